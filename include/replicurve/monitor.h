@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace replicurve {
+
+// How a caller follows and stops long work. Either function may be empty.
+struct Monitor {
+  // Called at the start and after each trial, from one thread at a time.
+  std::function<void(std::size_t done, std::size_t total)> progress;
+
+  // Polled from any thread. Once it is true, the work ends with the trials finished so far.
+  std::function<bool()> interrupted;
+};
+
+}  // namespace replicurve

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "replicurve/spectrum.h"
+
+// Reading spectra (docs/input.md). A name is that of a text file, a .npy file, or
+// "archive.npz:member". Bad input throws InputError, which names the file and the place.
+namespace replicurve {
+
+// The columns eigenvalue, power and optionally multiplicity: by name, or in that order. A .npy
+// file stays mapped, and must not shrink, while the spectrum is in use.
+[[nodiscard]] Spectrum ReadSpectrum(const std::string& name, int threads = 1);
+
+// Two lists of equal length.
+[[nodiscard]] Spectrum ReadSpectrum(const std::string& eigenvalues, const std::string& powers,
+                                    int threads = 1);
+
+}  // namespace replicurve

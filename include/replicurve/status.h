@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+
+namespace replicurve {
+
+// The outcome at one point.
+enum class Status {
+  kNotRun,
+  kOk,
+  kDiverges,      // The test error is infinite.
+  kUnreachable,   // No sample size reaches the target.
+  kOutOfRange,    // The solution lies beyond the range of double precision.
+  kNotConverged,  // The solver gave up.
+};
+
+// The word in a table's `status` column.
+[[nodiscard]] std::string_view Name(Status status);
+
+// Whether the question was left unanswered. A divergence or an unreachable target is an answer.
+[[nodiscard]] bool IsFailure(Status status);
+
+}  // namespace replicurve

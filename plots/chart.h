@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "plots/axis.h"
+#include "plots/roles.h"
+#include "replicurve/figure.h"
+
+// What a figure shows, apart from how gnuplot is told.
+namespace replicurve {
+
+struct Series {
+  std::string label;
+  std::size_t colour = 0;
+  std::size_t dash = 0;
+  bool marked = false;                        // The line has too few points to be seen alone.
+  std::vector<std::array<double, 2>> line;    // x, y; NaN leaves a gap.
+  std::vector<std::array<double, 3>> points;  // x, mean, standard error.
+  std::vector<double> divergences;            // x
+};
+
+struct CurveChart {
+  Axis x;
+  Axis y;
+  std::vector<Series> series;
+  std::size_t colours = 1;
+};
+
+struct MapChart {
+  Axis x;
+  Axis y;
+  Axis colour;
+  std::vector<std::array<double, 7>> cells;  // x, y, left, right, bottom, top, value.
+};
+
+[[nodiscard]] CurveChart ChartCurves(std::span<const FigureSource> sources,
+                                     const FigureOptions& options);
+[[nodiscard]] MapChart ChartMap(const Table& table, const Roles& roles,
+                                const FigureOptions& options);
+
+}  // namespace replicurve

@@ -1,0 +1,207 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "io/columns.h"
+#include "plots/chart.h"
+#include "support/numbers.h"
+
+namespace replicurve {
+namespace {
+
+using Scale = FigureOptions::Scale;
+using Rows = std::vector<std::size_t>;
+using Family = std::vector<double>;  // A value for each of Roles::families.
+
+// The rows of each curve, in order along it.
+std::map<Family, Rows> Curves(const Table& table, const Roles& roles) {
+  Rows order(table.rows());
+  std::iota(order.begin(), order.end(), 0);
+  if (!roles.along.empty()) {
+    const std::vector<double> along = Settings(table, roles.along);
+    std::erase_if(order,
+                  [&](auto row) { return std::isnan(along[row]) || along[row] == kOptimised; });
+    std::ranges::stable_sort(order, {}, [&](std::size_t row) { return along[row]; });
+  }
+  std::vector<std::vector<double>> settings;
+  for (const std::string& name : roles.families) settings.push_back(Settings(table, name));
+  std::map<Family, Rows> curves;
+  for (const std::size_t row : order) {
+    Family family;
+    for (const std::vector<double>& setting : settings) family.push_back(setting[row]);
+    if (std::ranges::none_of(family, [](double value) { return std::isnan(value); })) {
+      curves[family].push_back(row);
+    }
+  }
+  return curves;
+}
+
+std::vector<std::string> FamilyLabels(const Roles& roles, const Family& family) {
+  std::vector<std::string> labels;
+  for (std::size_t i = 0; i < family.size(); ++i) {
+    const std::string_view name = LabelOf(roles.families[i]);
+    const int digits = IsWhole(family[i]) ? 6 : 3;
+    labels.push_back(family[i] == kOptimised
+                         ? fmt::format("best {}", name)
+                         : fmt::format("{} = {:.{}g}", name, family[i], digits));
+  }
+  return labels;
+}
+
+void AddLine(const Table& table, const Rows& rows, const std::string& x, const std::string& y,
+             Series& series) {
+  const std::vector<double>& xs = table.Numbers(x);
+  const std::vector<double>& ys = table.Numbers(y);
+  for (const std::size_t row : rows) {
+    series.line.push_back({xs[row], ys[row]});
+    if (std::isinf(ys[row])) series.divergences.push_back(xs[row]);
+  }
+}
+
+// A level is a step as wide as its multiplicity, at the value that each of its modes has.
+void AddSteps(const Table& table, const std::string& y, Series& series) {
+  const std::vector<double>& values = table.Numbers(y);
+  const bool counted = table.Find("multiplicity") != nullptr;
+  double modes = 0;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const double multiplicity = counted ? table.Numbers("multiplicity")[row] : 1;
+    const double each = values[row] / (y == "power" ? multiplicity : 1);
+    series.line.push_back({modes + 1, each > 0 ? each : kNan});
+    modes += multiplicity;
+    if (multiplicity > 1) series.line.push_back({modes, each > 0 ? each : kNan});
+  }
+}
+
+// Where the theory diverges the simulated mean estimates nothing, and is left out.
+void AddPoints(const Table& table, const Rows& rows, const std::string& x, const std::string& y,
+               Series& series) {
+  const std::string simulated = y + std::string(kSimulatedSuffix);
+  if (table.Find(simulated) == nullptr) return;
+  const std::vector<double>& means = table.Numbers(simulated);
+  const std::vector<double>& errors = table.Numbers(y + std::string(kErrorSuffix));
+  for (const std::size_t row : rows) {
+    if (std::isinf(table.Numbers(y)[row])) continue;
+    series.points.push_back(
+        {table.Numbers(x)[row], means[row], std::isnan(errors[row]) ? 0 : errors[row]});
+  }
+}
+
+class CurveCollector {
+ public:
+  CurveCollector(const FigureOptions& options, bool several_tables)
+      : options_(options), several_tables_(several_tables) {}
+
+  void Add(const FigureSource& source) {
+    roles_ = AssignRoles(source.table, options_);
+    const std::map<Family, Rows> smooth =
+        source.smooth.rows() > 0 ? Curves(source.smooth, roles_) : std::map<Family, Rows>();
+    for (const auto& [family, rows] : Curves(source.table, roles_)) {
+      for (std::size_t i = 0; i < roles_.y.size(); ++i) {
+        Series& series = Start(source, family, i);
+        const std::string& y = roles_.y[i];
+        if (roles_.x.empty()) {
+          AddSteps(source.table, y, series);
+        } else {
+          AddLine(source.table, rows, roles_.x, y, series);
+          AddPoints(source.table, rows, roles_.x, y, series);
+        }
+        NoteExtent(series);
+        if (const auto finer = smooth.find(family); finer != smooth.end()) {
+          series.line.clear();
+          series.divergences.clear();
+          AddLine(source.smooth, finer->second, roles_.x, y, series);
+        }
+        series.marked = series.line.size() == 1 && series.points.empty();
+      }
+    }
+  }
+
+  CurveChart Finish() && {
+    const bool spectrum = roles_.x.empty();
+    const auto or_log = [spectrum](Scale scale) {
+      return spectrum && scale == Scale::kAutomatic ? Scale::kLog : scale;
+    };
+    chart_.x = ParameterAxis(spectrum ? "mode" : std::string(LabelOf(roles_.x)), xs_,
+                             or_log(options_.x_scale));
+    NotePeaks();
+    chart_.y = ResultAxis(YLabel(), ys_, or_log(options_.y_scale), chart_.x.log ? 4 : 30);
+    AddMargin(chart_.x, 0.02);
+    AddMargin(chart_.y, 0.06);
+    for (Series& series : chart_.series) {
+      for (auto& [x, y] : series.line) {
+        if (!chart_.x.CanShow(x) || !chart_.y.CanShow(y)) y = kNan;
+      }
+    }
+    return std::move(chart_);
+  }
+
+ private:
+  // Colour tells families and tables apart, and dashes the quantities; alone, those take colours.
+  Series& Start(const FigureSource& source, const Family& family, std::size_t quantity) {
+    std::vector<std::string> labels = FamilyLabels(roles_, family);
+    if (several_tables_) labels.insert(labels.begin(), source.name);
+    const bool alone = labels.empty();
+    if (roles_.y.size() > 1) labels.emplace_back(LabelOf(roles_.y[quantity]));
+    chart_.colours = chart_.series.empty() ? 1 : chart_.colours + (alone || quantity == 0 ? 1 : 0);
+    return chart_.series.emplace_back(Series{.label = fmt::format("{}", fmt::join(labels, ", ")),
+                                             .colour = chart_.colours - 1,
+                                             .dash = alone ? 0 : quantity});
+  }
+
+  // The axes follow the rows that were asked for, so that a pole between two does not stretch them.
+  void NoteExtent(const Series& series) {
+    for (const auto& [x, y] : series.line) {
+      xs_.push_back(x);
+      ys_.push_back(y);
+    }
+    for (const auto& [x, mean, error] : series.points) {
+      ys_.push_back(mean + error);
+      ys_.push_back(std::max(mean - error, mean / 2));
+    }
+  }
+
+  // A finite peak or dip between two rows is shown whole.
+  void NotePeaks() {
+    const Axis asked = ResultAxis("", ys_, Scale::kLinear, 0);
+    for (const Series& series : chart_.series) {
+      double lowest = kInfinity;
+      double highest = -kInfinity;
+      for (const auto& [x, y] : series.line) {
+        lowest = std::fmin(lowest, y);
+        highest = std::fmax(highest, y);
+      }
+      if (highest < 1.5 * asked.high) ys_.push_back(highest);
+      if (lowest > asked.low / 1.5) ys_.push_back(lowest);
+    }
+  }
+
+  [[nodiscard]] std::string YLabel() const {
+    const auto is_error = [](const std::string& y) {
+      return y.ends_with("_mse") || y.ends_with("bias") || y.ends_with("variance");
+    };
+    if (roles_.y.size() > 1 && std::ranges::all_of(roles_.y, is_error)) return "mean squared error";
+    std::vector<std::string_view> labels;
+    for (const std::string& y : roles_.y) labels.push_back(LabelOf(y));
+    return fmt::format("{}", fmt::join(labels, ", "));
+  }
+
+  const FigureOptions& options_;
+  bool several_tables_;
+  Roles roles_;  // Of the latest table.
+  CurveChart chart_;
+  std::vector<double> xs_;
+  std::vector<double> ys_;
+};
+
+}  // namespace
+
+CurveChart ChartCurves(std::span<const FigureSource> sources, const FigureOptions& options) {
+  CurveCollector collector(options, sources.size() > 1);
+  for (const FigureSource& source : sources) collector.Add(source);
+  return std::move(collector).Finish();
+}
+
+}  // namespace replicurve

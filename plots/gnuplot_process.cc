@@ -1,0 +1,81 @@
+#include "plots/gnuplot_process.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <boost/algorithm/string/trim.hpp>
+#include <cerrno>
+#include <stdexcept>
+#include <system_error>
+
+namespace replicurve {
+namespace {
+
+// A file in memory. Unlike a pipe, it never blocks the child.
+class Capture {
+ public:
+  Capture() : descriptor_(memfd_create("gnuplot", MFD_CLOEXEC)) {
+    if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), "memfd_create");
+  }
+  ~Capture() { close(descriptor_); }
+  Capture(const Capture&) = delete;
+  Capture& operator=(const Capture&) = delete;
+
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+
+  [[nodiscard]] std::string Text() const {
+    std::string text(lseek(descriptor_, 0, SEEK_END), '\0');
+    if (pread(descriptor_, text.data(), text.size(), 0) != std::ssize(text)) text.clear();
+    return text;
+  }
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace
+
+std::string RunGnuplot(const std::filesystem::path& script) {
+  const Capture output;
+  const Capture errors;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, output.descriptor(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
+  posix_spawn_file_actions_addchdir_np(&actions, absolute(script).parent_path().c_str());
+
+  // "./" keeps a name that starts with '-', '<' or '~' from meaning anything.
+  std::array<std::string, 5> words = {"gnuplot", "--default-settings", "-e", "piped = 1",
+                                      "./" + script.filename().string()};
+  std::array<char*, words.size() + 1> arguments{};
+  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+  pid_t child = 0;
+  const int error =
+      posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    throw std::runtime_error(
+        fmt::format("cannot run gnuplot ({}); install it (Debian: gnuplot-nox)",
+                    std::generic_category().message(error)));
+  }
+
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  std::string image = output.Text();
+  if (status != 0 || image.empty()) {
+    const std::string complaint = boost::trim_copy(errors.Text());
+    throw std::runtime_error(
+        "gnuplot failed: " +
+        (complaint.empty() ? "it drew nothing" : complaint.substr(complaint.rfind('\n') + 1)));
+  }
+  return image;
+}
+
+}  // namespace replicurve

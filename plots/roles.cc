@@ -1,0 +1,101 @@
+#include "plots/roles.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/columns.h"
+#include "support/refuse.h"
+
+namespace replicurve {
+namespace {
+
+struct Swept {
+  std::string name;
+  std::size_t values;
+};
+
+// The column in which the size of the training set was asked for.
+std::string SizeParameter(const Table& table) {
+  for (const char* name : {"target_mse", "sample_ratio"}) {
+    if (table.Find(name) != nullptr) return name;
+  }
+  return "samples";
+}
+
+std::vector<Swept> SweptParameters(const Table& table) {
+  std::vector<Swept> swept;
+  for (const Column& column : table.columns) {
+    if (!IsParameter(column.name)) continue;
+    if (column.name == "samples" && SizeParameter(table) != "samples") continue;
+    const std::size_t values = Distinct(Settings(table, column.name)).size();
+    if (values > 1) swept.push_back({column.name, values});
+  }
+  return swept;
+}
+
+// The size, unless it has only a few values and another parameter has more.
+std::string DefaultAlong(const Table& table, const std::vector<Swept>& swept) {
+  const auto size = std::ranges::find(swept, SizeParameter(table), &Swept::name);
+  if (size != swept.end() && size->values > kDistinctColours) return size->name;
+  return swept.empty() ? "" : std::ranges::max(swept, {}, &Swept::values).name;
+}
+
+bool IsSpectrum(const Table& table) {
+  return table.Find("eigenvalue") != nullptr && table.Find("samples") == nullptr;
+}
+
+std::vector<std::string> DefaultY(const Table& table) {
+  if (IsSpectrum(table)) return {"eigenvalue", "power"};
+  if (table.Find("target_mse") != nullptr) return {"samples"};
+  if (table.Find("mode_mse") != nullptr) return {"mode_mse"};
+  return {"test_mse"};
+}
+
+}  // namespace
+
+std::vector<double> Distinct(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
+std::vector<double> Settings(const Table& table, const std::string& parameter) {
+  std::vector<double> values = table.Numbers(parameter);
+  if (const Column* choice = table.Find(parameter + "_choice")) {
+    for (std::size_t row = 0; row < choice->words.size(); ++row) {
+      if (choice->words[row] == "best") values[row] = kOptimised;
+    }
+  }
+  return values;
+}
+
+Roles AssignRoles(const Table& table, const FigureOptions& options) {
+  using Style = FigureOptions::Style;
+  const std::vector<Swept> swept = SweptParameters(table);
+  Roles roles{.x = options.x, .y = options.y.empty() ? DefaultY(table) : options.y};
+  const bool x_is_swept = std::ranges::find(swept, options.x, &Swept::name) != swept.end();
+  roles.along = x_is_swept ? options.x : DefaultAlong(table, swept);
+  if (roles.x.empty() && !IsSpectrum(table)) {
+    roles.x = roles.along.empty() ? SizeParameter(table) : roles.along;
+  }
+  if (!roles.x.empty()) static_cast<void>(table.Numbers(roles.x));
+  for (const std::string& y : roles.y) static_cast<void>(table.Numbers(y));
+
+  std::size_t curves = 1;
+  for (const Swept& parameter : swept) {
+    if (parameter.name == roles.along) continue;
+    roles.families.push_back(parameter.name);
+    curves *= parameter.values;
+  }
+  const bool is_grid = roles.families.size() == 1 && roles.y.size() == 1 && roles.x == roles.along;
+  if (options.style == Style::kMap && !is_grid) {
+    Refuse("--style map needs one --y and exactly two swept parameters, one of them as --x");
+  }
+  const bool simulated = table.Find(roles.y.front() + std::string(kSimulatedSuffix)) != nullptr;
+  roles.map = options.style == Style::kMap || (options.style == Style::kAutomatic && is_grid &&
+                                               curves > kDistinctColours && !simulated);
+  return roles;
+}
+
+}  // namespace replicurve

@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+#include <system_error>
+
+#include "cli/arguments.h"
+#include "cli/terminal.h"
+#include "io/table_text.h"
+#include "replicurve/error.h"
+
+namespace replicurve {
+namespace {
+
+enum ExitStatus { kSuccess = 0, kFailure = 1, kBadInput = 2 };
+
+// OpenBLAS would start a spinning thread on each core before main. Work that wants threads inside
+// BLAS asks for them. This runs first only when OpenBLAS is linked statically.
+__attribute__((constructor(101))) void StartBlasWithOneThread() {
+  setenv("OPENBLAS_NUM_THREADS", "1", 1);  // NOLINT(concurrency-mt-unsafe)
+}
+
+void Tell(const char* kind, const std::string& message) {
+  static_cast<void>(std::fprintf(stderr, "%s: %s\n", kind, message.c_str()));
+}
+
+void Print(std::string_view text, std::FILE* stream = stdout) {
+  if (std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  }
+}
+
+void PrintTable(const Table& table, int threads) {
+  if (IsTerminal(stdout)) {
+    Print(AlignedText(table, SizeOf(stdout).columns));
+  } else {
+    WriteCsv(
+        table, [](std::string_view text) { Print(text); }, threads);
+  }
+}
+
+// Returns whether the table went to standard output, as it also does if its file fails.
+bool Deliver(const Study& study, Result& result) {
+  if (result.table.columns.empty()) return false;
+  try {
+    if (study.Save(result)) return false;
+  } catch (const std::system_error& error) {
+    result.failures.push_back(std::string(error.what()) + "; the table went to standard output");
+  }
+  PrintTable(result.table, study.threads());
+  return true;
+}
+
+ExitStatus Run(const std::vector<std::string>& words) {
+  const Arguments arguments = ParseArguments(words);
+  if (!arguments.answer.empty()) {
+    Print(arguments.answer);
+    return kSuccess;
+  }
+  const Study study(arguments.request);
+  Result result = study.Run(TerminalMonitor().AsMonitor());
+
+  for (const std::string& note : result.notes) Tell("note", note);
+  std::FILE* const screen = Deliver(study, result) ? stderr : stdout;
+  for (const std::string& failure : result.failures) Tell("replicurve", failure);
+  if (!result.verdict.empty()) Tell("verdict", result.verdict);
+  const auto [columns, lines] = SizeOf(screen);
+  Print(study.Draw(result, std::clamp(columns, 40, 140), std::clamp(lines - 2, 16, 40)), screen);
+  return result.failures.empty() ? kSuccess : kFailure;
+}
+
+}  // namespace
+}  // namespace replicurve
+
+int main(int argc, char** argv) {
+  try {
+    return replicurve::Run({argv + 1, argv + argc});
+  } catch (const replicurve::InputError& error) {
+    replicurve::Tell("replicurve", error.what());
+    return replicurve::kBadInput;
+  } catch (const std::bad_alloc&) {
+    replicurve::Tell("replicurve", "out of memory");
+  } catch (const std::exception& error) {
+    replicurve::Tell("replicurve", error.what());
+  }
+  return replicurve::kFailure;
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdio>
+
+#include "replicurve/monitor.h"
+
+namespace replicurve {
+
+[[nodiscard]] bool IsTerminal(std::FILE* stream);
+
+struct TerminalSize {
+  int columns = 80;
+  int lines = 24;
+};
+
+[[nodiscard]] TerminalSize SizeOf(std::FILE* stream);
+
+// Follows a simulation: shows progress on standard error if that is a terminal, and from the first
+// report on turns Ctrl-C into a request to stop. A second Ctrl-C ends the program as usual.
+class TerminalMonitor {
+ public:
+  TerminalMonitor() = default;
+  ~TerminalMonitor();
+  TerminalMonitor(const TerminalMonitor&) = delete;
+  TerminalMonitor& operator=(const TerminalMonitor&) = delete;
+
+  [[nodiscard]] Monitor AsMonitor();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void Report(std::size_t done, std::size_t total);
+
+  Clock::time_point start_;
+  Clock::time_point last_shown_;
+  bool shown_ = false;
+};
+
+}  // namespace replicurve

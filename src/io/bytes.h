@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace replicurve {
+
+// A view of bytes that keeps them alive.
+struct Bytes {
+  std::string_view view;
+  std::shared_ptr<const void> owner;
+};
+
+[[nodiscard]] Bytes OwnBytes(std::string bytes);
+
+// Maps a regular file, and reads a pipe. Throws InputError if it cannot.
+[[nodiscard]] Bytes ReadBytes(const std::filesystem::path& path);
+
+}  // namespace replicurve

@@ -1,0 +1,60 @@
+#include "io/columns.h"
+
+#include <algorithm>
+#include <array>
+
+namespace replicurve {
+namespace {
+
+struct Description {
+  std::string_view name;
+  std::string_view label;
+};
+
+constexpr auto kParameters = std::to_array<Description>({
+    {"samples", "training samples"},
+    {"sample_ratio", "samples per dimension"},
+    {"target_mse", "target error"},
+    {"ridge", "ridge"},
+    {"noise", "noise variance"},
+    {"signal", "teacher variance"},
+    {"dimension", "dimension"},
+    {"modes", "modes"},
+    {"eigenvalue_decay", "eigenvalue exponent"},
+    {"power_decay", "power exponent"},
+    {"scale", "scale"},
+    {"mode", "mode"},
+});
+
+constexpr auto kResults = std::to_array<Description>({
+    {"test_mse", "test error (MSE)"},
+    {"excess_mse", "excess error (MSE)"},
+    {"train_mse", "training error (MSE)"},
+    {"free_energy", "free energy per sample"},
+    {"kappa", "effective ridge κ"},
+    {"gamma", "overfitting ratio γ"},
+    {"effective_dimension", "effective dimension"},
+    {"power", "target power"},
+    {"learned", "fraction learned"},
+    {"mode_mse", "error in the mode"},
+    {"mode_bias", "bias in the mode"},
+    {"mode_variance", "variance in the mode"},
+});
+
+template <std::size_t Size>
+const Description* FindIn(const std::array<Description, Size>& known, std::string_view column) {
+  const auto found = std::ranges::find(known, column, &Description::name);
+  return found == known.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+bool IsParameter(std::string_view column) { return FindIn(kParameters, column) != nullptr; }
+
+std::string_view LabelOf(std::string_view column) {
+  if (const Description* parameter = FindIn(kParameters, column)) return parameter->label;
+  if (const Description* result = FindIn(kResults, column)) return result->label;
+  return column;
+}
+
+}  // namespace replicurve

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "io/bytes.h"
+
+namespace replicurve {
+
+// "archive.npz" or "archive.npz:member".
+struct NpzName {
+  std::string archive;
+  std::string member;  // May be empty if the archive has only one.
+};
+
+[[nodiscard]] std::optional<NpzName> AsNpzName(const std::string& name);
+
+// The .npy bytes of one member; the others are not read. Throws InputError, listing the members,
+// if there is no such one.
+[[nodiscard]] Bytes ReadNpzMember(const NpzName& name);
+
+}  // namespace replicurve

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <variant>
+
+#include "io/array.h"
+#include "io/sheet.h"
+
+// A name is that of a text file, a .npy file, or "archive.npz:member".
+namespace replicurve {
+
+[[nodiscard]] std::variant<Array, Sheet> ReadNumericFile(const std::string& name);
+
+// Throws InputError, naming the cell, if text has one that is not a number.
+[[nodiscard]] Array ReadArray(const std::string& name);
+
+// The file that a name refers to.
+[[nodiscard]] std::filesystem::path FileOf(const std::string& name);
+
+}  // namespace replicurve

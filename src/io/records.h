@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+// Splits delimited text into records, with libcsv.
+namespace replicurve {
+
+struct Record {
+  std::size_t line = 0;                // From 1.
+  std::span<const std::string> cells;  // Unquoted and trimmed, without the trailing empty ones.
+  std::string_view comment;            // The text of a line that starts with #; it has no cells.
+};
+
+// Visits each comment, and each record that has a filled cell.
+// The separator ' ' stands for any run of blanks. False if a quotation is never closed.
+bool ForEachRecord(std::string_view text, char separator,
+                   const std::function<void(const Record&)>& visit);
+
+// Of tab, semicolon, comma, bar and blanks, the one that best splits the first rows into numbers.
+[[nodiscard]] char FindSeparator(std::string_view text);
+
+}  // namespace replicurve

@@ -1,0 +1,196 @@
+#include "io/sheet.h"
+
+#include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/join.hpp>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "io/number_text.h"
+#include "io/records.h"
+#include "support/numbers.h"
+#include "support/refuse.h"
+
+namespace replicurve {
+namespace {
+
+using Cells = std::span<const std::string>;
+
+bool IsNumber(const std::string& cell) { return ParseNumber(cell) || ParseCommaNumber(cell); }
+
+long CountNumbers(Cells cells) { return std::ranges::count_if(cells, IsNumber); }
+
+bool CountsUpFrom(Cells cells, std::size_t first) {
+  return std::ranges::all_of(
+      cells, [&first](const std::string& cell) { return cell == std::to_string(first++); });
+}
+
+// Words only, or the column numbers that pandas writes after its unnamed index.
+bool IsHeader(Cells cells) {
+  return CountNumbers(cells) == 0 || (cells.front().empty() && CountsUpFrom(cells.subspan(1), 0));
+}
+
+// Reads numbers, and sees to it that the whole file agrees on its decimal mark.
+class NumberReader {
+ public:
+  std::optional<double> Read(const std::string& cell, std::size_t line) {
+    if (const auto number = ParseNumber(cell)) {
+      if (!point_ && cell.find('.') != std::string::npos) point_ = {cell, line};
+      return number;
+    }
+    const auto number = ParseCommaNumber(cell);
+    if (number) {
+      if (!comma_) comma_ = {cell, line};
+      comma_is_decimal_ = comma_is_decimal_ || !CouldBeThousands(cell);
+    }
+    return number;
+  }
+
+  void RefuseAmbiguity(const std::string& name) const {
+    if (comma_ && point_) {
+      Refuse(
+          "{} mixes '{}' on line {} with '{}' on line {}; save it with one decimal mark and no "
+          "thousands separators",
+          name, point_->text, point_->line, comma_->text, comma_->line);
+    }
+    if (comma_ && !comma_is_decimal_) {
+      Refuse(
+          "{}, line {}: the comma in '{}' could mark decimals or thousands; save the file with "
+          "decimal points and no thousands separators",
+          name, comma_->line, comma_->text);
+    }
+  }
+
+ private:
+  struct Example {
+    std::string text;
+    std::size_t line;
+  };
+
+  std::optional<Example> point_;
+  std::optional<Example> comma_;
+  bool comma_is_decimal_ = false;
+};
+
+// Holds records back until it is clear where the data start: a title may have numbers in it, and
+// the first row of data may have a fault that must be reported rather than skipped.
+class SheetBuilder {
+ public:
+  explicit SheetBuilder(const std::string& name) { sheet_.name = name; }
+
+  void Add(const Record& record) {
+    if (record.cells.empty()) {
+      if (sheet_.width == 0 && !seen_numbers_) sheet_.caption = record.comment;
+    } else if (sheet_.width > 0) {
+      AddRow(record.line, record.cells);
+    } else {
+      held_.push_back({record.line, {record.cells.begin(), record.cells.end()}});
+      seen_numbers_ = seen_numbers_ || IsMostlyNumbers(record.cells);
+      if (held_.size() == kHeldRecords) Start();
+    }
+  }
+
+  Sheet Finish() && {
+    if (sheet_.width == 0) Start();
+    numbers_.RefuseAmbiguity(sheet_.name);
+    return std::move(sheet_);
+  }
+
+ private:
+  static constexpr std::size_t kHeldRecords = 200;
+
+  struct Held {
+    std::size_t line;
+    std::vector<std::string> cells;
+  };
+
+  static bool IsMostlyNumbers(Cells cells) {
+    return !IsHeader(cells) && 2 * CountNumbers(cells) >= std::ssize(cells);
+  }
+
+  // The first row with the most numbers is surely data. The header is the last row of words above
+  // it, unless that is too short for the row that follows: then it is a title.
+  void Start() {
+    const auto numbers_in = [](const Held& row) {
+      return IsHeader(row.cells) ? 0 : CountNumbers(row.cells);
+    };
+    const auto fullest = std::ranges::max_element(held_, {}, numbers_in);
+    if (fullest == held_.end() || numbers_in(*fullest) == 0) {
+      Refuse("{} has no rows of numbers", sheet_.name);
+    }
+    auto data = fullest;
+    while (data != held_.begin() && !IsHeaderOf(data[-1].cells, data->cells)) --data;
+    if (data != held_.begin()) {
+      SetHeader(data[-1].cells, data->cells);
+    } else {
+      sheet_.width = fullest->cells.size();
+      for (; data != fullest && !IsMostlyNumbers(data->cells); ++data) {
+        sheet_.caption = boost::join(data->cells, " ");
+      }
+    }
+    for (; data != held_.end(); ++data) AddRow(data->line, data->cells);
+  }
+
+  static bool IsHeaderOf(Cells names, Cells row) {
+    return IsHeader(names) && (names.size() > 1 || row.size() == 1);
+  }
+
+  void SetHeader(Cells names, Cells first_row) {
+    // R leaves out the name of its index, and pandas leaves it empty.
+    if (names.size() + 1 == first_row.size() && first_row.front() == "1") sheet_.index_columns = 1;
+    while (names.front().empty()) {
+      names = names.subspan(1);
+      ++sheet_.index_columns;
+    }
+    for (const std::string& name : names) sheet_.header.push_back(boost::to_lower_copy(name));
+    sheet_.width = names.size();
+  }
+
+  void AddRow(std::size_t line, Cells cells) {
+    const std::size_t expected = sheet_.index_columns + sheet_.width;
+    if (cells.size() > expected) {
+      Refuse("{}, line {}: {} cells, where the table has {}", sheet_.name, line, cells.size(),
+             expected);
+    }
+    for (std::size_t column = 0; column < sheet_.width; ++column) {
+      static const std::string empty;
+      const std::size_t position = sheet_.index_columns + column;
+      const std::string& cell = position < cells.size() ? cells[position] : empty;
+      const std::optional<double> number = numbers_.Read(cell, line);
+      sheet_.numbers.push_back(number.value_or(kNan));
+      if (!number) sheet_.words.push_back({sheet_.rows(), column, cell});
+    }
+    sheet_.lines.push_back(line);
+  }
+
+  Sheet sheet_;
+  std::vector<Held> held_;
+  bool seen_numbers_ = false;
+  NumberReader numbers_;
+};
+
+}  // namespace
+
+void Sheet::RefuseWord(const Word& word) const {
+  constexpr std::size_t kShownBytes = 40;
+  Refuse("{}, line {}, column {}{}: {}", name, lines[word.row], index_columns + word.column + 1,
+         header.empty() ? "" : " (" + header[word.column] + ")",
+         word.text.empty() ? "the cell is empty"
+                           : "'" + word.text.substr(0, kShownBytes) + "' is not a number");
+}
+
+Sheet ParseSheet(std::string_view text, const std::string& name) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  if (text.find('\0') != std::string_view::npos) {
+    Refuse("{} is neither UTF-8 text nor a NumPy array; save it as CSV in UTF-8", name);
+  }
+  SheetBuilder builder(name);
+  if (!ForEachRecord(text, FindSeparator(text), [&](const Record& row) { builder.Add(row); })) {
+    Refuse("{} has a quotation mark that is never closed", name);
+  }
+  return std::move(builder).Finish();
+}
+
+}  // namespace replicurve

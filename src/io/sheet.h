@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace replicurve {
+
+// Delimited text as people save it (docs/input.md): the rows of data, without titles, comments or
+// an index column, and the header if there is one.
+struct Sheet {
+  // A cell that is not a number. It may be empty.
+  struct Word {
+    std::size_t row;
+    std::size_t column;
+    std::string text;
+  };
+
+  std::string name;
+  std::vector<std::string> header;  // Trimmed and in lower case; empty or `width` long.
+  std::string caption;  // The last comment or title above the data: numpy.savetxt's header.
+  std::size_t width = 0;
+  std::size_t index_columns = 0;  // Dropped from the left.
+  std::vector<double> numbers;    // Row by row; NaN in place of a word.
+  std::vector<Word> words;        // Row by row.
+  std::vector<std::size_t> lines;
+
+  [[nodiscard]] std::size_t rows() const { return lines.size(); }
+  [[nodiscard]] double at(std::size_t row, std::size_t column) const {
+    return numbers[row * width + column];
+  }
+
+  // Throws InputError, naming the cell's line and column.
+  [[noreturn]] void RefuseWord(const Word& word) const;
+};
+
+// Throws InputError unless the text is a table with a number in it.
+[[nodiscard]] Sheet ParseSheet(std::string_view text, const std::string& name);
+
+}  // namespace replicurve

@@ -1,0 +1,198 @@
+#include "replicurve/spectrum_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <optional>
+#include <utility>
+
+#include "io/numeric_file.h"
+#include "support/numbers.h"
+#include "support/refuse.h"
+
+namespace replicurve {
+namespace {
+
+struct Field {
+  std::string_view name;
+  std::string_view plural;
+  double Level::*member;
+};
+
+constexpr std::array kFields = {Field{"eigenvalue", "eigenvalues", &Level::eigenvalue},
+                                Field{"power", "powers", &Level::power},
+                                Field{"multiplicity", "multiplicities", &Level::multiplicity}};
+
+// Where each of kFields comes from; the last may be absent.
+struct Source {
+  Array array;
+  std::size_t column;
+};
+using Sources = std::vector<Source>;
+using Columns = std::vector<std::size_t>;
+
+LevelRows RowsOf(Sources sources, std::function<std::string(std::size_t)> locate) {
+  const std::size_t count = sources.front().array.rows;
+  auto read = [sources = std::move(sources)](std::size_t first, std::span<Level> block) {
+    std::vector<double> values(block.size());
+    std::ranges::fill(block, Level{});
+    for (std::size_t field = 0; field < sources.size(); ++field) {
+      sources[field].array.ReadColumn(sources[field].column, first, values);
+      for (std::size_t i = 0; i < block.size(); ++i) block[i].*kFields[field].member = values[i];
+    }
+  };
+  return {count, std::move(read), std::move(locate)};
+}
+
+auto ByRow(std::string name) {
+  return [name = std::move(name)](std::size_t row) {
+    return fmt::format("{}, row {}", name, row + 1);
+  };
+}
+
+Sources Select(const Array& array, const Columns& columns) {
+  Sources sources;
+  for (const std::size_t column : columns) sources.push_back({array, column});
+  return sources;
+}
+
+Columns InOrder(const std::string& name, std::size_t rows, std::size_t width) {
+  if (width == 2) return {0, 1};
+  if (width == 3) return {0, 1, 2};
+  Refuse(
+      "{} is {} x {}, but a spectrum has the columns eigenvalue, power and optionally "
+      "multiplicity; for two separate lists, add --spectrum-power",
+      name, rows, width);
+}
+
+bool Names(const Field& field, std::string_view word) {
+  return word == field.name || word == field.plural;
+}
+
+// Stops at the first field that the header lacks.
+Columns ByName(const std::string& name, const std::vector<std::string>& header) {
+  Columns columns;
+  for (const Field& field : kFields) {
+    const auto names_it = [&field](const std::string& word) { return Names(field, word); };
+    if (std::ranges::count_if(header, names_it) > 1) {
+      Refuse("{} has more than one column named '{}'", name, field.name);
+    }
+    const auto found = std::ranges::find_if(header, names_it);
+    if (found == header.end()) break;
+    columns.push_back(found - header.begin());
+  }
+  return columns;
+}
+
+// The fields that a caption mentions, in its order.
+std::vector<std::string> FieldsIn(const std::string& comment) {
+  std::vector<std::string> words;
+  boost::split(words, boost::to_lower_copy(comment), !boost::is_alpha());
+  std::erase_if(words, [](const std::string& word) {
+    return std::ranges::none_of(kFields, [&word](const Field& f) { return Names(f, word); });
+  });
+  return words;
+}
+
+// Ignoring a misnamed column of multiplicities would give wrong numbers.
+void RefuseUnnamedMultiplicities(const Sheet& sheet, const Columns& used) {
+  for (std::size_t column = 0; column < sheet.width; ++column) {
+    bool counts = std::ranges::find(used, column) == used.end();
+    bool numbers_the_rows = true;
+    for (std::size_t row = 0; row < sheet.rows() && counts; ++row) {
+      const double value = sheet.at(row, column);
+      counts = IsWhole(value) && value >= 1;
+      numbers_the_rows = numbers_the_rows && value == static_cast<double>(row + 1);
+    }
+    if (counts && !numbers_the_rows) {
+      Refuse("{}: the column '{}' could hold multiplicities; name it 'multiplicity' or remove it",
+             sheet.name, sheet.header[column]);
+    }
+  }
+}
+
+Columns ChooseColumns(const Sheet& sheet) {
+  if (!sheet.header.empty()) {
+    Columns columns = ByName(sheet.name, sheet.header);
+    if (columns.size() < 2) {
+      Refuse("{} has no column named '{}'; its header is: {}", sheet.name,
+             kFields[columns.size()].name, fmt::join(sheet.header, ", "));
+    }
+    if (columns.size() == 2) RefuseUnnamedMultiplicities(sheet, columns);
+    return columns;
+  }
+  if (const auto mentioned = FieldsIn(sheet.caption); mentioned.size() == sheet.width) {
+    Columns columns = ByName(sheet.name, mentioned);
+    if (columns.size() >= 2) return columns;
+  }
+  if (Names(kFields[0], boost::to_lower_copy(sheet.caption))) {
+    Refuse("{} has only a column of eigenvalues; add their power, or --spectrum-power", sheet.name);
+  }
+  Columns columns = InOrder(sheet.name, sheet.rows(), sheet.width);
+  if (std::ranges::all_of(columns,
+                          [&](auto c) { return sheet.at(0, c) == static_cast<double>(c); })) {
+    Refuse("{}, line {}: this could be a level or pandas' column numbers; name the columns",
+           sheet.name, sheet.lines.front());
+  }
+  return columns;
+}
+
+[[noreturn]] void RefuseCounts(std::string_view place, std::size_t eigenvalues,
+                               std::size_t powers) {
+  Refuse("{}: there are {} eigenvalues but {} powers", place, eigenvalues, powers);
+}
+
+void RefuseWords(const Sheet& sheet, const Columns& columns) {
+  const Sheet::Word* first_gap = nullptr;
+  std::vector<std::size_t> filled(sheet.width, sheet.rows());
+  for (const Sheet::Word& word : sheet.words) {
+    if (std::ranges::find(columns, word.column) == columns.end()) continue;
+    if (!word.text.empty()) sheet.RefuseWord(word);
+    if (first_gap == nullptr) first_gap = &word;
+    --filled[word.column];
+  }
+  if (first_gap == nullptr) return;
+  if (filled[columns[0]] == filled[columns[1]]) sheet.RefuseWord(*first_gap);
+  RefuseCounts(
+      fmt::format("{}, line {}, column {} is empty", sheet.name, sheet.lines[first_gap->row],
+                  sheet.index_columns + first_gap->column + 1),
+      filled[columns[0]], filled[columns[1]]);
+}
+
+LevelRows RowsOf(Sheet sheet) {
+  const Columns columns = ChooseColumns(sheet);
+  RefuseWords(sheet, columns);
+  return RowsOf(Select(ArrayOfRows(sheet.name, std::move(sheet.numbers), sheet.width), columns),
+                [name = sheet.name, lines = std::move(sheet.lines)](std::size_t row) {
+                  return fmt::format("{}, line {}", name, lines[row]);
+                });
+}
+
+LevelRows RowsOf(Array array) {
+  // numpy.array([eigenvalues, powers]) has a level in each column.
+  if (array.columns > 3 && (array.rows == 2 || array.rows == 3)) array = array.Transposed();
+  return RowsOf(Select(array, InOrder(array.name, array.rows, array.columns)), ByRow(array.name));
+}
+
+}  // namespace
+
+Spectrum ReadSpectrum(const std::string& name, int threads) {
+  return Spectrum(
+      std::visit([](auto file) { return RowsOf(std::move(file)); }, ReadNumericFile(name)),
+      threads);
+}
+
+Spectrum ReadSpectrum(const std::string& eigenvalues, const std::string& powers, int threads) {
+  Sources sources = {{ReadArray(eigenvalues).AsList(), 0}, {ReadArray(powers).AsList(), 0}};
+  const std::string both = eigenvalues + " and " + powers;
+  if (sources[0].array.rows != sources[1].array.rows) {
+    RefuseCounts(both, sources[0].array.rows, sources[1].array.rows);
+  }
+  return Spectrum(RowsOf(std::move(sources), ByRow(both)), threads);
+}
+
+}  // namespace replicurve

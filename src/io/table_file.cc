@@ -1,0 +1,37 @@
+
+
+#include "io/bytes.h"
+#include "io/output_file.h"
+#include "io/sheet.h"
+#include "io/table_json.h"
+#include "replicurve/table.h"
+#include "support/refuse.h"
+
+namespace replicurve {
+namespace {
+
+// A column with a word in every row is one of words; in any other, a word is a fault.
+Table TableOf(const Sheet& sheet) {
+  if (sheet.header.empty()) Refuse("{} has no header that names its columns", sheet.name);
+  Table table;
+  for (const std::string& name : sheet.header) table.columns.push_back({.name = name});
+  for (const Sheet::Word& word : sheet.words) table.columns[word.column].words.push_back(word.text);
+  for (const Sheet::Word& word : sheet.words) {
+    if (table.columns[word.column].words.size() < sheet.rows()) sheet.RefuseWord(word);
+  }
+  for (std::size_t index = 0; index < sheet.width; ++index) {
+    Column& column = table.columns[index];
+    while (column.size() < sheet.rows()) column.numbers.push_back(sheet.at(column.size(), index));
+  }
+  return table;
+}
+
+}  // namespace
+
+Table ReadTable(const std::filesystem::path& path) {
+  const Bytes bytes = ReadBytes(path);
+  return ExtensionOf(path) == ".json" ? ParseJsonTable(bytes.view, path.string())
+                                      : TableOf(ParseSheet(bytes.view, path.string()));
+}
+
+}  // namespace replicurve

@@ -1,0 +1,189 @@
+#include "replicurve/covariance.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "support/lapack.h"
+#include "support/memory.h"
+#include "support/numbers.h"
+#include "support/refuse.h"
+
+namespace replicurve {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+// Relative errors up to this are rounding: matrices are often stored in single precision.
+constexpr double kRounding = 1e-6;
+
+// Variances further apart than this would cost the small eigenvalues their tenth digit.
+constexpr double kGradedSpread = 1e5;
+
+void CheckFinite(const Eigen::Ref<const MatrixXd>& matrix, std::string_view name) {
+  Index row = 0;
+  Index column = 0;
+  if (!matrix.array().isFinite().cast<int>().minCoeff(&row, &column)) {
+    Refuse("{} has {} in row {}, column {}", name, matrix(row, column), row + 1, column + 1);
+  }
+}
+
+void CheckSymmetric(const MatrixXd& matrix, std::string_view name) {
+  if (matrix.rows() != matrix.cols() || matrix.size() == 0) {
+    Refuse("{} must be square, not {} x {}", name, matrix.rows(), matrix.cols());
+  }
+  CheckFinite(matrix, name);
+  const VectorXd deviation = matrix.diagonal().cwiseAbs().cwiseSqrt();
+  const double largest = Square(deviation.maxCoeff());
+  for (Index j = 0; j < matrix.cols(); ++j) {
+    if (matrix(j, j) < -kRounding * largest) {
+      Refuse("{} is indefinite: the variance in row {} is {}", name, j + 1, matrix(j, j));
+    }
+    for (Index i = j + 1; i < matrix.rows(); ++i) {
+      const double size = std::max(deviation(i) * deviation(j), std::abs(matrix(i, j)));
+      if (std::abs(matrix(i, j) - matrix(j, i)) > 10 * kRounding * size) {
+        Refuse("{0} is not symmetric: row {1}, column {2} has {3}, but row {2}, column {1} has {4}",
+               name, i + 1, j + 1, matrix(i, j), matrix(j, i));
+      }
+    }
+  }
+}
+
+void CheckWeights(const VectorXd& weights, const MatrixXd& covariance, std::string_view name) {
+  if (weights.size() != covariance.rows()) {
+    Refuse("there are {} teacher weights, but {} is {} x {}", weights.size(), name,
+           covariance.rows(), covariance.cols());
+  }
+  CheckFinite(weights, "the teacher's weight vector");
+}
+
+// The covariance as S C S, with the diagonal S taking out very unequal scales. Rounding is
+// relative to each entry, so it is in C that an eigenvalue can be told from zero.
+struct Balanced {
+  explicit Balanced(const MatrixXd& covariance) : scales(VectorXd::Ones(covariance.rows())) {
+    const auto variances = covariance.diagonal().array();
+    const double largest = variances.maxCoeff();
+    graded = ((variances > 0) && (kGradedSpread * variances < largest)).any();
+    if (graded) scales = (variances > 0).select(variances, largest).sqrt();
+    const auto inverse = scales.cwiseInverse().asDiagonal();
+    matrix = inverse * (0.5 * covariance + 0.5 * covariance.transpose()) * inverse;
+  }
+
+  VectorXd scales;
+  bool graded = false;
+  MatrixXd matrix;
+};
+
+// How many of these increasing eigenvalues are above the rounding error. A negative one shows the
+// size of that error, which scatters the other zeros about as far to both sides.
+Index NumericalRank(const VectorXd& eigenvalues, bool graded, std::string_view name) {
+  const double lowest = eigenvalues(0);
+  const double largest = eigenvalues(eigenvalues.size() - 1);
+  if (lowest < -kRounding * std::abs(largest)) {
+    Refuse("{} is indefinite: {} eigenvalues run from {:.6g} to {:.6g}", name,
+           graded ? "scaled to unit variances, its" : "its", lowest, largest);
+  }
+  const double solver_error = 4 * std::sqrt(eigenvalues.size()) * kEpsilon * largest;
+  return (eigenvalues.array() > std::max(solver_error, -2 * lowest)).count();
+}
+
+// The features as x = S V diag(sqrt(values)) z, with z white and as short as the rank.
+class Whitening {
+ public:
+  explicit Whitening(const MatrixXd& covariance) {
+    RequireMemory(6.0 * sizeof(double) * static_cast<double>(covariance.size()),
+                  "diagonalising the covariance");
+    Balanced balanced(covariance);
+    const Decomposition eigen = SymmetricEigen(std::move(balanced.matrix));
+    const Index rank = NumericalRank(eigen.values, balanced.graded, "the covariance");
+    if (rank == 0) Refuse("the covariance is zero");
+    graded_ = balanced.graded;
+    scales_ = std::move(balanced.scales);
+    values_ = eigen.values.tail(rank);
+    vectors_ = eigen.vectors.rightCols(rank);
+  }
+
+  // E z y, for y = weights . x.
+  [[nodiscard]] VectorXd FromWeights(const VectorXd& weights) const {
+    return values_.cwiseSqrt().cwiseProduct(vectors_.transpose() * scales_.cwiseProduct(weights));
+  }
+
+  // E z y, given E x y and the variance of y.
+  [[nodiscard]] VectorXd FromCorrelation(const VectorXd& correlation, double variance) const {
+    const VectorXd balanced = correlation.cwiseQuotient(scales_);
+    const VectorXd along = vectors_.transpose() * balanced;
+    if ((balanced - vectors_ * along).squaredNorm() > kRounding * values_.maxCoeff() * variance) {
+      Refuse("the cross-covariance correlates the teacher with a direction of zero variance");
+    }
+    return along.cwiseQuotient(values_.cwiseSqrt());
+  }
+
+  [[nodiscard]] Spectrum ToSpectrum(VectorXd teacher, double unlearnable) const {
+    VectorXd eigenvalues = values_;
+    if (graded_) {
+      const Decomposition svd =
+          GradedSvd(scales_.asDiagonal() * vectors_ * values_.cwiseSqrt().asDiagonal());
+      eigenvalues = svd.values.cwiseAbs2();
+      teacher = svd.vectors.transpose() * teacher;
+    }
+    std::vector<Level> levels;
+    for (Index k = 0; k < eigenvalues.size(); ++k) {
+      levels.push_back({eigenvalues(k), Square(teacher(k))});
+    }
+    const auto zeros = static_cast<double>(scales_.size() - values_.size());
+    if (zeros > 0 || unlearnable > 0) levels.push_back({0, unlearnable, std::max(zeros, 1.0)});
+    return Spectrum(std::move(levels));
+  }
+
+ private:
+  bool graded_ = false;
+  VectorXd scales_;
+  VectorXd values_;
+  MatrixXd vectors_;
+};
+
+}  // namespace
+
+Spectrum SpectrumOfCovariance(const MatrixXd& covariance, const VectorXd& teacher_weights) {
+  CheckSymmetric(covariance, "the covariance");
+  CheckWeights(teacher_weights, covariance, "the covariance");
+  const Whitening whitening(covariance);
+  return whitening.ToSpectrum(whitening.FromWeights(teacher_weights), 0);
+}
+
+Spectrum SpectrumOfCovariance(const MatrixXd& covariance, const VectorXd& teacher_weights,
+                              const MatrixXd& teacher_covariance,
+                              const MatrixXd& cross_covariance) {
+  constexpr std::string_view kTeacher = "the teacher's covariance";
+  CheckSymmetric(covariance, "the covariance");
+  CheckSymmetric(teacher_covariance, kTeacher);
+  CheckWeights(teacher_weights, teacher_covariance, kTeacher);
+  if (cross_covariance.rows() != covariance.rows() ||
+      cross_covariance.cols() != teacher_covariance.rows()) {
+    Refuse("the cross-covariance must be {} x {} (student by teacher features), not {} x {}",
+           covariance.rows(), teacher_covariance.rows(), cross_covariance.rows(),
+           cross_covariance.cols());
+  }
+  CheckFinite(cross_covariance, "the cross-covariance");
+  Balanced balanced(teacher_covariance);
+  NumericalRank(SymmetricEigenvalues(std::move(balanced.matrix)), balanced.graded, kTeacher);
+
+  const Whitening whitening(covariance);
+  const double variance = std::max(teacher_weights.dot(teacher_covariance * teacher_weights), 0.0);
+  VectorXd teacher = whitening.FromCorrelation(cross_covariance * teacher_weights, variance);
+  const double unexplained = variance - teacher.squaredNorm();
+  if (unexplained < -10 * kRounding * variance) {
+    Refuse(
+        "the three matrices are not blocks of one covariance: the student's features would "
+        "explain {:.6g} of a teacher whose variance is {:.6g}",
+        teacher.squaredNorm(), variance);
+  }
+  const bool exact = unexplained < 1e3 * kEpsilon * variance;
+  return whitening.ToSpectrum(std::move(teacher), exact ? 0 : unexplained);
+}
+
+}  // namespace replicurve

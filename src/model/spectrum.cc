@@ -1,0 +1,70 @@
+#include "replicurve/spectrum.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "model/spectrum_contents.h"
+#include "support/memory.h"
+#include "support/numbers.h"
+#include "support/refuse.h"
+
+namespace replicurve {
+
+Spectrum::Spectrum(std::shared_ptr<const Contents> contents) : contents_(std::move(contents)) {}
+
+Spectrum Spectrum::Isotropic(double dimension) {
+  if (!IsWhole(dimension) || dimension < 1 || dimension > kMostModes) {
+    Refuse("the dimension must be a whole number from 1 to {:g}, not {}", kMostModes, dimension);
+  }
+  return Spectrum(std::vector<Level>{{1 / dimension, 1, dimension}});
+}
+
+Spectrum Spectrum::WithSignal(double variance) const {
+  if (!(variance >= 0 && variance <= kLargestTotal)) {
+    Refuse("the teacher's variance must be from 0 to {:g}, not {}", kLargestTotal, variance);
+  }
+  Spectrum rescaled = *this;
+  const double own_variance = contents_->nodes.power() + contents_->unlearnable;
+  rescaled.power_scale_ = variance == 0 ? 0 : variance / own_variance;
+  if (!std::isfinite(rescaled.power_scale_)) {
+    Refuse("a teacher of variance {} cannot be rescaled to {}", own_variance, variance);
+  }
+  return rescaled;
+}
+
+double Spectrum::rank() const { return contents_->rank; }
+double Spectrum::trace() const { return contents_->nodes.trace(); }
+double Spectrum::signal() const { return power_scale_ * contents_->nodes.power() + unlearnable(); }
+double Spectrum::unlearnable() const { return power_scale_ * contents_->unlearnable; }
+double Spectrum::largest_eigenvalue() const { return contents_->largest_eigenvalue; }
+double Spectrum::smallest_eigenvalue() const { return contents_->smallest_eigenvalue; }
+double Spectrum::finest_resolution() const { return contents_->finest_resolution; }
+double Spectrum::level_count() const { return contents_->level_count; }
+const std::vector<std::string>& Spectrum::notes() const { return contents_->notes; }
+
+SpectralSums Spectrum::Sums(double t) const {
+  SpectralSums sums = contents_->nodes.Sums(t);
+  sums.power_g = power_scale_ * sums.power_g + unlearnable();
+  sums.power_gg = power_scale_ * sums.power_gg + unlearnable();
+  sums.power_hgg *= power_scale_;
+  return sums;
+}
+
+SplitDimension Spectrum::Dimension(double t) const { return contents_->nodes.Dimension(t); }
+
+std::vector<Level> Spectrum::Levels(std::size_t most) const {
+  const double count = std::min(static_cast<double>(most), level_count());
+  RequireMemory(count * sizeof(Level), fmt::format("a list of {} levels", count));
+  std::vector<Level> levels = contents_->leading_levels(static_cast<std::size_t>(count));
+  for (Level& level : levels) level.power *= power_scale_;
+  return levels;
+}
+
+Tail Spectrum::TailAfter(std::size_t levels) const {
+  if (!contents_->tail_after) Refuse("a finite spectrum has no tail");
+  Tail tail = contents_->tail_after(levels);
+  tail.power *= power_scale_;
+  return tail;
+}
+
+}  // namespace replicurve

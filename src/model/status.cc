@@ -1,0 +1,28 @@
+#include "replicurve/status.h"
+
+namespace replicurve {
+
+std::string_view Name(Status status) {
+  switch (status) {
+    case Status::kOk:
+      return "ok";
+    case Status::kDiverges:
+      return "diverges";
+    case Status::kUnreachable:
+      return "unreachable";
+    case Status::kOutOfRange:
+      return "out-of-range";
+    case Status::kNotConverged:
+      return "not-converged";
+    case Status::kNotRun:
+      break;
+  }
+  return "not-run";
+}
+
+bool IsFailure(Status status) {
+  return status == Status::kNotRun || status == Status::kOutOfRange ||
+         status == Status::kNotConverged;
+}
+
+}  // namespace replicurve

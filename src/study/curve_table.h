@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "replicurve/simulation.h"
+#include "replicurve/table.h"
+#include "study/prediction.h"
+#include "study/verdict.h"
+
+namespace replicurve {
+
+// What a simulation measured at each point of a prediction.
+struct Measured {
+  std::size_t trials = 0;
+  std::vector<Measurement> points;
+};
+
+struct CurveTable {
+  Table table;
+  std::vector<Comparison> comparisons;
+};
+
+// A row a point, or with --by-mode a row for each point and level.
+[[nodiscard]] CurveTable Tabulate(const Prediction& prediction, const Measured* measured = nullptr);
+
+}  // namespace replicurve

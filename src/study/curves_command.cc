@@ -1,0 +1,130 @@
+// `predict` and `validate`.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "study/commands.h"
+#include "study/curve_table.h"
+
+namespace replicurve {
+namespace {
+
+bool IsSolved(const Point& point) {
+  return point.theory.status == Status::kOk || point.theory.status == Status::kDiverges;
+}
+
+void Measure(const Options& options, const Source& source, const Prediction& prediction,
+             const Monitor& monitor, Measured& measured) {
+  const Grid& grid = prediction.grid;
+  const std::size_t run = grid.Find("scale") ? grid.Find("scale")->stride : prediction.block_size;
+  std::vector<Experiment> experiments;
+  std::vector<std::size_t> simulated;
+  for (std::size_t first = 0; first < grid.size(); first += run) {
+    Experiment experiment{.spectrum = source.At(grid, first),
+                          .scale = static_cast<std::size_t>(grid.ValueOr("scale", first, 1)),
+                          .watched_levels = prediction.levels};
+    for (std::size_t point = first; point < first + run; ++point) {
+      if (!IsSolved(prediction.points[point])) continue;
+      experiment.problems.push_back(prediction.points[point].problem);
+      simulated.push_back(point);
+    }
+    if (!experiment.problems.empty()) experiments.push_back(std::move(experiment));
+  }
+
+  Simulation simulation = Simulate(experiments,
+                                   {.trials = static_cast<std::size_t>(options.Number("trials")),
+                                    .seed = static_cast<std::uint64_t>(options.Number("seed")),
+                                    .threads = options.threads()},
+                                   monitor);
+  measured.trials = simulation.trials;
+  auto point = simulated.begin();
+  for (std::vector<Measurement>& experiment : simulation.measurements) {
+    for (Measurement& measurement : experiment) measured.points[*point++] = std::move(measurement);
+  }
+}
+
+// Puts more values between those asked for, so that a curve is drawn smooth.
+std::vector<double> Refined(std::vector<double> values, std::size_t parts) {
+  std::erase_if(values, [](double value) { return value == kBest || std::isinf(value); });
+  std::ranges::sort(values);
+  std::vector<double> refined = values;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    for (std::size_t part = 1; part < parts && values[i - 1] < values[i]; ++part) {
+      const double share = static_cast<double>(part) / static_cast<double>(parts);
+      refined.push_back(values[i - 1] > 0
+                            ? values[i - 1] * std::pow(values[i] / values[i - 1], share)
+                            : values[i] * share);
+    }
+  }
+  return refined;
+}
+
+Table SmoothTheory(Plan plan, const Source& source, const Table& table, const std::string& along) {
+  constexpr std::size_t kPointsPerCurve = 500;
+  constexpr std::size_t kMostRows = 20000;
+  const auto swept = std::ranges::find(plan.sweeps, along, &NamedSweep::column);
+  if (swept == plan.sweeps.end() || swept->sweep.whole()) return {};
+  std::vector<double> values = swept->sweep.Values();
+  const std::size_t parts = std::min(kPointsPerCurve / values.size(), kMostRows / table.rows());
+  if (parts < 2) return {};
+  if (along == plan.sweeps.back().column && plan.whole_samples) {
+    if (along == "samples") std::ranges::transform(values, values.begin(), round);
+    plan.whole_samples = false;
+  }
+  swept->sweep = Sweep(Refined(std::move(values), parts));
+  return Tabulate(Prediction(plan, source)).table;
+}
+
+std::vector<std::string> Failures(const Prediction& prediction) {
+  constexpr std::size_t kMostNamed = 10;
+  std::vector<std::string> failures;
+  std::size_t count = 0;
+  for (std::size_t point = 0; point < prediction.points.size(); ++point) {
+    const Status status = prediction.points[point].theory.status;
+    if (IsFailure(status) && ++count <= kMostNamed) {
+      failures.push_back(
+          fmt::format("no solution at {}: {}", prediction.Describe(point), Name(status)));
+    }
+  }
+  if (count > kMostNamed)
+    failures.push_back(fmt::format("nor at {} more points", count - kMostNamed));
+  return failures;
+}
+
+}  // namespace
+
+Result RunCurves(const Options& options, const Monitor& monitor) {
+  const Source source(options);
+  const Plan plan(options, source);
+  const Prediction prediction(plan, source);
+  Result result{.notes = source.notes(), .failures = Failures(prediction)};
+
+  // A simulation without measurements has every column, so a bad figure is refused before the work.
+  const bool validate = options.command().command == kValidate;
+  const Measurement nothing{.level_mse = std::vector<Estimate>(plan.levels.size())};
+  Measured measured{0, std::vector(validate ? prediction.points.size() : 0, nothing)};
+  result.table = Tabulate(prediction, validate ? &measured : nullptr).table;
+  const std::string along =
+      options.Has("plot") ? CurveParameter(result.table, FigureOptionsOf(options)) : "";
+
+  if (validate) {
+    Measure(options, source, prediction, monitor, measured);
+    CurveTable compared = Tabulate(prediction, &measured);
+    result.table = std::move(compared.table);
+    result.verdict = Verdict(compared.comparisons,
+                             [&](std::size_t point) { return prediction.Describe(point); });
+    if (static_cast<double>(measured.trials) < options.Number("trials")) {
+      result.failures.push_back(fmt::format("interrupted after {} of {} trials", measured.trials,
+                                            options.Number("trials")));
+    }
+  }
+  if (options.Has("plot")) {
+    result.figure.push_back({"", result.table, SmoothTheory(plan, source, result.table, along)});
+  }
+  return result;
+}
+
+}  // namespace replicurve

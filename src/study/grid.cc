@@ -1,0 +1,30 @@
+#include "study/grid.h"
+
+#include <algorithm>
+
+namespace replicurve {
+
+double GridSize(const std::vector<NamedSweep>& sweeps) {
+  double size = 1;
+  for (const NamedSweep& named : sweeps) size *= named.sweep.size();
+  return size;
+}
+
+Grid::Grid(const std::vector<NamedSweep>& sweeps) : axes_(sweeps.size()) {
+  for (std::size_t i = sweeps.size(); i-- > 0;) {
+    axes_[i] = {sweeps[i].column, sweeps[i].sweep.Values(), size_};
+    size_ *= axes_[i].values.size();
+  }
+}
+
+const Grid::Axis* Grid::Find(std::string_view column) const {
+  const auto found = std::ranges::find(axes_, column, &Axis::column);
+  return found == axes_.end() ? nullptr : &*found;
+}
+
+double Grid::ValueOr(std::string_view column, std::size_t point, double fallback) const {
+  const Axis* axis = Find(column);
+  return axis == nullptr ? fallback : axis->At(point);
+}
+
+}  // namespace replicurve

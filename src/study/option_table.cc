@@ -1,0 +1,148 @@
+#include "study/option_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <vector>
+
+#include "replicurve/spectrum.h"
+#include "support/refuse.h"
+
+namespace replicurve {
+namespace {
+
+using enum OptionKind;
+
+constexpr auto kCommands = std::to_array<CommandSpec>({
+    {kPredict, "predict", "Solve the theory, one row a point",
+     "--power-law 1.5,2 --noise 0.01 --ridge 1e-3 --samples log:10:1e5:100"},
+    {kValidate, "validate", "Set the theory beside finite students trained on sampled data",
+     "--isotropic 200 --noise 0.25 --ridge 0,0.01,0.25 --samples 20:600:30 --plot descent.pdf"},
+    {kSpectrum, "spectrum", "Print eigenvalues and target power, in the form that --spectrum reads",
+     "--power-law 1.5,2 --levels 100 -o spectrum.csv"},
+    {kPlot, "plot", "Draw saved tables", "curve.csv --y bias,variance --plot parts.svg"},
+});
+
+constexpr unsigned kCurves = kPredict | kValidate;
+constexpr unsigned kSources = kCurves | kSpectrum;
+constexpr unsigned kAll = kSources | kPlot;
+
+constexpr std::string_view kFeatures = "Features and teacher (one source)";
+constexpr std::string_view kStudent = "Labels and student";
+constexpr std::string_view kSimulation = "Simulation";
+constexpr std::string_view kOutput = "Output";
+constexpr std::string_view kFigure = "Figure";
+
+constexpr Domain kCount = {.least = 1, .most = Spectrum::kMostModes, .whole = true};
+constexpr Domain kAmount = {.most = Spectrum::kLargestTotal};
+
+// clang-format off
+constexpr auto kOptions = std::to_array<OptionSpec>({
+    {"isotropic", "D", kSweep, kSources, kFeatures,
+     "Covariance I/D, and a teacher of variance 1", "", "", kCount},
+    {"power-law", "A,B", kText, kSources, kFeatures,
+     "Eigenvalue k^-A and target power k^-B. Each may be a range, or a list such as 1.5/2/3",
+     "", "", {.most = Spectrum::kLargestDecay}},
+    {"modes", "M", kSweep, kSources, kFeatures,
+     "End the power law at k = M; otherwise it is infinite", "", "power-law", kCount},
+    {"spectrum", "FILE", kInput, kSources, kFeatures,
+     "Columns eigenvalue, power and optionally multiplicity: text, .npy or FILE.npz:MEMBER"},
+    {"spectrum-power", "FILE", kInput, kSources, kFeatures,
+     "The powers, if --spectrum lists only the eigenvalues", "", "spectrum"},
+    {"covariance", "FILE", kInput, kSources, kFeatures,
+     "The covariance matrix of the student's features", "", "teacher-weights"},
+    {"teacher-weights", "FILE", kInput, kSources, kFeatures,
+     "The teacher's weights, one a feature", "", "covariance"},
+    {"teacher-covariance", "FILE", kInput, kSources, kFeatures,
+     "The covariance of the teacher's own features, if it has others", "", "cross-covariance"},
+    {"cross-covariance", "FILE", kInput, kSources, kFeatures,
+     "A row for each feature of the student, a column for each of the teacher",
+     "", "teacher-covariance"},
+    {"signal", "RHO", kSweep, kSources, kFeatures,
+     "Rescale the teacher to this variance", "", "", kAmount},
+
+    {"samples", "N", kSweep, kCurves, kStudent, "The size of the training set"},
+    {"sample-ratio", "N/D", kSweep, kCurves, kStudent, "The size, per dimension of the features"},
+    {"target-mse", "E", kSweep, kCurves, kStudent,
+     "Find the least size whose test_mse is at most E", "", "", kAmount},
+    {"noise", "S2", kSweep, kCurves, kStudent,
+     "The variance of Gaussian noise on the labels", "0", "", kAmount},
+    {"loss", "square", kChoice, kCurves, kStudent, "The loss (y - f)^2 / 2", "square"},
+    {"ridge", "X|best", kSweep, kCurves, kStudent,
+     "The penalty (X/2)|w|^2 on the summed loss; 0 is the minimum-norm fit",
+     "0", "", {.most = Spectrum::kLargestTotal, .best = true}},
+
+    {"trials", "T", kNumber, kValidate, kSimulation,
+     "Independent training sets", "20", "", {.least = 1, .most = 1e12, .whole = true}},
+    {"seed", "S", kNumber, kValidate, kSimulation,
+     "The same seed gives the same numbers", "0", "", {.most = 9e15, .whole = true}},
+    {"scale", "K", kSweep, kValidate, kSimulation,
+     "Multiply samples and modes by K. With 1,4 a finite-size shift shrinks, a real one stays",
+     "", "", {.least = 1, .most = 1e6, .whole = true}},
+
+    {"by-mode", "K|all", kText, kCurves, kOutput,
+     "A row for the error in each of these levels; 1 has the largest eigenvalue",
+     "", "", {.least = 1, .most = 1e7, .whole = true}},
+    {"levels", "K", kNumber, kSpectrum, kOutput,
+     "List this many levels of an infinite spectrum, and fold the rest into one (default: 1000)",
+     "", "", {.least = 1, .most = 1e7, .whole = true}},
+    {"output", "FILE", kText, kSources, kOutput,
+     "Write the table to a .csv or .json file, not to standard output"},
+    {"threads", "N", kNumber, kSources, kOutput,
+     "Use at most this many (default: every core)",
+     "", "", {.least = 1, .most = 1e6, .whole = true}},
+
+    {"plot", "FILE", kText, kAll, kFigure, "Draw a .png, .svg or .pdf file, or in the 'terminal'"},
+    {"x", "COLUMN", kText, kAll, kFigure, "The horizontal axis (default: the sweep)", "", "plot"},
+    {"y", "COLUMNS", kText, kAll, kFigure, "What to draw (default: the main result)", "", "plot"},
+    {"x-scale", "linear|log", kChoice, kAll, kFigure, "(default: as the values suggest)", "", "plot"},
+    {"y-scale", "linear|log", kChoice, kAll, kFigure, "Also a map's colour scale", "", "plot"},
+    {"style", "curves|map", kChoice, kAll, kFigure,
+     "How to draw a grid (default: a heat map for more than 7 curves)", "", "plot"},
+    {"title", "TEXT", kText, kAll, kFigure, "Appears as typed", "", "plot"},
+});
+// clang-format on
+
+std::size_t EditDistance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == to[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::span<const CommandSpec> CommandTable() { return kCommands; }
+std::span<const OptionSpec> OptionTable() { return kOptions; }
+
+const CommandSpec& FindCommand(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const CommandSpec& spec : kCommands) {
+    if (spec.name == name) return spec;
+    names.push_back(spec.name);
+  }
+  Refuse("there is no command '{}'; the commands are {}", name, fmt::join(names, ", "));
+}
+
+const OptionSpec& FindOption(std::string_view name) {
+  const auto* found = std::ranges::find(kOptions, name, &OptionSpec::name);
+  if (found != kOptions.end()) return *found;
+  if (name == "alpha") Refuse("--alpha is ambiguous: use --sample-ratio for n/D, or --ridge");
+  const auto distance = [name](const OptionSpec& spec) {
+    return spec.name.starts_with(name) ? 1 : EditDistance(name, spec.name);
+  };
+  const OptionSpec& nearest = *std::ranges::min_element(kOptions, {}, distance);
+  if (3 * distance(nearest) > name.size() + 1) Refuse("there is no option --{}; see --help", name);
+  Refuse("there is no option --{}; did you mean --{}?", name, nearest.name);
+}
+
+}  // namespace replicurve

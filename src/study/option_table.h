@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "study/sweep.h"
+
+// The one declaration of every command and option. Checking, help and JSON all follow it.
+namespace replicurve {
+
+enum Command : unsigned {
+  kPredict = 1U << 0U,
+  kValidate = 1U << 1U,
+  kSpectrum = 1U << 2U,
+  kPlot = 1U << 3U,
+};
+
+struct CommandSpec {
+  Command command;
+  std::string_view name;
+  std::string_view help;
+  std::string_view example;
+};
+
+enum class OptionKind {
+  kText,
+  kInput,   // A file that is read.
+  kChoice,  // One of the words in OptionSpec::value, between bars.
+  kNumber,
+  kSweep,
+};
+
+struct OptionSpec {
+  std::string_view name;
+  std::string_view value;  // Its placeholder in the help.
+  OptionKind kind;
+  unsigned commands;
+  std::string_view section;
+  std::string_view help;
+  std::string_view fallback = {};  // The default.
+  std::string_view needs = {};     // An option without which this one would be ignored.
+  Domain domain = {};
+};
+
+[[nodiscard]] std::span<const CommandSpec> CommandTable();
+[[nodiscard]] std::span<const OptionSpec> OptionTable();
+
+// Each throws InputError, suggesting the nearest name, if there is none.
+[[nodiscard]] const CommandSpec& FindCommand(std::string_view name);
+[[nodiscard]] const OptionSpec& FindOption(std::string_view name);
+
+}  // namespace replicurve

@@ -1,0 +1,87 @@
+#include "study/options.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/numeric_file.h"
+#include "support/parallel.h"
+#include "support/refuse.h"
+
+namespace replicurve {
+
+Options::Options(const Request& request)
+    : command_(&FindCommand(request.command)), values_(request.options), tables_(request.tables) {
+  if (command_->command == kPlot) {
+    if (tables_.empty()) Refuse("plot needs a table: a file that another command saved");
+    values_.emplace("plot", "terminal");
+  } else if (!tables_.empty()) {
+    Refuse("'{}' belongs to no option; write a list without spaces, as 1,2,5", tables_.front());
+  }
+  for (const auto& [name, text] : request.options) CheckOption(FindOption(name));
+  for (const OptionSpec& spec : OptionTable()) {
+    if ((spec.commands & command_->command) != 0 && !spec.fallback.empty()) {
+      values_.emplace(spec.name, spec.fallback);
+    }
+  }
+}
+
+void Options::CheckOption(const OptionSpec& spec) const {
+  const std::string name(spec.name);
+  if ((spec.commands & command_->command) == 0) {
+    std::vector<std::string_view> owners;
+    for (const CommandSpec& other : CommandTable()) {
+      if ((spec.commands & other.command) != 0) owners.push_back(other.name);
+    }
+    Refuse("--{} is an option of {}, not of {}", name, fmt::join(owners, " and "), command_->name);
+  }
+  if (!spec.needs.empty() && !Has(std::string(spec.needs))) {
+    Refuse("--{} needs --{}", name, spec.needs);
+  }
+  if (Text(name).empty() && name != "title") Refuse("--{} needs a value: {}", name, spec.value);
+  if (spec.kind == OptionKind::kChoice) {
+    const std::vector<std::string> choices = Split(spec.value, '|');
+    if (std::ranges::find(choices, Text(name)) == choices.end()) {
+      Refuse("--{} takes {}, not '{}'", name, fmt::join(choices, " or "), Text(name));
+    }
+  } else if (spec.kind == OptionKind::kNumber || spec.kind == OptionKind::kSweep) {
+    if (SweepOf(name).size() > 1 && spec.kind == OptionKind::kNumber) {
+      Refuse("--{} takes one value, not '{}'", name, Text(name));
+    }
+  }
+}
+
+std::vector<std::filesystem::path> Options::InputFiles() const {
+  std::vector<std::filesystem::path> files(tables_.begin(), tables_.end());
+  for (const auto& [name, text] : values_) {
+    if (FindOption(name).kind == OptionKind::kInput) files.push_back(FileOf(text));
+  }
+  return files;
+}
+
+int Options::threads() const {
+  return Has("threads") ? std::min(static_cast<int>(Number("threads")), kMostThreads)
+                        : AvailableCores();
+}
+
+std::string Options::TextOr(const std::string& name, const std::string& fallback) const {
+  return Has(name) ? Text(name) : fallback;
+}
+
+double Options::Number(const std::string& name) const { return SweepOf(name).Values().front(); }
+
+Sweep Options::SweepOf(const std::string& name) const {
+  return {Text(name), name, FindOption(name).domain};
+}
+
+std::string Options::OneOf(std::initializer_list<const char*> names) const {
+  std::vector<std::string> given;
+  for (const char* name : names) {
+    if (Has(name)) given.emplace_back(name);
+  }
+  if (given.empty()) Refuse("{} needs one of --{}", command_->name, fmt::join(names, ", --"));
+  if (given.size() > 1) Refuse("--{} contradict: give one", fmt::join(given, " and --"));
+  return given.front();
+}
+
+}  // namespace replicurve

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "replicurve/study.h"
+#include "study/option_table.h"
+
+namespace replicurve {
+
+// A request that has been checked against the option table, with its defaults filled in.
+class Options {
+ public:
+  explicit Options(const Request& request);  // Throws InputError.
+
+  [[nodiscard]] const CommandSpec& command() const { return *command_; }
+  [[nodiscard]] const std::map<std::string, std::string>& values() const { return values_; }
+  [[nodiscard]] const std::vector<std::string>& tables() const { return tables_; }
+  [[nodiscard]] std::vector<std::filesystem::path> InputFiles() const;
+  [[nodiscard]] int threads() const;
+
+  [[nodiscard]] bool Has(const std::string& name) const { return values_.contains(name); }
+  [[nodiscard]] const std::string& Text(const std::string& name) const { return values_.at(name); }
+  [[nodiscard]] std::string TextOr(const std::string& name, const std::string& fallback) const;
+  [[nodiscard]] double Number(const std::string& name) const;
+  [[nodiscard]] Sweep SweepOf(const std::string& name) const;
+
+  // Which of these alternatives was given. Throws InputError unless exactly one was.
+  [[nodiscard]] std::string OneOf(std::initializer_list<const char*> names) const;
+
+ private:
+  void CheckOption(const OptionSpec& spec) const;
+
+  const CommandSpec* command_;
+  std::map<std::string, std::string> values_;
+  std::vector<std::string> tables_;
+};
+
+}  // namespace replicurve

@@ -1,0 +1,61 @@
+#include <algorithm>
+#include <cmath>
+
+#include "study/commands.h"
+#include "study/source.h"
+#include "support/memory.h"
+#include "support/refuse.h"
+
+namespace replicurve {
+namespace {
+
+// One level with the tail's trace and power, and as nearly as whole modes allow its sum of squares.
+Level Folded(const Tail& tail) {
+  const double modes = std::max(std::round(tail.trace / tail.eigenvalue_by_trace), 1.0);
+  return {tail.trace / modes, tail.power, modes};
+}
+
+Table TableOf(const std::vector<Level>& levels) {
+  Table table{{{.name = "eigenvalue"}, {.name = "power"}, {.name = "multiplicity"}}};
+  for (const Level& level : levels) {
+    table.columns[0].numbers.push_back(level.eigenvalue);
+    table.columns[1].numbers.push_back(level.power);
+    table.columns[2].numbers.push_back(level.multiplicity);
+  }
+  return table;
+}
+
+}  // namespace
+
+Result RunSpectrum(const Options& options) {
+  const Source source(options);
+  for (const NamedSweep& named : source.sweeps()) {
+    if (named.sweep.size() > 1)
+      Refuse("spectrum prints one spectrum, so {} cannot sweep", named.column);
+  }
+  const Spectrum spectrum = source.At(Grid(source.sweeps()), 0);
+  const bool infinite = std::isinf(spectrum.level_count());
+  if (!infinite && options.Has("levels"))
+    Refuse("--levels is for an infinite spectrum; this one is finite");
+
+  constexpr double kDefaultLevels = 1000;
+  const double count = !infinite               ? spectrum.level_count()
+                       : options.Has("levels") ? options.Number("levels")
+                                               : kDefaultLevels;
+  RequireMemory(4 * count * sizeof(Level), fmt::format("a table of {:.3g} levels", count));
+  std::vector<Level> levels = spectrum.Levels(static_cast<std::size_t>(count));
+  Result result{.notes = source.notes()};
+  if (infinite) {
+    levels.push_back(Folded(spectrum.TailAfter(levels.size())));
+    result.notes.push_back(
+        fmt::format("the last row stands for every level after the first {}", count));
+  }
+  result.table = TableOf(levels);
+  if (options.Has("plot")) {
+    if (infinite) levels.pop_back();
+    result.figure.push_back({.table = TableOf(levels)});
+  }
+  return result;
+}
+
+}  // namespace replicurve

@@ -1,0 +1,148 @@
+#include "study/verdict.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <vector>
+
+#include "support/gsl.h"
+#include "support/numbers.h"
+
+namespace replicurve {
+namespace {
+
+// The chance that a right theory is flagged somewhere in a table. Bonferroni's bound shares it
+// among the comparisons, and holds however they are correlated.
+constexpr double kFalseAlarm = 0.01;
+
+// Relative differences below this are within the accuracy of the trainer.
+constexpr double kTrainerAccuracy = 1e-9;
+
+// For isotropic features the exact mean test error exceeds the theory by 1 / (spare - 1) of the
+// variance, and the training error at a small ridge by about 4 / (spare - 3) of itself.
+constexpr double kShiftConstant = 5;
+constexpr double kFewestSpare = 4;
+
+// From here on the leading term dominates a shift, so that it shrinks as 1 / scale.
+constexpr double kAsymptoticSpare = 10;
+
+class Judged {
+ public:
+  Judged(const Comparison& comparison, double critical_score)
+      : comparison_(&comparison), critical_score_(critical_score) {}
+
+  const Comparison* operator->() const { return comparison_; }
+
+  [[nodiscard]] double gap() const { return comparison_->measured.mean() - comparison_->theory; }
+  [[nodiscard]] double noise() const {
+    return critical_score_ * comparison_->measured.standard_error();
+  }
+  [[nodiscard]] double strength() const { return std::abs(comparison_->Score()) / critical_score_; }
+  [[nodiscard]] bool significant() const { return strength() > 1; }
+
+  [[nodiscard]] bool BeyondFiniteSize() const {
+    const double spare = comparison_->spare_samples - kFewestSpare;
+    return significant() && spare > 0 &&
+           std::abs(gap()) > noise() + kShiftConstant * comparison_->shift_scale / spare;
+  }
+
+  // A finite-size shift shrinks as 1 / scale; this one is slower even than its square root.
+  [[nodiscard]] bool PersistsFrom(const Judged& smaller) const {
+    return significant() && smaller->spare_samples > kAsymptoticSpare &&
+           std::abs(gap()) - noise() > (std::abs(smaller.gap()) + smaller.noise()) *
+                                           std::sqrt(smaller->scale / comparison_->scale);
+  }
+
+  [[nodiscard]] std::string Size() const {
+    if (comparison_->theory == 0) return fmt::format("{:+.2g}", gap());
+    return fmt::format("{:+.3g}%", 100 * gap() / comparison_->theory);
+  }
+
+ private:
+  const Comparison* comparison_;
+  double critical_score_;
+};
+
+std::vector<Judged> Judge(std::span<const Comparison> comparisons) {
+  const auto testable = [](const Comparison& comparison) {
+    return !std::isnan(comparison.Score());
+  };
+  const auto count = static_cast<double>(std::ranges::count_if(comparisons, testable));
+  std::map<std::size_t, double> critical_scores;  // By the number of measurements.
+  std::vector<Judged> judged;
+  for (const Comparison& comparison : comparisons) {
+    if (!testable(comparison)) continue;
+    const std::size_t trials = comparison.measured.count();
+    if (!critical_scores.contains(trials)) {
+      critical_scores[trials] =
+          StudentQuantile(kFalseAlarm / (2 * count), static_cast<double>(trials - 1));
+    }
+    judged.emplace_back(comparison, critical_scores[trials]);
+  }
+  return judged;
+}
+
+// Each comparison at its smallest and its largest scale.
+std::map<std::size_t, std::pair<Judged, Judged>> ScaleEnds(const std::vector<Judged>& judged) {
+  std::map<std::size_t, std::pair<Judged, Judged>> ends;
+  for (const Judged& one : judged) {
+    auto& [smallest, largest] = ends.try_emplace(one->unscaled, one, one).first->second;
+    if (one->scale < smallest->scale) smallest = one;
+    if (one->scale > largest->scale) largest = one;
+  }
+  return ends;
+}
+
+}  // namespace
+
+double Comparison::Score() const {
+  const double gap = measured.mean() - theory;
+  if (!std::isfinite(gap) || measured.count() < 2) return kNan;
+  if (std::abs(gap) <= (theory == 0 ? rounding : kTrainerAccuracy * theory)) return 0;
+  return gap / measured.standard_error();
+}
+
+std::string Verdict(std::span<const Comparison> comparisons,
+                    const std::function<std::string(std::size_t point)>& describe) {
+  // With fewer, Student's t is so wide that anything would pass for agreement.
+  constexpr std::size_t kFewestTrials = 5;
+  const std::vector<Judged> judged = Judge(comparisons);
+  if (std::ranges::none_of(
+          judged, [](const Judged& one) { return one->measured.count() >= kFewestTrials; })) {
+    return fmt::format("inconclusive: a test needs a finite prediction and at least {} trials",
+                       kFewestTrials);
+  }
+  const auto summary = [&](const Judged& one) {
+    return fmt::format("{} is off by {} (z = {:.1f}) at {}", one->column, one.Size(), one->Score(),
+                       describe(one->point));
+  };
+  const auto ends = ScaleEnds(judged);
+  const Judged worst = std::ranges::max(judged, {}, [](const Judged& one) {
+    return std::pair(one.BeyondFiniteSize(), one.strength());
+  });
+  if (!worst.significant()) {
+    return fmt::format("agreement: all {} comparisons are within their statistical error",
+                       judged.size());
+  }
+  if (worst.BeyondFiniteSize()) {
+    return fmt::format("disagreement: {}, more than finite size explains", summary(worst));
+  }
+  for (const auto& [unscaled, pair] : ends) {
+    if (pair.second.PersistsFrom(pair.first)) {
+      return fmt::format("disagreement: {}, and scaling up does not shrink that",
+                         summary(pair.second));
+    }
+  }
+  const Judged& largest = ends.at(worst->unscaled).second;
+  if (largest->scale > worst->scale) {
+    return fmt::format("finite-size shift: {}, and by {} at scale {}", summary(worst),
+                       largest.Size(), largest->scale);
+  }
+  return fmt::format(
+      "finite-size shift: {}, within the O(1/n) expected there; --scale {},{} tests that",
+      summary(worst), worst->scale, 4 * worst->scale);
+}
+
+}  // namespace replicurve

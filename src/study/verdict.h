@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "replicurve/estimate.h"
+
+namespace replicurve {
+
+// One quantity at one point, in theory and in simulation.
+struct Comparison {
+  std::string_view column;
+  std::size_t point = 0;
+  std::size_t unscaled = 0;  // Equal for comparisons that differ only in their scale.
+  double scale = 1;
+  double theory = 0;
+  Estimate measured;
+  double rounding = 0;     // Against a theory of exactly 0, a mean below this is 0 too.
+  double shift_scale = 0;  // The finite-size shift is of the order of shift_scale / spare_samples.
+  double spare_samples = 0;  // At the simulated size.
+
+  // (simulation - theory) / standard error; NaN if either is missing or the theory diverges.
+  [[nodiscard]] double Score() const;
+};
+
+// One line that starts with "agreement", "finite-size shift", "disagreement" or "inconclusive"
+// (docs/validation.md).
+[[nodiscard]] std::string Verdict(std::span<const Comparison> comparisons,
+                                  const std::function<std::string(std::size_t point)>& describe);
+
+}  // namespace replicurve

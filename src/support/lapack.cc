@@ -1,0 +1,92 @@
+#include "support/lapack.h"
+
+#include <fmt/core.h>
+#include <lapacke.h>
+
+#include <array>
+#include <stdexcept>
+#include <utility>
+
+// OpenBLAS's cblas.h, which declares these, has a different path in each distribution.
+extern "C" {
+int openblas_get_num_threads();              // NOLINT(readability-identifier-naming)
+void openblas_set_num_threads(int threads);  // NOLINT(readability-identifier-naming)
+}
+
+namespace replicurve {
+namespace {
+
+lapack_int Rows(const Eigen::MatrixXd& matrix) { return static_cast<lapack_int>(matrix.rows()); }
+lapack_int Columns(const Eigen::MatrixXd& matrix) { return static_cast<lapack_int>(matrix.cols()); }
+
+void Expect(lapack_int info, const char* routine) {
+  if (info != 0) throw std::runtime_error(fmt::format("LAPACK's {} failed ({})", routine, info));
+}
+
+Eigen::VectorXd Diagonalise(Eigen::MatrixXd& matrix, char job) {
+  Eigen::VectorXd values(matrix.rows());
+  Expect(LAPACKE_dsyevd(LAPACK_COL_MAJOR, job, 'L', Rows(matrix), matrix.data(), Rows(matrix),
+                        values.data()),
+         "dsyevd");
+  return values;
+}
+
+}  // namespace
+
+BlasThreads::BlasThreads(int threads) : previous_(openblas_get_num_threads()) {
+  openblas_set_num_threads(threads);
+}
+
+BlasThreads::~BlasThreads() { openblas_set_num_threads(previous_); }
+
+bool FactorCholesky(Eigen::MatrixXd& matrix) {
+  return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', Rows(matrix), matrix.data(), Rows(matrix)) == 0;
+}
+
+double ReciprocalCondition(const Eigen::MatrixXd& factor, double norm) {
+  double reciprocal = 0;
+  Expect(LAPACKE_dpocon(LAPACK_COL_MAJOR, 'L', Rows(factor), factor.data(), Rows(factor), norm,
+                        &reciprocal),
+         "dpocon");
+  return reciprocal;
+}
+
+QrFactorisation::QrFactorisation(Eigen::MatrixXd matrix)
+    : packed_(std::move(matrix)), reflector_scales_(packed_.cols()) {
+  Expect(LAPACKE_dgeqrf(LAPACK_COL_MAJOR, Rows(packed_), Columns(packed_), packed_.data(),
+                        Rows(packed_), reflector_scales_.data()),
+         "dgeqrf");
+}
+
+Eigen::MatrixXd QrFactorisation::TimesQ(const Eigen::MatrixXd& coefficients) const {
+  Eigen::MatrixXd product = Eigen::MatrixXd::Zero(packed_.rows(), coefficients.cols());
+  product.topRows(coefficients.rows()) = coefficients;
+  Expect(LAPACKE_dormqr(LAPACK_COL_MAJOR, 'L', 'N', Rows(product), Columns(product),
+                        Columns(packed_), packed_.data(), Rows(packed_), reflector_scales_.data(),
+                        product.data(), Rows(product)),
+         "dormqr");
+  return product;
+}
+
+Decomposition SymmetricEigen(Eigen::MatrixXd matrix) {
+  Eigen::VectorXd values = Diagonalise(matrix, 'V');
+  return {std::move(values), std::move(matrix)};
+}
+
+Eigen::VectorXd SymmetricEigenvalues(Eigen::MatrixXd matrix) { return Diagonalise(matrix, 'N'); }
+
+Decomposition GradedSvd(Eigen::MatrixXd matrix) {
+  const lapack_int size = Columns(matrix);
+  Decomposition svd{Eigen::VectorXd(size), Eigen::MatrixXd(size, size)};
+  Eigen::MatrixXd left(matrix.rows(), size);  // dgejsv is most accurate when it forms both sides.
+  std::array<double, 7> statistics{};
+  std::array<lapack_int, 3> counts{};
+  Expect(LAPACKE_dgejsv(LAPACK_COL_MAJOR, 'F', 'U', 'V', 'N', 'N', 'N', Rows(matrix), size,
+                        matrix.data(), Rows(matrix), svd.values.data(), left.data(), Rows(left),
+                        svd.vectors.data(), size, statistics.data(), counts.data()),
+         "dgejsv");
+  svd.values *= statistics[0] / statistics[1];
+  return svd;
+}
+
+}  // namespace replicurve

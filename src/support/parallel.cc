@@ -1,0 +1,50 @@
+#include "support/parallel.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace replicurve {
+
+int AvailableCores() {
+  // Unlike hardware_concurrency, the affinity mask respects taskset and batch schedulers.
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return kMostThreads;  // Over 1024 cores.
+  return std::min(CPU_COUNT(&allowed), kMostThreads);
+}
+
+void ParallelFor(std::size_t count, int threads, const std::function<void(std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  std::mutex mutex;
+  std::exception_ptr failure;
+  std::size_t failed_item = count;
+  const auto drain = [&] {
+    for (std::size_t item = next++; item < count; item = next++) {
+      try {
+        work(item);
+      } catch (...) {
+        next = count;
+        const std::scoped_lock lock(mutex);
+        if (item < failed_item) {
+          failed_item = item;
+          failure = std::current_exception();
+        }
+      }
+    }
+  };
+  {
+    std::vector<std::jthread> helpers;
+    while (helpers.size() + 1 < std::min(count, static_cast<std::size_t>(threads))) {
+      helpers.emplace_back(drain);
+    }
+    drain();
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace replicurve

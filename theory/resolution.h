@@ -1,0 +1,27 @@
+#pragma once
+
+#include "replicurve/spectrum.h"
+#include "replicurve/status.h"
+
+namespace replicurve {
+
+struct Resolution {
+  Status status = Status::kNotRun;
+  double t = 0;
+};
+
+// The root of
+//
+//   samples = df1(t) + ridge / t.
+//
+// The right side falls as t grows, so there is at most one. With no ridge and at least as many
+// samples as the rank there is none, and t = 0; with no samples or an infinite ridge t is infinite.
+[[nodiscard]] Resolution SolveResolution(const Spectrum& spectrum, double samples, double ridge,
+                                         double hint = 0);
+
+// samples - df1, without cancellation.
+[[nodiscard]] inline double SamplesBeyond(const SplitDimension& dimension, double samples) {
+  return (samples - dimension.whole) + (dimension.lost - dimension.gained);
+}
+
+}  // namespace replicurve

@@ -1,0 +1,107 @@
+// At a fixed ridge, both the size and the test error are explicit in the resolution t:
+//
+//   n = df1 + ridge / t,      test_mse = n (bias + noise) / (n - df2),
+//
+// and n grows as t falls. The search lowers t until the error first meets the target.
+
+#include <algorithm>
+#include <cmath>
+
+#include "replicurve/square_loss.h"
+#include "support/gsl.h"
+#include "support/numbers.h"
+#include "support/refuse.h"
+#include "theory/scan.h"
+
+namespace replicurve {
+namespace {
+
+SampleSize Found(double samples) {
+  return std::isfinite(samples) ? SampleSize{Status::kOk, samples}
+                                : SampleSize{Status::kOutOfRange};
+}
+
+// The largest root of `miss` below `start`, where miss is positive; NaN if there is none above
+// `stop`. A dip may reach zero between two steps, so each local minimum is refined.
+double FirstRootBelow(const ScalarFunction& miss, double start, double stop) {
+  double before = -kInfinity;
+  double here = miss(start);
+  for (double x = start; x - kScanStep > stop;) {
+    const double next = miss(x - kScanStep);
+    if (next <= 0) return FindRoot(miss, x - kScanStep, x, kLogTolerance);
+    if (here < before && here < next && 2 * here < std::max(before, next)) {
+      const double bottom = FindMinimum(miss, x - kScanStep, x, x + kScanStep);
+      if (miss(bottom) <= 0) return FindRoot(miss, bottom, x + kScanStep, kLogTolerance);
+    }
+    before = here;
+    here = next;
+    x -= kScanStep;
+  }
+  return kNan;
+}
+
+SampleSize AtFixedRidge(const Spectrum& spectrum, double ridge, double noise, double target) {
+  const auto miss = [&](double log_t) {
+    const double t = std::exp(log_t);
+    const SpectralSums sums = spectrum.Sums(t);
+    const double variance = (sums.power_gg + noise) * (sums.modes_hh / (ridge / t + sums.modes_hg));
+    return (sums.power_gg + variance - (target - noise)) / target;
+  };
+  // The bias only grows with t, so start where it alone exceeds the target.
+  double start = std::log(spectrum.largest_eigenvalue());
+  while (spectrum.Sums(std::exp(start)).power_gg <= target - noise) start += 1;
+  if (!(miss(start) > 0)) return {Status::kOutOfRange};
+
+  const double floor = spectrum.unlearnable() + noise;
+  const bool meets_rank = ridge == 0 && std::isfinite(spectrum.rank());
+  double stop = std::log(spectrum.finest_resolution());
+  if (meets_rank && floor > 0) {
+    // Nearer the rank, the floor alone is amplified past the target.
+    const double below_all = std::log(spectrum.smallest_eigenvalue()) - kBeyondSpectrum;
+    stop = std::max(stop, below_all + std::log(floor / target));
+  }
+  const double t = std::exp(FirstRootBelow(miss, start, stop));
+  if (t > 0) return Found(spectrum.Sums(t).modes_h + ridge / t);
+  // Past the rank, test_mse = floor n / (n - rank).
+  return Found(meets_rank ? spectrum.rank() * (target / (target - floor)) : kNan);
+}
+
+// More samples at the same t only lower the error, so the best error falls monotonically.
+SampleSize AtBestRidge(const Spectrum& spectrum, double noise, double target) {
+  const auto miss = [&](double log_n) {
+    const double n = std::exp(log_n);
+    const double ridge = std::isfinite(n) ? BestRidge(spectrum, n, noise) : kNan;
+    if (std::isnan(ridge)) return kNan;
+    return (SolveSquareLoss(spectrum, {n, ridge, noise}).excess_mse - (target - noise)) / target;
+  };
+  const bool needs_more = miss(0) > 0;
+  double near = 0;
+  double far = needs_more ? 1 : -1;
+  for (double value = miss(far); needs_more ? value > 0 : value <= 0; value = miss(far)) {
+    const double step = std::clamp(far, -16.0, 16.0);
+    near = far;
+    far += step;
+  }
+  return Found(std::exp(FindRoot(miss, std::min(near, far), std::max(near, far), kLogTolerance)));
+}
+
+}  // namespace
+
+SampleSize SamplesForTarget(const Spectrum& spectrum, std::optional<double> ridge, double noise,
+                            double target_mse) {
+  Check({0, ridge.value_or(0), noise});
+  if (!(target_mse >= 0)) Refuse("the target error must be at least 0, not {}", target_mse);
+  if (target_mse - noise >= spectrum.signal() * (1 - 64 * kEpsilon)) return Found(0);
+
+  if (target_mse == 0 && spectrum.unlearnable() + noise == 0 && ridge.value_or(0) == 0 &&
+      std::isfinite(spectrum.rank())) {
+    return Found(spectrum.rank());
+  }
+  if (target_mse - noise <= spectrum.unlearnable() || ridge == kInfinity) {
+    return {Status::kUnreachable};
+  }
+  return ridge ? AtFixedRidge(spectrum, *ridge, noise, target_mse)
+               : AtBestRidge(spectrum, noise, target_mse);
+}
+
+}  // namespace replicurve

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace replicurve {
+
+// The random numbers of one trial. They come from a counter-based generator (Philox) keyed by the
+// seed and the trial, so they do not depend on where or when the trial runs.
+class RandomStream {
+ public:
+  RandomStream(std::uint64_t seed, std::uint64_t trial);
+  ~RandomStream();
+  RandomStream(const RandomStream&) = delete;
+  RandomStream& operator=(const RandomStream&) = delete;
+
+  double Normal();
+  void FillNormal(std::span<double> values);
+  double ChiSquared(double degrees_of_freedom);
+
+ private:
+  struct Engine;
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace replicurve
