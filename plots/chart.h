@@ -16,7 +16,8 @@ struct Series {
   std::string label;
   std::size_t colour = 0;
   std::size_t dash = 0;
-  bool marked = false;                        // The line has too few points to be seen alone.
+  bool envelope = false;  // The optimum over a long family; it takes no colour of theirs.
+  bool marked = false;    // The line has too few points to be seen alone.
   std::vector<std::array<double, 2>> line;    // x, y; NaN leaves a gap.
   std::vector<std::array<double, 3>> points;  // x, mean, standard error.
   std::vector<double> divergences;            // x
@@ -26,7 +27,7 @@ struct CurveChart {
   Axis x;
   Axis y;
   std::vector<Series> series;
-  std::size_t colours = 1;
+  std::size_t colours = 0;
 };
 
 struct MapChart {

@@ -98,9 +98,11 @@ class CurveCollector {
     roles_ = AssignRoles(source.table, options_);
     const std::map<Family, Rows> smooth =
         source.smooth.rows() > 0 ? Curves(source.smooth, roles_) : std::map<Family, Rows>();
-    for (const auto& [family, rows] : Curves(source.table, roles_)) {
+    const std::map<Family, Rows> curves = Curves(source.table, roles_);
+    const bool long_family = !several_tables_ && curves.size() > kDistinctColours;
+    for (const auto& [family, rows] : curves) {
       for (std::size_t i = 0; i < roles_.y.size(); ++i) {
-        Series& series = Start(source, family, i);
+        Series& series = Start(source, family, i, long_family && family == Family{kOptimised});
         const std::string& y = roles_.y[i];
         if (roles_.x.empty()) {
           AddSteps(source.table, y, series);
@@ -140,15 +142,17 @@ class CurveCollector {
 
  private:
   // Colour tells families and tables apart, and dashes the quantities; alone, those take colours.
-  Series& Start(const FigureSource& source, const Family& family, std::size_t quantity) {
+  Series& Start(const FigureSource& source, const Family& family, std::size_t quantity,
+                bool envelope) {
     std::vector<std::string> labels = FamilyLabels(roles_, family);
     if (several_tables_) labels.insert(labels.begin(), source.name);
     const bool alone = labels.empty();
     if (roles_.y.size() > 1) labels.emplace_back(LabelOf(roles_.y[quantity]));
-    chart_.colours = chart_.series.empty() ? 1 : chart_.colours + (alone || quantity == 0 ? 1 : 0);
+    if (!envelope && (alone || quantity == 0)) ++chart_.colours;
     return chart_.series.emplace_back(Series{.label = fmt::format("{}", fmt::join(labels, ", ")),
-                                             .colour = chart_.colours - 1,
-                                             .dash = alone ? 0 : quantity});
+                                             .colour = envelope ? 0 : chart_.colours - 1,
+                                             .dash = alone ? 0 : quantity,
+                                             .envelope = envelope});
   }
 
   // The axes follow the rows that were asked for, so that a pole between two does not stretch them.

@@ -45,8 +45,8 @@ std::string Terminal(Medium medium, double width, double height) {
         96 * width, 96 * height);
   }
   return fmt::format(
-      "set terminal pdfcairo size {:.3g}in, {:.3g}in font 'sans,10' fontscale 0.66\n"
-      "mark_size = 0.45\n",
+      "set terminal pdfcairo size {:.3g}in, {:.3g}in font 'sans,10' fontscale 0.66 linewidth 1.6\n"
+      "mark_size = 0.55\n",
       width, height);
 }
 
@@ -141,7 +141,7 @@ std::string DrawAsText(std::span<const FigureSource> sources, const FigureOption
   const std::vector<fs::path> files = FigureFiles(folder.path() / "figure.png");
   Save(Compose(sources, options, Medium::kText),
        fmt::format("set terminal dumb nofeed size {}, {} noenhanced\n", columns, lines), files);
-  return RunGnuplot(files[1]);
+  return RunGnuplot(files[1]) + '\n';
 }
 
 }  // namespace replicurve

@@ -66,7 +66,8 @@ bool IsNamed(std::size_t colour, std::size_t colours) {
 Legend LegendOf(const CurveChart& chart) {
   Legend legend;
   for (const Series& series : chart.series) {
-    legend.titles.push_back(IsNamed(series.colour, chart.colours) ? series.label : "");
+    legend.titles.push_back(series.envelope || IsNamed(series.colour, chart.colours) ? series.label
+                                                                                     : "");
     legend.explains_marks = legend.explains_marks || !series.points.empty();
   }
   std::size_t entries = legend.explains_marks ? 2 : 0;

@@ -84,7 +84,8 @@ std::vector<std::string> Clauses(const CurveChart& chart, const Legend& legend, 
   for (std::size_t i = 0; i < chart.series.size(); ++i) {
     const Series& series = chart.series[i];
     const bool simulated = !series.points.empty();
-    const std::string colour = Colour(series.colour, chart.colours);
+    const std::string colour =
+        series.envelope ? "linecolor rgb 'black'" : Colour(series.colour, chart.colours);
     const int mark = kMarks[(series.colour + series.dash) % kMarks.size()];
     std::string line_style =
         fmt::format("with lines linewidth 1.6 dashtype {} {}", series.dash + 1, colour);
@@ -150,7 +151,7 @@ Script ScriptOf(const CurveChart& chart, const std::string& title, Medium medium
           ? "unset key\n"
           : fmt::format("set key {} Left reverse samplen 2 spacing 1.15 noenhanced\n",
                         legend.place);
-  script.commands += "set errorbars 0.6\n";
+  script.commands += "set errorbars 0.6\nset pointintervalbox 0\n";
   if (chart.colours > kColours.size())
     script.commands += std::string(kViridis) + "unset colorbox\n";
 

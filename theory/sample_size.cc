@@ -63,7 +63,11 @@ SampleSize AtFixedRidge(const Spectrum& spectrum, double ridge, double noise, do
   const double t = std::exp(FirstRootBelow(miss, start, stop));
   if (t > 0) return Found(spectrum.Sums(t).modes_h + ridge / t);
   // Past the rank, test_mse = floor n / (n - rank).
-  return Found(meets_rank ? spectrum.rank() * (target / (target - floor)) : kNan);
+  if (meets_rank) return Found(spectrum.rank() * (target / (target - floor)));
+  // With infinitely many modes and no ridge, gamma tends to a constant and amplifies the floor.
+  const SpectralSums last = spectrum.Sums(spectrum.finest_resolution());
+  const bool unreachable = ridge == 0 && floor * (last.modes_h / last.modes_hg) >= target;
+  return {unreachable ? Status::kUnreachable : Status::kOutOfRange};
 }
 
 // More samples at the same t only lower the error, so the best error falls monotonically.

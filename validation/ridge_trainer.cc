@@ -201,7 +201,9 @@ Students RidgeTrainer::Train(const GaussianFeatures& features, Sample sample,
     for (const Batch& batch : primal_) {
       checkpoint();
       const Index added = batch.sizes.front() - included;
-      scatter.selfadjointView<Lower>().rankUpdate(sample.inputs.middleCols(included, added));
+      if (added > 0) {
+        scatter.selfadjointView<Lower>().rankUpdate(sample.inputs.middleCols(included, added));
+      }
       included += added;
       TrainPrimal(features, sample, scatter, batch, students);
     }

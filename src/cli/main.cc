@@ -1,3 +1,5 @@
+#include <fcntl.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -35,6 +37,8 @@ void PrintTable(const Table& table, int threads) {
   if (IsTerminal(stdout)) {
     Print(AlignedText(table, SizeOf(stdout).columns));
   } else {
+    constexpr int kPipeBytes = 1 << 20;  // A roomier pipe saves waiting for the reader.
+    fcntl(fileno(stdout), F_SETPIPE_SZ, kPipeBytes);
     WriteCsv(
         table, [](std::string_view text) { Print(text); }, threads);
   }

@@ -28,26 +28,32 @@ struct Batch {
 
 // Adds sum c T_j(x) and sum p T_j(x), with T_(j+1) = 2 x T_j - T_(j-1).
 REPLICURVE_VECTORISED void AddMoments(const Batch& batch, Series& modes, Series& power) {
-  struct Recurrence {
-    Lanes previous;
-    Lanes current;
+  struct Sums {
+    Lanes modes;
+    Lanes power;
   };
-  std::array<Recurrence, kBatch / kLanes> chebyshev{};
-  for (std::size_t i = 0; i < chebyshev.size(); ++i) {
-    chebyshev[i] = {batch.groups[i].position, Lanes{1, 1, 1, 1}};  // T_(-1) = T_1
+  std::array<Sums, kOrder> sums{};
+  for (std::size_t i = 0; i < batch.groups.size(); i += 2) {  // Two recurrences hide the latency.
+    const Batch::Group& a = batch.groups[i];
+    const Batch::Group& b = batch.groups[i + 1];
+    Lanes a_previous = a.position;  // T_(-1) = T_1
+    Lanes b_previous = b.position;
+    Lanes a_current = {1, 1, 1, 1};
+    Lanes b_current = a_current;
+    for (Sums& sum : sums) {
+      sum.modes += a.multiplicity * a_current + b.multiplicity * b_current;
+      sum.power += a.power * a_current + b.power * b_current;
+      const Lanes a_next = 2 * a.position * a_current - a_previous;
+      const Lanes b_next = 2 * b.position * b_current - b_previous;
+      a_previous = a_current;
+      b_previous = b_current;
+      a_current = a_next;
+      b_current = b_next;
+    }
   }
   for (std::size_t j = 0; j < kOrder; ++j) {
-    Lanes modes_sum{};
-    Lanes power_sum{};
-    for (std::size_t i = 0; i < chebyshev.size(); ++i) {
-      const Batch::Group& group = batch.groups[i];
-      const auto [previous, current] = chebyshev[i];
-      modes_sum += group.multiplicity * current;
-      power_sum += group.power * current;
-      chebyshev[i] = {current, 2 * group.position * current - previous};
-    }
-    modes[j] += Total(modes_sum);
-    power[j] += Total(power_sum);
+    modes[j] += Total(sums[j].modes);
+    power[j] += Total(sums[j].power);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "support/parallel.h"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -10,6 +11,20 @@
 #include <vector>
 
 namespace replicurve {
+namespace {
+
+// Linux often queues a new thread behind its busy parent for milliseconds, which is as long as a
+// whole curve takes. Forbidding the parent's core for a moment moves it to an idle one.
+void MoveToAnotherCore(std::jthread& thread) {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(sched_getcpu(), &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+}
+
+}  // namespace
 
 int AvailableCores() {
   // Unlike hardware_concurrency, the affinity mask respects taskset and batch schedulers.
@@ -40,7 +55,7 @@ void ParallelFor(std::size_t count, int threads, const std::function<void(std::s
   {
     std::vector<std::jthread> helpers;
     while (helpers.size() + 1 < std::min(count, static_cast<std::size_t>(threads))) {
-      helpers.emplace_back(drain);
+      MoveToAnotherCore(helpers.emplace_back(drain));
     }
     drain();
   }

@@ -1,0 +1,123 @@
+"""Times the program beside baseline.py, and checks that the two agree (docs/performance.md)."""
+
+import argparse
+import csv
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import baseline
+import numpy as np
+from baseline import Array, Spectrum
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Workload:
+    arguments: str
+    column: str
+    baseline: Callable[[], Array]  # A value a row; for a simulation, that for each trial.
+
+
+def listed(values: Array) -> str:
+    return ",".join(map(repr, values.tolist()))
+
+
+def curves(modes: int, ridges: Array, random: np.random.Generator, folder: Path) -> Workload:
+    k = np.arange(1.0, modes + 1)
+    columns = [k ** -random.uniform(1.3, 2) * random.lognormal(0, 0.3, modes) for _ in range(2)]
+    np.save(folder / "spectrum.npy", np.column_stack(columns))
+    spectrum, sizes = Spectrum(*columns), np.geomspace(10, 1e5, 100)
+    return Workload(
+        f"predict --spectrum spectrum.npy --noise 0.01 --ridge {listed(ridges)} "
+        f"--samples {listed(sizes)}",
+        "test_mse",
+        lambda: np.array(
+            [baseline.ridge_error(spectrum, n, ridge, 0.01) for ridge in ridges for n in sizes]
+        ),
+    )
+
+
+def power_law(a: float, b: float, modes: int) -> tuple[str, Spectrum]:
+    k = np.arange(1.0, modes + 1)
+    return f"--power-law {a},{b} --modes {modes}", Spectrum(k**-a, k**-b)
+
+
+def simulated_ridge(random: np.random.Generator, _folder: Path) -> Workload:
+    source, spectrum = power_law(random.uniform(1, 1.2), random.uniform(1.2, 1.5), 1000)
+    return Workload(
+        f"validate {source} --ridge 1e-3 --noise 0.1 --samples 100:2000:20 --trials 16",
+        "test_mse",
+        lambda: baseline.simulate_ridge(spectrum, range(100, 2001, 100), 1e-3, 0.1, 16),
+    )
+
+
+WORKLOADS: dict[str, Callable[[np.random.Generator, Path], Workload]] = {
+    "curve-small": partial(curves, 10**4, np.array([1e-3])),
+    "curve-large": partial(curves, 10**6, np.array([1e-3])),
+    "ridge-map": partial(curves, 10**4, np.geomspace(1e-6, 1, 100)),
+    "simulate-ridge": simulated_ridge,
+}
+
+
+def median_time(work: Callable[[], T]) -> tuple[float, T]:
+    """Over the runs that fit in two seconds: at least one, at most 15."""
+    times: list[float] = []
+    while True:
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+        if sum(times) > 2 or len(times) == 15:
+            return statistics.median(times), result
+
+
+def agree(output: str, column: str, expected: Array) -> bool:
+    rows = list(csv.DictReader(output.splitlines()))
+
+    def numbers(name: str) -> Array:
+        return np.array([float(row[name]) for row in rows])
+
+    if expected.ndim == 1:
+        return np.allclose(numbers(column), expected, rtol=1e-8, atol=0)
+    their_error = expected.std(axis=0, ddof=1) / np.sqrt(len(expected))
+    gap = numbers(column + "_sim") - expected.mean(axis=0)
+    return bool(np.median(abs(gap) / np.hypot(numbers(column + "_sem"), their_error)) < 3)
+
+
+def compare(program: Path, name: str, seed: int) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        workload = WORKLOADS[name](np.random.default_rng(seed), Path(folder))
+        command = [str(program), *workload.arguments.split()]
+        ours, done = median_time(
+            lambda: subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+        )
+    theirs, expected = median_time(workload.baseline)
+    same = agree(done.stdout, workload.column, expected)
+    remark = "" if same else "  THE RESULTS DIFFER"
+    print(f"{name:18}{ours:9.4f} s   baseline {theirs:8.3f} s{theirs / ours:8.1f}x{remark}")
+    return same
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path)
+    parser.add_argument("workloads", nargs="*", help=f"default: {', '.join(WORKLOADS)}")
+    parser.add_argument("--seed", type=int, default=0, help="draws other problems")
+    options = parser.parse_args()
+    if unknown := set(options.workloads) - set(WORKLOADS):
+        parser.error(f"no workload is named {', '.join(unknown)}")
+    names = options.workloads or WORKLOADS
+    agreed = [compare(options.program.resolve(), name, options.seed) for name in names]
+    return 0 if all(agreed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

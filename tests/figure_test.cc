@@ -1,0 +1,79 @@
+#include "replicurve/figure.h"
+
+#include <cmath>
+
+#include "plots/chart.h"
+#include "tests/testing.h"
+
+namespace replicurve::testing {
+namespace {
+
+CurveChart ChartOf(const std::string& command, const FigureOptions& options = {}) {
+  return ChartCurves(Run(command + " --plot terminal").figure, options);
+}
+
+TEST_CASE("Axes are logarithmic where the sweep is") {
+  const CurveChart scaling = ChartOf("predict --power-law 1.5,2 --samples log:10:1e4:4");
+  CHECK((scaling.x.log && scaling.y.log));
+  CHECK(scaling.x.label == "training samples");
+  const CurveChart descent = ChartOf("predict --isotropic 200 --noise 0.25 --samples 20:600:30");
+  CHECK_FALSE((descent.x.log || descent.y.log));
+  CHECK(ChartOf("predict --isotropic 9 --samples 5,20 --ridge 0,log:1e-3:1:9").x.label == "ridge");
+}
+
+TEST_CASE("A family has a colour a curve, and survives a divergence") {
+  const CurveChart chart =
+      ChartOf("validate --isotropic 20 --noise 0.25 --ridge 0,best --samples 10:50:5");
+  REQUIRE(chart.series.size() == 2);
+  CHECK(chart.series[0].label == "best ridge");
+  CHECK(chart.series[0].points.size() == 5);
+  CHECK(chart.series[1].colour != chart.series[0].colour);
+  CHECK(chart.series[1].divergences == std::vector<double>{20});
+  CHECK(chart.series[1].line.size() > 100);
+  CHECK(chart.y.high < 3);
+}
+
+TEST_CASE("Each format is drawn, and its script draws it again") {
+  const TemporaryFolder folder;
+  const auto [name, start] = GENERATE(table<std::string, std::string>(
+      {{"f.png", "\x89PNG"}, {"f.pdf", "%PDF"}, {"f.svg", "<?xml"}}));
+  const std::string command =
+      GENERATE("validate --isotropic 20 --noise 0.1 --samples 10:50:5",
+               "predict --isotropic 20 --noise 0.1 --samples 10:50:9 --ridge 0:1:9",
+               "predict --isotropic 20 --samples 10", "spectrum --power-law 2,3");
+  Run(command + " --plot " + name);
+  CHECK(ReadFile(name).starts_with(start));
+  std::filesystem::remove(name);
+  const Outcome again = Shell("gnuplot f.gp");
+  CHECK_THAT(again.errors, !Mentions("f.gp"));
+  CHECK(ReadFile(name).starts_with(start));
+}
+
+TEST_CASE("A large grid is a heat map") {
+  const Table grid =
+      Run("predict --isotropic 20 --noise 0.1 --samples 10:50:5 --ridge log:1e-3:1:10").table;
+  CHECK(CurveParameter(grid, {}) == "ridge");
+  const Roles roles = AssignRoles(grid, {.x = "samples"});
+  REQUIRE(roles.map);
+  const MapChart chart = ChartMap(grid, roles, {});
+  CHECK(chart.cells.size() == 50);
+  CHECK((chart.x.low == 5 && chart.x.high == 55 && chart.y.log));
+}
+
+TEST_CASE("Titles and file names stay text") {
+  const TemporaryFolder folder;
+  const std::string text =
+      GENERATE("a_b^c", "'quoted' \"twice\"", "`touch ran`", "@macro", "|touch ran", "<touch ran",
+               "-e", "=12 50% {x} \\n", "\"; system('touch ran'); \"", "κ ≈ 1");
+  const std::vector<FigureSource> sources = {
+      {text, Run("predict --isotropic 9 --samples 1,5").table},
+      {"other", Run("predict --isotropic 7 --samples 1,5").table}};
+  DrawFigure(sources, {.title = text + "\nsecond line"}, text + ".svg");
+  std::string in_xml = text;
+  if (in_xml.front() == '<') in_xml.replace(0, 1, "&lt;");
+  CHECK_THAT(ReadFile(text + ".svg"), Mentions(">" + in_xml + "<") && Mentions(">second line<"));
+  CHECK_FALSE(std::filesystem::exists("ran"));
+}
+
+}  // namespace
+}  // namespace replicurve::testing
