@@ -1,4 +1,4 @@
-"""The same work as a careful researcher would write it in NumPy and SciPy (docs/theory.md)."""
+"""The same work as a careful researcher would write it in NumPy and SciPy (docs/square-loss.md)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -13,8 +13,9 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-import baseline
 import numpy as np
+
+import baseline
 from baseline import Array, Spectrum
 
 T = TypeVar("T")

@@ -17,3 +17,16 @@ file(CONFIGURE OUTPUT empty_main.cc CONTENT "int main() {}\n")
 add_executable(validation_stands_alone ${CMAKE_CURRENT_BINARY_DIR}/empty_main.cc)
 target_link_libraries(validation_stands_alone PRIVATE
   -Wl,--whole-archive replicurve_validation -Wl,--no-whole-archive)
+
+# The C++ example in a page of the manual is built and run.
+function(test_example page)
+  set(path ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} text)
+  string(REGEX MATCH "```cpp\n([^`]*)```" block "${text}")
+  file(CONFIGURE OUTPUT ${page}_example.cc CONTENT "${CMAKE_MATCH_1}" @ONLY)
+  add_executable(${page}_example ${CMAKE_CURRENT_BINARY_DIR}/${page}_example.cc)
+  target_link_libraries(${page}_example PRIVATE replicurve::replicurve)
+  add_test(NAME "The example in ${page}.md runs" COMMAND ${page}_example)
+endfunction()
+test_example(library)

@@ -64,8 +64,8 @@ TEST_CASE("An ill-conditioned sample takes the stable route, with no jitter") {
 }
 
 TEST_CASE("The minimum-norm student interpolates over 40 decades") {
-  std::vector<Level> levels;
-  for (int k = 0; k < 80; ++k) levels.push_back({std::pow(10, -k / 2.0), 1 / Square(k + 1)});
+  std::vector<Level> levels(80);
+  for (int k = 0; k < 80; ++k) levels[k] = {std::pow(10, -k / 2.0), 1 / Square(k + 1)};
   const GaussianFeatures features(levels, 70);
   RandomStream random(2, 0);
   const Sample sample = features.Draw(random);

@@ -44,6 +44,7 @@ TEST_CASE("Faulty or ambiguous text is refused with its cause") {
       {"", "no rows of numbers"},
       {"eigenvalue,power\n", "no rows of numbers"},
       {"eigenvalue,power\nNA,1\n0.5,1\n", "line 2, column 1 (eigenvalue): 'NA'"},
+      {"1,1\n#DIV/0!,1\n", "line 2, column 1: '#DIV/0!'"},
       {"0.5,oops\n0.2,1\n", "line 1, column 2: 'oops'"},
       {"eigenvalue,power\n1,1\n0.5,\n0.2\n", "3 eigenvalues but 1 powers"},
       {"eigenvalue,power\n1,1\n0.5,1,4\n", "line 3: 3 cells"},

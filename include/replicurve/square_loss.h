@@ -7,8 +7,8 @@
 #include "replicurve/spectrum.h"
 #include "replicurve/status.h"
 
-// The learning curve of ridge regression, after Canatar, Bordelon and Pehlevan (docs/theory.md).
-// Every function throws InputError if Check(problem) does.
+// The learning curve of ridge regression, after Canatar, Bordelon and Pehlevan
+// (docs/square-loss.md). Every function throws InputError if Check(problem) does.
 namespace replicurve {
 
 struct SquareLossSolution {

@@ -17,7 +17,7 @@ struct Column {
   [[nodiscard]] std::size_t size() const { return numbers.size() + words.size(); }
 };
 
-// Named columns of equal length (docs/output.md).
+// Named columns of equal length (docs/commands.md).
 struct Table {
   std::vector<Column> columns;
 

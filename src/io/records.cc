@@ -3,6 +3,7 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/trim.hpp>
 #include <limits>
 #include <vector>
@@ -57,6 +58,15 @@ class Splitter {
   std::vector<std::string> cells_;
 };
 
+// A spreadsheet's error value is a cell, and skipping its row would lose data.
+bool IsComment(std::string_view line) {
+  constexpr std::array kErrorValues = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
+                                       "#NAME?", "#NUM!",   "#NULL!"};
+  return line.starts_with('#') && std::ranges::none_of(kErrorValues, [line](const char* value) {
+           return line.starts_with(value);
+         });
+}
+
 // Removes the first line, which may end in LF, CRLF or CR.
 std::string_view TakeLine(std::string_view& text) {
   const auto length = static_cast<std::size_t>(
@@ -92,7 +102,7 @@ bool ForEachRecord(std::string_view text, char separator,
     if (splitter.complete()) {
       const std::size_t start = line.find_first_not_of(" \t");
       if (start == std::string_view::npos) continue;
-      if (line[start] == '#') {
+      if (IsComment(line.substr(start))) {
         visit({.line = number, .comment = line.substr(start)});
         continue;
       }

@@ -10,14 +10,18 @@
 namespace replicurve {
 namespace {
 
-// A column with a word in every row is one of words; in any other, a word is a fault.
+// A column with a word in every row is one of words; in any other, a word is a fault. An empty
+// cell is NaN, as pandas saves it.
 Table TableOf(const Sheet& sheet) {
   if (sheet.header.empty()) Refuse("{} has no header that names its columns", sheet.name);
   Table table;
   for (const std::string& name : sheet.header) table.columns.push_back({.name = name});
-  for (const Sheet::Word& word : sheet.words) table.columns[word.column].words.push_back(word.text);
   for (const Sheet::Word& word : sheet.words) {
-    if (table.columns[word.column].words.size() < sheet.rows()) sheet.RefuseWord(word);
+    if (!word.text.empty()) table.columns[word.column].words.push_back(word.text);
+  }
+  for (const Sheet::Word& word : sheet.words) {
+    if (!word.text.empty() && table.columns[word.column].words.size() < sheet.rows())
+      sheet.RefuseWord(word);
   }
   for (std::size_t index = 0; index < sheet.width; ++index) {
     Column& column = table.columns[index];

@@ -8,7 +8,7 @@
 #include "io/table_text.h"
 #include "replicurve/table.h"
 
-// The JSON result file (docs/output.md).
+// The JSON result file (docs/commands.md).
 namespace replicurve {
 
 struct Provenance {

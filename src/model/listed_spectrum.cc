@@ -41,7 +41,8 @@ struct ColumnSurvey {
   void Merge(const ColumnSurvey& other) {
     largest = std::max(largest, other.largest);
     zeroed += other.zeroed;
-    if (other.lowest < lowest) std::tie(lowest, lowest_row) = std::tie(other.lowest, other.lowest_row);
+    if (other.lowest < lowest)
+      std::tie(lowest, lowest_row) = std::tie(other.lowest, other.lowest_row);
   }
 
   void RefuseNegative(std::string_view name, const LevelRows& rows) const {

@@ -1,0 +1,45 @@
+// Runs the examples in the README and the manual.
+
+#include <sstream>
+
+#include "tests/testing.h"
+
+namespace replicurve::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The lines of a page's shell blocks, with each way of naming the program made the same.
+std::vector<std::string> Commands(const fs::path& page) {
+  std::vector<std::string> commands;
+  std::istringstream text(ReadFile(page));
+  bool inside = false;
+  for (std::string line; std::getline(text, line);) {
+    if (line.starts_with("```")) {
+      inside = line == "```sh";
+    } else if (inside && !line.empty() && !line.starts_with('#')) {
+      commands.push_back("replicurve" + line.substr(line.find(' ')));
+    }
+  }
+  return commands;
+}
+
+TEST_CASE("Every command in the manual runs") {
+  const TemporaryFolder folder;
+  const fs::path root = REPLICURVE_SOURCE_DIR;
+  std::vector<fs::path> pages = {root / "README.md"};
+  for (const fs::path& file : fs::directory_iterator(root / "docs")) {
+    if (file.extension() == ".md") pages.push_back(file);
+  }
+  REQUIRE_FALSE(Commands(pages.front()).empty());
+  for (const fs::path& page : pages) {
+    for (const std::string& command : Commands(page)) {
+      const Outcome outcome = Shell(command);
+      CAPTURE(command, outcome.errors);
+      CHECK(outcome.status == 0);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace replicurve::testing
