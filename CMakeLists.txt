@@ -17,7 +17,7 @@ include(cmake/Dependencies.cmake)
 
 # Designated initialisers leave out the fields that keep their defaults.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-  -fno-math-errno -ffp-contract=fast $<$<BOOL:${REPLICURVE_WARNINGS_AS_ERRORS}>:-Werror>)
+  -fno-math-errno -fopenmp-simd -ffp-contract=fast $<$<BOOL:${REPLICURVE_WARNINGS_AS_ERRORS}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # GCC bug 105651, in std::string.
 endif()
@@ -35,7 +35,7 @@ add_layer(support src/support
 add_layer(model src/model replicurve_support)
 add_layer(io src/io replicurve_model Boost::iostreams FastFloat::fast_float
   nlohmann_json::nlohmann_json dependency::csv dependency::minizip)
-add_layer(theory theory replicurve_model)
+add_layer(theory theory replicurve_model Boost::headers)
 add_layer(validation validation replicurve_model Boost::headers)
 add_layer(plots plots replicurve_io Boost::filesystem)
 add_layer(study src/study replicurve_theory replicurve_validation replicurve_plots)
@@ -43,6 +43,7 @@ add_layer(study src/study replicurve_theory replicurve_validation replicurve_plo
 target_compile_features(replicurve_support PUBLIC cxx_std_20)
 target_compile_definitions(replicurve_support PUBLIC EIGEN_USE_BLAS)
 target_compile_definitions(replicurve_study PRIVATE REPLICURVE_VERSION="${PROJECT_VERSION}")
+target_include_directories(replicurve_theory SYSTEM PUBLIC ${CERES_INCLUDE_DIR})
 target_include_directories(replicurve_validation SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_include_directories(replicurve_plots SYSTEM PRIVATE ${GNUPLOT_IOSTREAM_INCLUDE_DIR})
 add_library(replicurve::replicurve ALIAS replicurve_study)

@@ -33,5 +33,7 @@ find_dependency_library(gsl gsl/gsl_roots.h dependency::openblas)
 find_dependency_library(csv csv.h)
 find_dependency_library(minizip minizip/unzip.h ZLIB::ZLIB)
 
+# Of Ceres, only the header-only Jet and TinySolver are used.
+find_path(CERES_INCLUDE_DIR ceres/tiny_solver.h REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_path(GNUPLOT_IOSTREAM_INCLUDE_DIR gnuplot-iostream.h REQUIRED)

@@ -16,7 +16,7 @@ struct Swept {
 
 // The column in which the size of the training set was asked for.
 std::string SizeParameter(const Table& table) {
-  for (const char* name : {"target_mse", "sample_ratio"}) {
+  for (const char* name : {"target_mse", "target_error_rate", "sample_ratio"}) {
     if (table.Find(name) != nullptr) return name;
   }
   return "samples";
@@ -26,6 +26,7 @@ std::vector<Swept> SweptParameters(const Table& table) {
   std::vector<Swept> swept;
   for (const Column& column : table.columns) {
     if (!IsParameter(column.name)) continue;
+    if (column.name == "sample_ratio" && table.Find("threshold") != nullptr) continue;
     if (column.name == "samples" && SizeParameter(table) != "samples") continue;
     const std::size_t values = Distinct(Settings(table, column.name)).size();
     if (values > 1) swept.push_back({column.name, values});
@@ -46,9 +47,17 @@ bool IsSpectrum(const Table& table) {
 
 std::vector<std::string> DefaultY(const Table& table) {
   if (IsSpectrum(table)) return {"eigenvalue", "power"};
-  if (table.Find("target_mse") != nullptr) return {"samples"};
+  if (table.Find("threshold") != nullptr) return {"sample_ratio"};
+  if (SizeParameter(table).starts_with("target")) return {"samples"};
   if (table.Find("mode_mse") != nullptr) return {"mode_mse"};
-  return {"test_mse"};
+  const bool classes = table.Find("test_error_rate") != nullptr;
+  const Column* branch = table.Find("branch");
+  if (branch != nullptr && std::ranges::count(branch->words, "informed") > 0) {  // A hard phase.
+    if (classes) return {"test_error_rate", "uninformed_error_rate"};
+    return {"mmse", "uninformed_mmse"};
+  }
+  if (classes) return {"test_error_rate"};
+  return {branch != nullptr && table.Find("excess_mse") == nullptr ? "mmse" : "test_mse"};
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ Result Run(const std::string& command_line, const Monitor& monitor) {
     if (word.starts_with("--")) {
       words >> request.options[word.substr(2)];
     } else {
-      request.tables.push_back(word);
+      request.operands.push_back(word);
     }
   }
   const Study study(request);

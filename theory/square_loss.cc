@@ -1,4 +1,4 @@
-#include "replicurve/square_loss.h"
+#include "theory/square_loss.h"
 
 #include <cmath>
 
@@ -6,71 +6,57 @@
 #include "theory/resolution.h"
 
 namespace replicurve {
-namespace {
 
-// The sums at t, or their limits at t = 0.
-SpectralSums SumsAt(const Spectrum& spectrum, double t) {
-  if (t == 0) {
-    return {.modes_h = spectrum.rank(),
-            .modes_hh = spectrum.rank(),
-            .power_g = spectrum.unlearnable(),
-            .power_gg = spectrum.unlearnable()};
-  }
-  return spectrum.Sums(t);
-}
-
-// The student w = 0, which has no samples or an infinite ridge.
-SquareLossSolution Untrained(const Spectrum& spectrum, const Problem& problem) {
-  const double kappa = problem.ridge + spectrum.trace();
-  const double residual_share = std::isinf(kappa) ? 1 : problem.ridge / kappa;
-  const double test_mse = spectrum.signal() + problem.noise;
-  return {.status = Status::kOk,
-          .test_mse = test_mse,
-          .excess_mse = spectrum.signal(),
-          .train_mse = Square(residual_share) * test_mse,
-          .bias = spectrum.signal(),
-          .variance = 0,
-          .free_energy = residual_share * test_mse / 2,
-          .kappa = kappa,
-          .gamma = 0,
-          .effective_dimension = 0,
-          .resolution = kInfinity,
-          .spare_samples = problem.samples};
-}
-
-}  // namespace
-
-SquareLossSolution SolveSquareLoss(const Spectrum& spectrum, const Problem& problem, double hint) {
-  Check(problem);
+Solution SolveSquareLoss(const Spectrum& spectrum, const Problem& problem, double hint) {
   const double n = problem.samples;
-  const auto [status, t] = SolveResolution(spectrum, n, problem.ridge, hint);
-  if (status != Status::kOk) return {.status = status};
-  if (std::isinf(t)) return Untrained(spectrum, problem);
+  const double ridge = problem.ridge;
+  const auto [status, t] = SolveResolution(spectrum, n, ridge, hint);
+  if (status != Status::kOk) return Solution(status);
 
-  const SpectralSums sums = SumsAt(spectrum, t);
-  const double unused = t == 0 ? n - spectrum.rank() : problem.ridge / t;  // n - df1
-  const double spare = unused + sums.modes_hg;                             // n - df2
+  Solution solution;
+  SpectralSums sums{.power_g = spectrum.signal(), .power_gg = spectrum.signal()};
+  double residual_share = 1;  // ridge / kappa = 1 - df1 / n
+  double amplification = 0;   // gamma / (1 - gamma)
+  if (std::isinf(t)) {        // The student is w = 0.
+    solution.kappa = ridge + spectrum.trace();
+    if (std::isfinite(ridge)) residual_share = ridge / solution.kappa;
+    solution.v = spectrum.trace() / ridge;
+    solution.gamma = 0;
+    solution.spare_samples = n;
+  } else {
+    sums = spectrum.Sums(t);
+    const double unused = t == 0 ? n - spectrum.rank() : ridge / t;  // n - df1
+    residual_share = unused / n;
+    solution.kappa = n * t;
+    solution.v = sums.modes_h / unused;
+    solution.gamma = sums.modes_hh / n;
+    solution.spare_samples = unused + sums.modes_hg;  // n - df2
+    amplification = sums.modes_hh / solution.spare_samples;
+  }
   const double unexplained = sums.power_gg + problem.noise;
-  const double variance = unexplained == 0 ? 0 : unexplained * (sums.modes_hh / spare);
-  const double test_mse = unexplained + variance;
-  const double residual_share = unused / n;  // ridge / kappa
-  if (t > 0 && !std::isfinite(test_mse)) return {.status = Status::kOutOfRange};
-  return {.status = std::isinf(test_mse) ? Status::kDiverges : Status::kOk,
-          .test_mse = test_mse,
-          .excess_mse = sums.power_gg + variance,
-          .train_mse = unused == 0 ? 0 : residual_share * (residual_share * test_mse),
-          .bias = sums.power_gg,
-          .variance = variance,
-          .free_energy = residual_share * (sums.power_g + problem.noise) / 2,
-          .kappa = n * t,
-          .gamma = sums.modes_hh / n,
-          .effective_dimension = sums.modes_h,
-          .resolution = t,
-          .spare_samples = spare};
+  solution.bias = sums.power_gg;
+  solution.variance = unexplained == 0 ? 0 : unexplained * amplification;
+  solution.excess_mse = solution.bias + solution.variance;
+  solution.test_mse = solution.posterior_mean_mse = unexplained + solution.variance;
+  if (t > 0 && !std::isfinite(solution.test_mse)) return Solution(Status::kOutOfRange);
+
+  solution.status = std::isinf(solution.test_mse) ? Status::kDiverges : Status::kOk;
+  solution.train_mse =
+      residual_share == 0 ? 0 : residual_share * (residual_share * solution.test_mse);
+  solution.test_loss = solution.test_mse / 2;
+  solution.train_loss = solution.train_mse / 2;
+  solution.free_energy = residual_share * (sums.power_g + problem.noise) / 2;
+  solution.m = sums.power_h;
+  solution.q = sums.power_hh + solution.variance;
+  solution.effective_dimension = sums.modes_h;
+  solution.resolution = t;
+  solution.replicon = 1 / (1 + amplification);
+  solution.nonzero_fraction = 1;
+  solution.residual = 0;
+  return solution;
 }
 
-LevelError ErrorInLevel(const Level& level, const Problem& problem,
-                        const SquareLossSolution& solution) {
+LevelError ErrorInLevel(const Level& level, const Problem& problem, const Solution& solution) {
   const double t = solution.resolution;
   if (level.eigenvalue == 0 || std::isinf(t)) return {.bias = level.power};
   const double learned = level.eigenvalue / (level.eigenvalue + t);

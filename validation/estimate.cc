@@ -7,6 +7,12 @@
 namespace replicurve {
 
 void Estimate::Add(double measurement) {
+  if (std::isinf(measurement) || std::isinf(mean_)) {
+    mean_ += measurement;
+    squared_deviations_ = kNan;
+    ++count_;
+    return;
+  }
   const double deviation = measurement - mean_;
   mean_ += deviation / static_cast<double>(++count_);
   squared_deviations_ += static_cast<long double>(deviation) * (measurement - mean_);

@@ -5,45 +5,62 @@
 #include <utility>
 
 namespace replicurve {
-namespace {
 
 using Eigen::Index;
 
-double Width(const Level& level, double samples) {
-  return level.eigenvalue > 0 ? std::min(level.multiplicity, samples + 1) : 0;
-}
-
-}  // namespace
-
-double GaussianFeatures::Dimension(std::span<const Level> levels, double samples) {
+double GaussianFeatures::Dimension(std::span<const Level> levels, double samples, Basis basis) {
   double dimension = 0;
-  for (const Level& level : levels) dimension += Width(level, samples);
+  for (const Level& level : levels) {
+    if (level.eigenvalue == 0) continue;
+    dimension +=
+        basis == Basis::kTurned ? std::min(level.multiplicity, samples + 1) : level.multiplicity;
+  }
   return dimension;
 }
 
-GaussianFeatures::GaussianFeatures(std::vector<Level> levels, Index samples)
+GaussianFeatures::GaussianFeatures(std::vector<Level> levels, Index samples, const Teacher& teacher,
+                                   Basis basis)
     : levels_(std::move(levels)),
       samples_(samples),
-      eigenvalues_(static_cast<Index>(Dimension(levels_, static_cast<double>(samples)))),
+      law_(teacher),
+      eigenvalues_(static_cast<Index>(Dimension(levels_, static_cast<double>(samples), basis))),
       teacher_(Eigen::VectorXd::Zero(eigenvalues_.size())) {
   Index first = 0;
   for (const Level& level : levels_) {
-    const double width = Width(level, static_cast<double>(samples));
-    spans_.push_back({first, static_cast<Index>(width)});
+    const double width = Dimension({&level, 1}, static_cast<double>(samples), basis);
+    const Span span = spans_.emplace_back(Span{first, static_cast<Index>(width)});
     if (width == 0) {
       unlearnable_ += level.power;
       continue;
     }
-    if (width < level.multiplicity) wide_levels_.push_back({first + 1, level.multiplicity - 1});
-    eigenvalues_.segment(first, spans_.back().width).setConstant(level.eigenvalue);
-    teacher_(first) = std::sqrt(level.power);
-    first += spans_.back().width;
+    if (width < level.multiplicity) {
+      wide_levels_.push_back({first + 1, level.multiplicity - 1});
+
+      untouched_trace_ += (level.multiplicity - width) * level.eigenvalue;
+    }
+    eigenvalues_.segment(first, span.width).setConstant(level.eigenvalue);
+    const Index carriers = basis == Basis::kTurned ? 1 : span.width;
+    teacher_.segment(first, carriers)
+        .setConstant(std::sqrt(level.power / static_cast<double>(carriers)));
+    first += span.width;
   }
 }
 
+Eigen::VectorXd GaussianFeatures::DrawTeacher(RandomStream& random) const {
+  if (law_.prior == Prior::kNone) return teacher_;
+  Eigen::VectorXd weights = teacher_ / std::sqrt(law_.density);
+  for (double& weight : weights) {
+    const double normal = random.Normal();
+    weight *= law_.prior == Prior::kGaussian ? normal : std::copysign(1.0, normal);
+    if (random.Uniform() >= law_.density) weight = 0;
+  }
+  return weights;
+}
+
 Sample GaussianFeatures::Draw(RandomStream& random) const {
-  Sample sample{Eigen::MatrixXd(dimension(), samples_), Eigen::VectorXd(samples_),
-                Eigen::VectorXd(samples_), Eigen::VectorXd(samples_)};
+  Sample sample{DrawTeacher(random), Eigen::MatrixXd(dimension(), samples_),
+                Eigen::VectorXd(samples_), Eigen::VectorXd(samples_),
+                LabelDraws(samples_, law_.balance, random)};
   for (Index i = 0; i < samples_; ++i) {
     auto input = sample.inputs.col(i);
     const auto fill_normal = [&](Index from, Index to) {
@@ -57,9 +74,9 @@ Sample GaussianFeatures::Draw(RandomStream& random) const {
       filled = first + samples_;
     }
     fill_normal(filled, dimension());
-    sample.learnable(i) = teacher_.dot(input);
+    if (law_.link == Link::kMixture) input += sample.draws.classes(i) * sample.teacher;
+    sample.learnable(i) = sample.teacher.dot(input);
     sample.unlearnable(i) = std::sqrt(unlearnable_) * random.Normal();
-    sample.noise(i) = random.Normal();
   }
   return sample;
 }

@@ -5,43 +5,46 @@
 #include <vector>
 
 #include "replicurve/spectrum.h"
-#include "validation/random_stream.h"
+#include "validation/sample.h"
 
 namespace replicurve {
 
-// Inputs in whitened coordinates z = x / sqrt(eigenvalue), a column a sample, and the parts of
-// their labels. The teacher's output is learnable + unlearnable.
-struct Sample {
-  Eigen::MatrixXd inputs;
-  Eigen::VectorXd learnable;
-  Eigen::VectorXd unlearnable;
-  Eigen::VectorXd noise;  // Of variance 1.
-};
-
-// Gaussian features in their eigenbasis, with each level's teacher along its first coordinate.
+// Gaussian features in their eigenbasis, and their teacher.
 //
-// N samples span at most N of a level's other directions, and a rotation-invariant student stays
-// in that span. So a level of more than N + 1 modes is drawn in the Gram-Schmidt basis of the
-// samples, where their coordinates are triangular with a chi-distributed diagonal (Bartlett's
-// decomposition). That is exact, and its cost does not depend on the multiplicity.
+// If the student is rotation invariant and the teacher fixed, each level is turned so that the
+// teacher lies along its first coordinate. N samples span at most N of its other directions, and
+// the student stays in that span. So a level of more than N + 1 modes is drawn in the Gram-Schmidt
+// basis of the samples, where their coordinates are triangular with a chi-distributed diagonal
+// (Bartlett's decomposition). That is exact, and its cost does not depend on the multiplicity.
 class GaussianFeatures {
  public:
+  enum class Basis { kTurned, kOriginal };
+
   struct Span {
     Eigen::Index first = 0;
     Eigen::Index width = 0;
   };
 
   // The coordinates that these levels take.
-  [[nodiscard]] static double Dimension(std::span<const Level> levels, double samples);
+  [[nodiscard]] static double Dimension(std::span<const Level> levels, double samples, Basis basis);
 
-  GaussianFeatures(std::vector<Level> levels, Eigen::Index samples);
+  GaussianFeatures(std::vector<Level> levels, Eigen::Index samples, const Teacher& teacher = {},
+                   Basis basis = Basis::kTurned);
 
   [[nodiscard]] Sample Draw(RandomStream& random) const;
 
   [[nodiscard]] Eigen::Index dimension() const { return eigenvalues_.size(); }
+  [[nodiscard]] Eigen::Index samples() const { return samples_; }
   [[nodiscard]] const Eigen::VectorXd& eigenvalues() const { return eigenvalues_; }
-  [[nodiscard]] const Eigen::VectorXd& teacher() const { return teacher_; }  // Whitened.
+
+  // Whitened. Under a prior, the root mean square of each weight.
+  [[nodiscard]] const Eigen::VectorXd& teacher() const { return teacher_; }
   [[nodiscard]] double unlearnable() const { return unlearnable_; }
+
+  // Of the modes that no sample touches, and that have no coordinate.
+
+  [[nodiscard]] double untouched_trace() const { return untouched_trace_; }
+
   [[nodiscard]] const Level& level(std::size_t index) const { return levels_[index]; }
   [[nodiscard]] Span coordinates(std::size_t level) const { return spans_[level]; }
 
@@ -51,13 +54,18 @@ class GaussianFeatures {
     double directions;
   };
 
+  [[nodiscard]] Eigen::VectorXd DrawTeacher(RandomStream& random) const;
+
   std::vector<Level> levels_;
   Eigen::Index samples_;
+  Teacher law_;
   std::vector<Span> spans_;
   std::vector<WideLevel> wide_levels_;
   Eigen::VectorXd eigenvalues_;
   Eigen::VectorXd teacher_;
   double unlearnable_ = 0;
+
+  double untouched_trace_ = 0;
 };
 
 }  // namespace replicurve

@@ -5,6 +5,7 @@
 #include <Random123/conventional/Engine.hpp>
 #include <boost/random/chi_squared_distribution.hpp>
 #include <boost/random/normal_distribution.hpp>
+#include <boost/random/uniform_01.hpp>
 
 // Boost's distributions are faster than the standard library's, and the same on every platform.
 namespace replicurve {
@@ -19,6 +20,8 @@ RandomStream::RandomStream(std::uint64_t seed, std::uint64_t trial) {
 }
 
 RandomStream::~RandomStream() = default;
+
+double RandomStream::Uniform() { return boost::random::uniform_01<double>()(*engine_); }
 
 double RandomStream::Normal() { return boost::random::normal_distribution<double>()(*engine_); }
 

@@ -15,6 +15,7 @@ class RandomStream {
   RandomStream(const RandomStream&) = delete;
   RandomStream& operator=(const RandomStream&) = delete;
 
+  double Uniform();  // On [0, 1).
   double Normal();
   void FillNormal(std::span<double> values);
   double ChiSquared(double degrees_of_freedom);

@@ -45,7 +45,7 @@ MatrixXd LabelErrors(const Sample& sample, const Batch& batch) {
   MatrixXd errors(size, std::ssize(batch.sizes));
   for (Index j = 0; j < errors.cols(); ++j) {
     errors.col(j) =
-        sample.unlearnable.head(size) + batch.noise_deviations[j] * sample.noise.head(size);
+        sample.unlearnable.head(size) + batch.noise_deviations[j] * sample.draws.noise.head(size);
   }
   return errors;
 }
@@ -57,10 +57,20 @@ void Store(const Batch& batch, const MatrixXd& deviations, const MatrixXd& label
     const Index size = batch.sizes[j];
     const auto residual = residuals.col(j).head(size);
     students.deviations.col(batch.problems[j]) = deviations.col(j);
-    students.train_mse(batch.problems[j]) = residual.squaredNorm() / static_cast<double>(size);
-    students.free_energy(batch.problems[j]) =
-        residual.dot(labels.col(j).head(size)) / static_cast<double>(2 * size);
+    students.outcomes[batch.problems[j]] = {
+        .train_mse = residual.squaredNorm() / static_cast<double>(size),
+        .free_energy = residual.dot(labels.col(j).head(size)) / static_cast<double>(2 * size)};
   }
+}
+
+void MeasureTest(const GaussianFeatures& features, const VectorXd& deviation, double noise,
+                 Quantities<double>& measured) {
+  measured.excess_mse = deviation.squaredNorm() + features.unlearnable();
+  measured.test_mse = measured.excess_mse + noise;
+  measured.test_loss = measured.test_mse / 2;
+  measured.train_loss = measured.train_mse / 2;
+  measured.m = (deviation + features.teacher()).dot(features.teacher());
+  measured.q = (deviation + features.teacher()).squaredNorm();
 }
 
 void FactorOrThrow(MatrixXd& matrix) {
@@ -155,7 +165,8 @@ Index LargestSize(const std::vector<Batch>& batches) {
 }  // namespace
 
 RidgeTrainer::RidgeTrainer(std::span<const Problem> problems, Index dimension)
-    : dimension_(dimension), problem_count_(std::ssize(problems)) {
+    : dimension_(dimension) {
+  for (const Problem& problem : problems) noises_.push_back(problem.noise);
   std::vector<Index> order(problems.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(
@@ -188,13 +199,14 @@ double RidgeTrainer::Bytes() const {
       columns = std::max(columns, 4 * rows * static_cast<double>(batch.sizes.size()));
     }
   }
-  return sizeof(double) * ((d + 3) * samples + std::max(dual_work, primal_work) + columns +
-                           d * static_cast<double>(problem_count_));
+  return sizeof(double) * ((d + 6) * samples + std::max(dual_work, primal_work) + columns +
+                           d * static_cast<double>(noises_.size()));
 }
 
-Students RidgeTrainer::Train(const GaussianFeatures& features, Sample sample,
+Students RidgeTrainer::Train(const GaussianFeatures& features, RandomStream& random,
                              const Checkpoint& checkpoint) const {
-  Students students(dimension_, problem_count_);
+  Sample sample = features.Draw(random);
+  Students students{std::vector<Outcome>(noises_.size()), MatrixXd(dimension_, noises_.size())};
   if (!primal_.empty()) {
     MatrixXd scatter = MatrixXd::Zero(dimension_, dimension_);
     Index included = 0;
@@ -231,6 +243,9 @@ Students RidgeTrainer::Train(const GaussianFeatures& features, Sample sample,
       Store(batch, (scales.asDiagonal() * weights).colwise() - features.teacher(), labels,
             ridge * coefficients, students);
     }
+  }
+  for (Index j = 0; j < students.deviations.cols(); ++j) {
+    MeasureTest(features, students.deviations.col(j), noises_[j], *students.outcomes[j]);
   }
   return students;
 }

@@ -4,15 +4,13 @@
 #include <vector>
 
 #include "replicurve/problem.h"
-#include "validation/gaussian_features.h"
-#include "validation/students.h"
-#include "validation/trial_runner.h"
+#include "validation/trainer.h"
 
 namespace replicurve {
 
 // Solves ridge regression exactly on leading parts of a sample. The Cholesky factor of a leading
 // block is the leading block of the factor, so one factorisation serves many sizes.
-class RidgeTrainer {
+class RidgeTrainer final : public Trainer {
  public:
   // Problems that share a ridge and a factorisation, by increasing size.
   struct Batch {
@@ -24,17 +22,15 @@ class RidgeTrainer {
 
   RidgeTrainer(std::span<const Problem> problems, Eigen::Index dimension);
 
-  // An upper bound on what one call of Train allocates, its sample included.
-  [[nodiscard]] double Bytes() const;
-
-  [[nodiscard]] Students Train(const GaussianFeatures& features, Sample sample,
-                               const Checkpoint& checkpoint) const;
+  [[nodiscard]] double Bytes() const override;
+  [[nodiscard]] Students Train(const GaussianFeatures& features, RandomStream& random,
+                               const Checkpoint& checkpoint) const override;
 
  private:
   Eigen::Index dimension_;
-  Eigen::Index problem_count_;
-  std::vector<Batch> dual_;    // Sizes up to the dimension.
-  std::vector<Batch> primal_;  // The others, by their first size.
+  std::vector<double> noises_;  // By problem.
+  std::vector<Batch> dual_;     // Sizes up to the dimension.
+  std::vector<Batch> primal_;   // The others, by their first size.
 };
 
 }  // namespace replicurve

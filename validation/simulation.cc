@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <memory>
+#include <tuple>
 #include <utility>
 
 #include "support/lapack.h"
@@ -11,6 +13,7 @@
 #include "support/parallel.h"
 #include "support/refuse.h"
 #include "validation/finite_levels.h"
+#include "validation/iterative_trainer.h"
 #include "validation/ridge_trainer.h"
 #include "validation/tally.h"
 
@@ -25,7 +28,14 @@ double LargestSize(const Experiment& experiment) {
     Refuse("an experiment needs a problem, and a scale of at least 1");
   }
   for (const Problem& problem : experiment.problems) {
-    Check(problem);
+    Check(experiment.spectrum, problem);
+    const auto shared = [](const Problem& one) {
+      return std::tie(one.teacher.link, one.teacher.balance, one.teacher.prior, one.teacher.density,
+                      one.intercept, one.bayes);
+    };
+    if (shared(problem) != shared(experiment.problems.front())) {
+      Refuse("problems of one experiment must share their teacher's law and their kind of student");
+    }
     if (!IsWhole(problem.samples) || problem.samples < 1) {
       Refuse("a simulation needs a whole, positive number of samples, not {}", problem.samples);
     }
@@ -40,7 +50,8 @@ void RequireSampleFits(double dimension, double samples) {
 
 GaussianFeatures FeaturesOf(const Experiment& experiment) {
   const double unscaled_size = LargestSize(experiment);
-  double listed = ListedLevels(unscaled_size);
+  const Problem& first = experiment.problems.front();
+  double listed = ListedLevels(first.bayes ? 4 * unscaled_size : unscaled_size);
   for (const std::size_t level : experiment.watched_levels) {
     if (static_cast<double>(level) >= experiment.spectrum.level_count()) {
       Refuse("there is no level {}; the last is {}", level + 1, experiment.spectrum.level_count());
@@ -55,31 +66,43 @@ GaussianFeatures FeaturesOf(const Experiment& experiment) {
       size);
 
   std::vector<Level> levels = FiniteLevels(spectrum, static_cast<std::size_t>(listed));
+  if (first.bayes && std::isinf(spectrum.rank())) {  // Modes so weak are not learned at all.
+    levels.pop_back();
+    levels.back().eigenvalue = 0;
+  }
   for (Level& level : levels) {
     level.eigenvalue /= scale;
     level.multiplicity *= scale;
   }
-  RequireSampleFits(GaussianFeatures::Dimension(levels, size), size);
-  return {std::move(levels), static_cast<Eigen::Index>(size)};
+  const bool sparse = std::ranges::any_of(experiment.problems,
+                                          [](const Problem& problem) { return problem.l1 > 0; });
+  const auto basis = sparse || first.bayes || first.teacher.prior != Prior::kNone
+                         ? GaussianFeatures::Basis::kOriginal
+                         : GaussianFeatures::Basis::kTurned;
+  RequireSampleFits(GaussianFeatures::Dimension(levels, size, basis), size);
+  return {std::move(levels), static_cast<Eigen::Index>(size), first.teacher, basis};
 }
 
-std::vector<Problem> ScaledProblems(const Experiment& experiment) {
+std::unique_ptr<Trainer> TrainerFor(const Experiment& experiment, Eigen::Index dimension) {
   std::vector<Problem> problems = experiment.problems;
   for (Problem& problem : problems) problem.samples *= static_cast<double>(experiment.scale);
-  return problems;
+  if (std::ranges::all_of(problems, &Problem::IsRidgeRegression))
+    return std::make_unique<RidgeTrainer>(problems, dimension);
+  if (!experiment.watched_levels.empty()) Refuse("errors by mode are for ridge regression only");
+  return std::make_unique<IterativeTrainer>(std::move(problems), dimension);
 }
 
 // An experiment, ready to run.
 struct Bench {
   explicit Bench(const Experiment& experiment)
       : features(FeaturesOf(experiment)),
-        trainer(ScaledProblems(experiment), features.dimension()),
+        trainer(TrainerFor(experiment, features.dimension())),
         result_bytes(sizeof(double) * static_cast<double>(features.dimension()) *
                      static_cast<double>(experiment.problems.size())),
         tally(features, experiment) {}
 
   GaussianFeatures features;
-  RidgeTrainer trainer;
+  std::unique_ptr<Trainer> trainer;
   double result_bytes;
   Tally tally;
 };
@@ -88,7 +111,7 @@ int ThreadsThatFit(const std::deque<Bench>& benches, const SimulationOptions& op
   double work_bytes = 0;
   double result_bytes = 0;
   for (const Bench& bench : benches) {
-    work_bytes = std::max(work_bytes, bench.trainer.Bytes());
+    work_bytes = std::max(work_bytes, bench.trainer->Bytes());
     result_bytes += bench.result_bytes;
   }
   const double thread_bytes = work_bytes + (kWaitingResults + 1) * result_bytes;
@@ -113,8 +136,7 @@ Simulation Simulate(std::span<const Experiment> experiments, const SimulationOpt
     std::vector<Students> students;
     students.reserve(benches.size());
     for (const Bench& bench : benches) {
-      students.push_back(
-          bench.trainer.Train(bench.features, bench.features.Draw(random), checkpoint));
+      students.push_back(bench.trainer->Train(bench.features, random, checkpoint));
     }
     return [&benches, students = std::move(students)]() mutable {
       for (std::size_t i = 0; i < benches.size(); ++i) benches[i].tally.Add(std::move(students[i]));

@@ -1,31 +1,40 @@
 #include "validation/tally.h"
 
+#include <cmath>
 #include <utility>
+
+#include "model/quantity_table.h"
 
 namespace replicurve {
 
 using Eigen::Index;
 
 Tally::Tally(const GaussianFeatures& features, const Experiment& experiment)
-    : features_(features),
-      experiment_(experiment),
-      measurements_(experiment.problems.size(),
-                    {.level_mse = std::vector<Estimate>(experiment.watched_levels.size())}) {}
+    : features_(features), experiment_(experiment), measurements_(experiment.problems.size()) {
+  for (Measurement& measured : measurements_)
+    measured.level_mse.resize(experiment.watched_levels.size());
+}
 
 void Tally::Add(Students students) {
+  for (std::size_t j = 0; j < measurements_.size(); ++j) {
+    if (!students.outcomes[j]) {
+      ++measurements_[j].unconverged;
+      continue;
+    }
+    for (const Quantity& quantity : kQuantities) {
+      const double value = *students.outcomes[j].*quantity.value;
+      if (!std::isnan(value)) (measurements_[j].*quantity.estimate).Add(value);
+    }
+  }
+  if (students.deviations.size() == 0) return;
+
   for (Index j = 0; j < students.deviations.cols(); ++j) {
-    Measurement& measured = measurements_[j];
-    const auto deviation = students.deviations.col(j);
-    const double excess = deviation.squaredNorm() + features_.unlearnable();
-    measured.excess_mse.Add(excess);
-    measured.test_mse.Add(excess + experiment_.problems[j].noise);
-    measured.train_mse.Add(students.train_mse(j));
-    measured.free_energy.Add(students.free_energy(j));
-    for (std::size_t i = 0; i < measured.level_mse.size(); ++i) {
+    for (std::size_t i = 0; i < experiment_.watched_levels.size(); ++i) {
       const std::size_t level = experiment_.watched_levels[i];
       const auto [first, width] = features_.coordinates(level);
-      measured.level_mse[i].Add(width > 0 ? deviation.segment(first, width).squaredNorm()
-                                          : features_.level(level).power);
+      measurements_[j].level_mse[i].Add(
+          width > 0 ? students.deviations.col(j).segment(first, width).squaredNorm()
+                    : features_.level(level).power);
     }
   }
   if (unpaired_) {

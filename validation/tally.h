@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "replicurve/simulation.h"
-#include "validation/gaussian_features.h"
-#include "validation/students.h"
+#include "validation/trainer.h"
 
 namespace replicurve {
 

@@ -1,19 +1,60 @@
 #pragma once
 
+#include "replicurve/loss.h"
+#include "replicurve/spectrum.h"
+
 namespace replicurve {
 
-// One learning task on given features. The student minimises
-//
-//   sum_i (y_i - w.x_i)^2 / 2 + (ridge / 2) |w|^2
-//
-// over `samples` points, whose labels are the teacher's output plus Gaussian noise.
-struct Problem {
-  double samples = 0;
-  double ridge = 0;  // 0 is the limit from above (minimum norm); infinity gives w = 0.
-  double noise = 0;  // Variance.
+// How labels come about. With z the teacher's output plus the label noise:
+enum class Link {
+  kLinear,  // y = z
+  kAbs,     // y = |z|
+  kSign,    // y = sign z
+  kLogit,   // y = +1 with probability 1 / (1 + exp(-z)), otherwise -1
+  kMixture  // y is drawn first, and x = y mu + Gaussian features; see Spectrum::ClassMean.
 };
 
-// Throws InputError unless every field is non-negative, and finite apart from the ridge.
-void Check(const Problem& problem);
+// The law of the teacher's non-zero weights, on isotropic features.
+enum class Prior {
+  kNone,  // The weights are fixed, and equal within a level.
+  kGaussian,
+  kBinary,
+};
+
+struct Teacher {
+  Link link = Link::kLinear;
+  double flip = 0;      // The share of class labels that are flipped, at most 1/2.
+  double outliers = 0;  // The share of linear labels whose noise variance is outlier_noise.
+  double outlier_noise = 0;
+  double balance = 0.5;  // The share of y = +1 in a mixture.
+  Prior prior = Prior::kNone;
+  double density = 1;  // The share of non-zero weights under that prior.
+
+  [[nodiscard]] bool classifies() const { return link != Link::kLinear && link != Link::kAbs; }
+  bool operator==(const Teacher&) const = default;
+};
+
+// One learning task on given features. The student's objective is
+//
+//   sum_i loss(y_i, w.x_i + b) + (ridge / 2) |w|^2 + l1 |w|_1.
+//
+// It takes the minimum, or at a temperature T a draw with the weight exp(-objective / T).
+struct Problem {
+  double samples = 0;
+  double ridge = 0;  // 0 is the limit from above: minimum norm, or maximum margin.
+  double noise = 0;  // The variance of Gaussian noise before the link.
+  Teacher teacher;
+  Loss loss = Loss::Square();
+  double l1 = 0;  // Takes the spectrum's modes to be the features themselves.
+  double temperature = 0;
+  bool intercept = false;  // Unpenalised; otherwise b = 0.
+  bool bayes = false;      // The Bayes-optimal student, which has no objective.
+
+  // The square loss on a fixed linear teacher and nothing more, which has a closed form.
+  [[nodiscard]] bool IsRidgeRegression() const;
+};
+
+// Throws InputError for a value out of range, or a combination that no theory here covers.
+void Check(const Spectrum& spectrum, const Problem& problem);
 
 }  // namespace replicurve

@@ -8,6 +8,7 @@
 #include "replicurve/estimate.h"
 #include "replicurve/monitor.h"
 #include "replicurve/problem.h"
+#include "replicurve/quantities.h"
 #include "replicurve/spectrum.h"
 
 // Finite students trained on sampled Gaussian data (docs/validation.md). Nothing here uses the
@@ -18,7 +19,10 @@ namespace replicurve {
 // their errors are correlated; each standard error is valid on its own.
 struct Experiment {
   Spectrum spectrum;
-  std::vector<Problem> problems;  // Each with a whole, positive number of samples.
+
+  // Each has a whole, positive number of samples. They agree in the teacher's link, balance and
+  // prior, in the intercept and in `bayes`.
+  std::vector<Problem> problems;
 
   // Multiplies the samples and every multiplicity, and divides the eigenvalues. That keeps all
   // ratios, so it tells a finite-size effect, which shrinks, from one that stays.
@@ -27,13 +31,10 @@ struct Experiment {
   std::vector<std::size_t> watched_levels;  // Positions in Spectrum::Levels, from 0.
 };
 
-struct Measurement {
-  Estimate test_mse;  // The exact average over new points, given the trained weights.
-  Estimate excess_mse;
-  Estimate train_mse;
-  Estimate free_energy;
-  Estimate bias;  // Bias and variance take one measurement from each pair of trials.
-  Estimate variance;
+// Means over the trials whose training converged. Bias, variance and the errors by level are
+// measured for ridge regression only.
+struct Measurement : Quantities<Estimate> {
+  std::size_t unconverged = 0;
   std::vector<Estimate> level_mse;  // The part of the excess error in each watched level.
 };
 

@@ -42,6 +42,10 @@ struct SpectralSums {
   double modes_hh = 0;  // df2.
   double modes_hg = 0;
   double modes_hhg = 0;
+  double power_h = 0;   // a1.
+  double power_hh = 0;  // a2.
+  double power_hg = 0;
+  double power_hhg = 0;
   double power_g = 0;   // Includes the unlearnable power, where g = 1.
   double power_gg = 0;  // The bias; likewise.
   double power_hgg = 0;
@@ -84,6 +88,14 @@ class Spectrum {
   // The same features, with the teacher rescaled to this variance.
   [[nodiscard]] Spectrum WithSignal(double variance) const;
 
+  // For a mixture x = y mu + features, with mu along the teacher's weights and the Mahalanobis
+  // length `separation`: the same eigenvalues, with mu_k^2 / eigenvalue as the power.
+  [[nodiscard]] Spectrum ClassMean(double separation) const;
+
+  // The same power, with eigenvalues in proportion to the power of each mode. These are the
+  // features of a student whose Gaussian prior matches the teacher.
+  [[nodiscard]] Spectrum TeacherAsPrior() const;
+
   [[nodiscard]] double rank() const;  // Modes with a positive eigenvalue; may be kInfinite.
   [[nodiscard]] double trace() const;
   [[nodiscard]] double signal() const;       // The teacher's variance: all the power.
@@ -93,9 +105,11 @@ class Spectrum {
   [[nodiscard]] double finest_resolution() const;    // The least t at which the sums are right.
   [[nodiscard]] const std::vector<std::string>& notes() const;
 
-  // For finite t >= finest_resolution(). Relative error about 1e-13.
+  // For finite t >= finest_resolution(); Sums also takes t = 0 on a finite spectrum. The relative
+  // error is about 1e-13.
   [[nodiscard]] SpectralSums Sums(double t) const;
   [[nodiscard]] SplitDimension Dimension(double t) const;
+  [[nodiscard]] double LogDeterminant(double t) const;  // The sum over modes of ln(1 + eta / t).
 
   // The uncompressed levels, largest eigenvalue first: `most` of them, or all if there are fewer.
   [[nodiscard]] double level_count() const;  // May be kInfinite.

@@ -10,6 +10,7 @@ enum class Status {
   kOk,
   kDiverges,      // The test error is infinite.
   kUnreachable,   // No sample size reaches the target.
+  kNoTransition,  // There is no threshold to find.
   kOutOfRange,    // The solution lies beyond the range of double precision.
   kNotConverged,  // The solver gave up.
 };

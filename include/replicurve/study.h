@@ -18,8 +18,8 @@ namespace replicurve {
 // A command line, as text: {"predict", {{"isotropic", "100"}, {"samples", "10:300:30"}}}.
 struct Request {
   std::string command;
-  std::map<std::string, std::string> options;  // By name, without the dashes.
-  std::vector<std::string> tables;             // The files that `plot` draws.
+  std::map<std::string, std::string> options;  // By name, without the dashes. A flag has no text.
+  std::vector<std::string> operands;           // The tables of `plot`, or the name of a threshold.
 };
 
 struct Result {

@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/value_semantic.hpp>
@@ -20,11 +21,16 @@ constexpr std::string_view kSweepHelp =
 
 void Declare(const OptionSpec& spec, po::options_description& description) {
   const std::string names = spec.name == "output" ? "output,o" : std::string(spec.name);
-  const std::string help = spec.fallback.empty()
-                               ? std::string(spec.help)
-                               : fmt::format("{} (default: {})", spec.help, spec.fallback);
+  std::string help(spec.help);
+  if (spec.kind == OptionKind::kFlag)
+    return static_cast<void>(description.add_options()(names.c_str(), help.c_str()));
+  const bool many_choices = spec.value.size() > 16;
+  if (many_choices) help += ": " + boost::replace_all_copy(std::string(spec.value), "|", ", ");
+  if (!spec.fallback.empty()) help += fmt::format(" (default: {})", spec.fallback);
   description.add_options()(
-      names.c_str(), po::value<std::string>()->value_name(std::string(spec.value)), help.c_str());
+      names.c_str(),
+      po::value<std::string>()->value_name(many_choices ? "NAME" : std::string(spec.value)),
+      help.c_str());
 }
 
 std::string Overview() {
@@ -52,7 +58,7 @@ std::string Help(const CommandSpec& command) {
   const bool sweeps = command.command != kPlot && command.command != kSpectrum;
   return fmt::format(
       "Usage: replicurve {0} {1}[OPTIONS]\n\n{2}.\n{3}\n{4}Example:\n  replicurve {0} {5}\n",
-      command.name, command.command == kPlot ? "TABLE... " : "", command.help, options.str(),
+      command.name, command.operands, command.help, options.str(),
       sweeps ? std::string(kSweepHelp) + "\n" : "", command.example);
 }
 
@@ -85,14 +91,14 @@ Arguments ParseArguments(const std::vector<std::string>& words) {
   for (const po::option& option : Tokenise({words.begin() + 1, words.end()})) {
     if (option.string_key == "help") return {.answer = Help(command)};
     if (option.position_key >= 0) {
-      request.tables.push_back(option.value.front());
+      request.operands.push_back(option.value.front());
       continue;
     }
     if (option.string_key.starts_with('-')) {
       Refuse("there is no option {}; long options start with --", option.original_tokens.front());
     }
     const OptionSpec& spec = FindOption(option.string_key);
-    const std::string& value = option.value.front();
+    const std::string value = option.value.empty() ? "" : option.value.front();
     if (value.starts_with("--") && option.original_tokens.size() > 1) {
       Refuse("--{} needs a value ({}) before {}", spec.name, spec.value, value);
     }

@@ -135,6 +135,7 @@ Spectrum Spectrum::PowerLaw(double eigenvalue_decay, double power_decay, double 
 
   auto contents = std::make_shared<Contents>();
   contents->nodes = SpectralNodes(Compress(law, modes), modes);
+  contents->decays = {eigenvalue_decay, power_decay};
   contents->rank = modes;
   contents->largest_eigenvalue = 1;
   contents->smallest_eigenvalue = law.Mode(modes).eigenvalue;

@@ -1,6 +1,7 @@
 #include "model/spectral_nodes.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace replicurve {
 namespace {
@@ -12,6 +13,10 @@ REPLICURVE_VECTORISED SpectralSums SumOver(Groups groups, double t) {
   Lanes modes_hh{};
   Lanes modes_hg{};
   Lanes modes_hhg{};
+  Lanes power_h{};
+  Lanes power_hh{};
+  Lanes power_hg{};
+  Lanes power_hhg{};
   Lanes power_g{};
   Lanes power_gg{};
   Lanes power_hgg{};
@@ -23,6 +28,10 @@ REPLICURVE_VECTORISED SpectralSums SumOver(Groups groups, double t) {
     modes_hh += multiplicity * h * h;
     modes_hg += multiplicity * h * g;
     modes_hhg += multiplicity * h * h * g;
+    power_h += power * h;
+    power_hh += power * h * h;
+    power_hg += power * h * g;
+    power_hhg += power * h * h * g;
     power_g += power * g;
     power_gg += power * g * g;
     power_hgg += power * g * g * h;
@@ -31,6 +40,10 @@ REPLICURVE_VECTORISED SpectralSums SumOver(Groups groups, double t) {
           .modes_hh = Total(modes_hh),
           .modes_hg = Total(modes_hg),
           .modes_hhg = Total(modes_hhg),
+          .power_h = Total(power_h),
+          .power_hh = Total(power_hh),
+          .power_hg = Total(power_hg),
+          .power_hhg = Total(power_hhg),
           .power_g = Total(power_g),
           .power_gg = Total(power_gg),
           .power_hgg = Total(power_hgg)};
@@ -105,7 +118,10 @@ SpectralSums SpectralNodes::Sums(double t) const {
   sums.modes_hg += far.trace_below / t;
   sums.power_g += far.power_below;
   sums.power_gg += far.power_below;
-  sums.power_hgg += far.power_eigenvalue_below * edges_.front().centre / t;
+  const double far_power_h = far.power_eigenvalue_below * (edges_.front().centre / t);
+  sums.power_h += far_power_h;
+  sums.power_hg += far_power_h;
+  sums.power_hgg += far_power_h;
   return sums;
 }
 
@@ -118,6 +134,16 @@ SplitDimension SpectralNodes::Dimension(double t) const {
   dimension.gained += far.trace_below / t;
   dimension.gained_rate += far.trace_below / t;
   return dimension;
+}
+
+double SpectralNodes::LogDeterminant(double t) const {
+  const Edge& far = EdgeFarBelow(t);
+  double sum = far.trace_below / t;
+  for (const Group& group : Groups(groups_).first(far.group)) {
+    for (std::size_t i = 0; i < kLanes; ++i)
+      sum += group.multiplicity[i] * std::log1p(group.eigenvalue[i] / t);
+  }
+  return sum;
 }
 
 }  // namespace replicurve

@@ -29,6 +29,7 @@ class SpectralNodes {
   [[nodiscard]] double power() const { return edges_.front().power_below; }
   [[nodiscard]] SpectralSums Sums(double t) const;
   [[nodiscard]] SplitDimension Dimension(double t) const;
+  [[nodiscard]] double LogDeterminant(double t) const;
 
  private:
   // The upper edge of a band; the last is the lower edge of the spectrum.

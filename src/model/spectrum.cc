@@ -43,7 +43,20 @@ double Spectrum::level_count() const { return contents_->level_count; }
 const std::vector<std::string>& Spectrum::notes() const { return contents_->notes; }
 
 SpectralSums Spectrum::Sums(double t) const {
+  if (t == 0) {
+    const double learnable = power_scale_ * contents_->nodes.power();
+    return {.modes_h = rank(),
+            .modes_hh = rank(),
+            .power_h = learnable,
+            .power_hh = learnable,
+            .power_g = unlearnable(),
+            .power_gg = unlearnable()};
+  }
   SpectralSums sums = contents_->nodes.Sums(t);
+  sums.power_h *= power_scale_;
+  sums.power_hh *= power_scale_;
+  sums.power_hg *= power_scale_;
+  sums.power_hhg *= power_scale_;
   sums.power_g = power_scale_ * sums.power_g + unlearnable();
   sums.power_gg = power_scale_ * sums.power_gg + unlearnable();
   sums.power_hgg *= power_scale_;
@@ -51,6 +64,8 @@ SpectralSums Spectrum::Sums(double t) const {
 }
 
 SplitDimension Spectrum::Dimension(double t) const { return contents_->nodes.Dimension(t); }
+
+double Spectrum::LogDeterminant(double t) const { return contents_->nodes.LogDeterminant(t); }
 
 std::vector<Level> Spectrum::Levels(std::size_t most) const {
   const double count = std::min(static_cast<double>(most), level_count());

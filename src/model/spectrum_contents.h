@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/spectral_nodes.h"
@@ -18,6 +20,8 @@ struct Spectrum::Contents {
   double smallest_eigenvalue = 0;
   double finest_resolution = 1e-305;
   std::vector<std::string> notes;
+
+  std::optional<std::pair<double, double>> decays;  // Of a power law's eigenvalues and power.
 
   double level_count = 0;
   std::function<std::vector<Level>(std::size_t count)> leading_levels;

@@ -7,6 +7,7 @@ namespace replicurve {
 
 [[nodiscard]] Result RunCurves(const Options& options, const Monitor& monitor);  // And validate.
 [[nodiscard]] Result RunSpectrum(const Options& options);
+[[nodiscard]] Result RunThreshold(const Options& options);
 
 [[nodiscard]] FigureOptions FigureOptionsOf(const Options& options);
 

@@ -1,37 +1,55 @@
 #include "study/curve_table.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "io/columns.h"
-#include "study/quantities.h"
+#include "theory/square_loss.h"
 
 namespace replicurve {
 namespace {
 
-// An exact fit leaves a squared error of about this share of the labels' variance, at worst.
-constexpr double kSquaredRounding = 1e-16;
+constexpr std::array<std::string_view, 4> kBranchNames = {"unique", "uninformed", "intermediate",
+                                                          "informed"};
+
+// Message passing starts uninformed, so where another branch is better it cannot check that one.
+bool IsHardPhase(const Solution& theory) {
+  return theory.branch != Branch::kUnique && theory.branch != Branch::kUninformed;
+}
 
 class TableBuilder {
  public:
-  TableBuilder(const Prediction& prediction, const Measured* measured)
-      : prediction_(prediction),
+  TableBuilder(Prediction prediction, const Measured* measured)
+      : prediction_(std::move(prediction)),
         measured_(measured),
-        rows_per_point_(std::max<std::size_t>(prediction.levels.size(), 1)),
-        rows_(prediction.points.size() * rows_per_point_) {}
+        rows_per_point_(std::max<std::size_t>(prediction_.levels.size(), 1)),
+        rows_(prediction_.grid.size() * rows_per_point_) {}
 
   CurveTable Build() && {
     AddParameters();
     if (prediction_.levels.empty()) {
-      for (const Quantity& quantity : kQuantities) AddQuantity(quantity);
+      for (std::size_t i = 0; i < prediction_.columns.size(); ++i) AddResult(i);
     } else {
       AddLevels();
+    }
+    if (prediction_.bayes) {
+      AddWords("branch", [&](std::size_t row) {
+        return kBranchNames[static_cast<std::size_t>(prediction_.branches[row])];
+      });
     }
     if (measured_ != nullptr) {
       AddNumbers("trials",
                  [&](std::size_t /*row*/) { return static_cast<double>(measured_->trials); });
+      AddNumbers("unconverged", [&](std::size_t row) {
+        return static_cast<double>(measured_->points[IndexOf(row)].unconverged);
+      });
     }
-    AddWords("status", [&](std::size_t row) { return Name(PointOf(row).theory.status); });
+    AddWords("status", [&](std::size_t row) {
+      return measured_ != nullptr && IsHardPhase(PointOf(row).theory)
+                 ? "approximate"
+                 : Name(prediction_.statuses[IndexOf(row)]);
+    });
     return std::move(result_);
   }
 
@@ -45,12 +63,21 @@ class TableBuilder {
   [[nodiscard]] const Level& LevelOf(std::size_t row) const {
     return prediction_.watched[IndexOf(row) / prediction_.block_size][row % rows_per_point_];
   }
+  [[nodiscard]] std::size_t ModeOf(std::size_t row) const {
+    return prediction_.levels.empty() ? 0 : prediction_.levels[row % rows_per_point_] + 1;
+  }
 
   template <typename Cell>
   void AddNumbers(std::string name, const Cell& cell) {
     Column& column = result_.table.columns.emplace_back(Column{.name = std::move(name)});
     column.numbers.reserve(rows_);
     for (std::size_t row = 0; row < rows_; ++row) column.numbers.push_back(cell(row));
+  }
+
+  void AddByPoint(std::string_view name, std::vector<double>& values) {
+    if (rows_per_point_ > 1)
+      return AddNumbers(std::string(name), [&](std::size_t row) { return values[IndexOf(row)]; });
+    result_.table.columns.push_back({.name = std::string(name), .numbers = std::move(values)});
   }
 
   template <typename Cell>
@@ -61,8 +88,8 @@ class TableBuilder {
   }
 
   void AddParameters() {
-    AddNumbers("samples", [&](std::size_t row) { return PointOf(row).problem.samples; });
-    AddNumbers("ridge", [&](std::size_t row) { return PointOf(row).problem.ridge; });
+    AddByPoint("samples", prediction_.samples);
+    if (!prediction_.bayes) AddByPoint("ridge", prediction_.ridges);
     const std::vector<Grid::Axis>& axes = prediction_.grid.axes();
     for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
       const auto value = [&](std::size_t row) { return axis->At(IndexOf(row)); };
@@ -77,13 +104,13 @@ class TableBuilder {
     }
   }
 
-  void AddQuantity(const Quantity& quantity) {
-    AddNumbers(std::string(quantity.column),
-               [&](std::size_t row) { return PointOf(row).theory.*quantity.theory; });
-    if (measured_ == nullptr || quantity.measured == nullptr) return;
-    AddSimulated(quantity.column, [&](std::size_t row) {
-      return std::pair(measured_->points[row].*quantity.measured,
-                       PointOf(row).theory.*quantity.shift_scale);
+  void AddResult(std::size_t index) {
+    const ResultColumn& column = prediction_.columns[index];
+    AddByPoint(column.name, prediction_.values[index]);
+    if (measured_ == nullptr || column.measured == nullptr) return;
+    AddSimulated(column.name, [&](std::size_t row) {
+      return std::pair(measured_->points[row].*column.measured,
+                       ScatterOf(column, PointOf(row).problem, PointOf(row).theory));
     });
   }
 
@@ -92,9 +119,7 @@ class TableBuilder {
       return ErrorInLevel(LevelOf(row), PointOf(row).problem, PointOf(row).theory);
     };
     const auto total = [&](std::size_t row) { return error(row).bias + error(row).variance; };
-    AddNumbers("mode", [&](std::size_t row) {
-      return static_cast<double>(prediction_.levels[row % rows_per_point_] + 1);
-    });
+    AddNumbers("mode", [&](std::size_t row) { return static_cast<double>(ModeOf(row)); });
     AddNumbers("eigenvalue", [&](std::size_t row) { return LevelOf(row).eigenvalue; });
     AddNumbers("power", [&](std::size_t row) { return LevelOf(row).power; });
     AddNumbers("multiplicity", [&](std::size_t row) { return LevelOf(row).multiplicity; });
@@ -105,32 +130,38 @@ class TableBuilder {
     if (measured_ == nullptr) return;
     AddSimulated("mode_mse", [&](std::size_t row) {
       return std::pair(measured_->points[IndexOf(row)].level_mse[row % rows_per_point_],
-                       total(row));
+                       Scatter{total(row), 0, 0});
     });
   }
 
-  // Follows the theory's column with the simulation's. `cell` gives its estimate and shift scale.
+  // Follows the theory's column with the simulation's. `cell` gives its estimate and its scatter.
   template <typename Cell>
   void AddSimulated(std::string_view name, const Cell& cell) {
-    const std::size_t first = result_.comparisons.size();
+    const std::size_t first = result_.table.columns.size() * rows_;
     const Grid::Axis* scales = prediction_.grid.Find("scale");
+    std::vector<Comparison> compared;
     for (std::size_t row = 0; row < rows_; ++row) {
       const std::size_t point = IndexOf(row);
+      const auto& [problem, theory, label_variance] = PointOf(row);
       const double scale = scales == nullptr ? 1 : scales->At(point);
       const std::size_t scale_offset =
           scales == nullptr ? 0 : scales->PositionAt(point) * scales->stride;
-      const auto [estimate, shift_scale] = cell(row);
-      result_.comparisons.push_back({.column = name,
-                                     .point = point,
-                                     .unscaled = first + row - scale_offset * rows_per_point_,
-                                     .scale = scale,
-                                     .theory = result_.table.columns.back().numbers[row],
-                                     .measured = estimate,
-                                     .rounding = kSquaredRounding * PointOf(row).label_variance,
-                                     .shift_scale = shift_scale,
-                                     .spare_samples = scale * PointOf(row).theory.spare_samples});
+      const auto [estimate, scatter] = cell(row);
+      compared.push_back({.column = name,
+                          .point = point,
+                          .mode = ModeOf(row),
+                          .unscaled = first + row - scale_offset * rows_per_point_,
+                          .scale = scale,
+                          .theory = result_.table.columns.back().numbers[row],
+                          .measured = estimate,
+                          .rounding = (problem.IsRidgeRegression() ? 1e-18 : 1e-7) * label_variance,
+                          .scatter = scatter,
+                          .spare_samples = scale * theory.spare_samples});
+      if (theory.status == Status::kOk &&
+          (!IsHardPhase(theory) || name.starts_with("uninformed"))) {
+        result_.comparisons.push_back(compared.back());
+      }
     }
-    const auto compared = std::span(result_.comparisons).subspan(first);
     const std::string stem(name);
     AddNumbers(stem + std::string(kSimulatedSuffix),
                [&](std::size_t row) { return compared[row].measured.mean(); });
@@ -140,7 +171,7 @@ class TableBuilder {
                [&](std::size_t row) { return compared[row].Score(); });
   }
 
-  const Prediction& prediction_;
+  Prediction prediction_;
   const Measured* measured_;
   std::size_t rows_per_point_;
   std::size_t rows_;
@@ -149,8 +180,8 @@ class TableBuilder {
 
 }  // namespace
 
-CurveTable Tabulate(const Prediction& prediction, const Measured* measured) {
-  return TableBuilder(prediction, measured).Build();
+CurveTable Tabulate(Prediction prediction, const Measured* measured) {
+  return TableBuilder(std::move(prediction), measured).Build();
 }
 
 }  // namespace replicurve

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "replicurve/simulation.h"
 #include "replicurve/table.h"
 #include "study/prediction.h"
 #include "study/verdict.h"
@@ -18,10 +16,10 @@ struct Measured {
 
 struct CurveTable {
   Table table;
-  std::vector<Comparison> comparisons;
+  std::vector<Comparison> comparisons;  // Those that bear on the verdict.
 };
 
 // A row a point, or with --by-mode a row for each point and level.
-[[nodiscard]] CurveTable Tabulate(const Prediction& prediction, const Measured* measured = nullptr);
+[[nodiscard]] CurveTable Tabulate(Prediction prediction, const Measured* measured = nullptr);
 
 }  // namespace replicurve

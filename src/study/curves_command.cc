@@ -63,16 +63,17 @@ std::vector<double> Refined(std::vector<double> values, std::size_t parts) {
 }
 
 Table SmoothTheory(Plan plan, const Source& source, const Table& table, const std::string& along) {
-  constexpr std::size_t kPointsPerCurve = 500;
+  const std::size_t points_per_curve =
+      table.Find("kappa") != nullptr || plan.fixed.bayes ? 500 : 150;
   constexpr std::size_t kMostRows = 20000;
   const auto swept = std::ranges::find(plan.sweeps, along, &NamedSweep::column);
   if (swept == plan.sweeps.end() || swept->sweep.whole()) return {};
   std::vector<double> values = swept->sweep.Values();
-  const std::size_t parts = std::min(kPointsPerCurve / values.size(), kMostRows / table.rows());
+  const std::size_t parts = std::min(points_per_curve / values.size(), kMostRows / table.rows());
   if (parts < 2) return {};
-  if (along == plan.sweeps.back().column && plan.whole_samples) {
+  if (along == plan.sweeps.back().column && plan.simulated) {
     if (along == "samples") std::ranges::transform(values, values.begin(), round);
-    plan.whole_samples = false;
+    plan.simulated = false;
   }
   swept->sweep = Sweep(Refined(std::move(values), parts));
   return Tabulate(Prediction(plan, source)).table;
@@ -82,8 +83,8 @@ std::vector<std::string> Failures(const Prediction& prediction) {
   constexpr std::size_t kMostNamed = 10;
   std::vector<std::string> failures;
   std::size_t count = 0;
-  for (std::size_t point = 0; point < prediction.points.size(); ++point) {
-    const Status status = prediction.points[point].theory.status;
+  for (std::size_t point = 0; point < prediction.statuses.size(); ++point) {
+    const Status status = prediction.statuses[point];
     if (IsFailure(status) && ++count <= kMostNamed) {
       failures.push_back(
           fmt::format("no solution at {}: {}", prediction.Describe(point), Name(status)));
@@ -94,34 +95,60 @@ std::vector<std::string> Failures(const Prediction& prediction) {
   return failures;
 }
 
+// A trial that did not converge is in no mean; one point without any has no result.
+void ReportUnconverged(const Prediction& prediction, const Measured& measured, Result& result) {
+  std::size_t total = 0;
+  for (std::size_t point = 0; point < measured.points.size(); ++point) {
+    const std::size_t count = measured.points[point].unconverged;
+    total += count;
+    if (count > 0 && count == measured.trials)
+      result.failures.push_back("no trial converged at " + prediction.Describe(point));
+  }
+  if (total == 0) return;
+  const auto worst = std::ranges::max_element(measured.points, {}, &Measurement::unconverged);
+  result.notes.push_back(
+      fmt::format("{} student(s) did not converge and are left out of the means, most at {} ({} of "
+                  "{}); see the column 'unconverged'",
+                  total, prediction.Describe(worst - measured.points.begin()), worst->unconverged,
+                  measured.trials));
+}
+
+void Validate(const Options& options, const Source& source, const Prediction& prediction,
+              const Monitor& monitor, Result& result) {
+  Measurement nothing;
+  nothing.level_mse.resize(prediction.levels.size());
+  Measured measured{0, std::vector(prediction.points.size(), nothing)};
+  // Without measurements the table has every column, so a bad figure is refused before the work.
+  if (options.Has("plot"))
+    static_cast<void>(
+        CurveParameter(Tabulate(prediction, &measured).table, FigureOptionsOf(options)));
+
+  Measure(options, source, prediction, monitor, measured);
+  CurveTable compared = Tabulate(prediction, &measured);
+  result.table = std::move(compared.table);
+  result.verdict =
+      Verdict(compared.comparisons, [&](std::size_t point) { return prediction.Describe(point); });
+  ReportUnconverged(prediction, measured, result);
+  if (static_cast<double>(measured.trials) < options.Number("trials")) {
+    result.failures.push_back(fmt::format("interrupted after {} of {} trials", measured.trials,
+                                          options.Number("trials")));
+  }
+}
+
 }  // namespace
 
 Result RunCurves(const Options& options, const Monitor& monitor) {
   const Source source(options);
   const Plan plan(options, source);
-  const Prediction prediction(plan, source);
+  Prediction prediction(plan, source);
   Result result{.notes = source.notes(), .failures = Failures(prediction)};
-
-  // A simulation without measurements has every column, so a bad figure is refused before the work.
-  const bool validate = options.command().command == kValidate;
-  const Measurement nothing{.level_mse = std::vector<Estimate>(plan.levels.size())};
-  Measured measured{0, std::vector(validate ? prediction.points.size() : 0, nothing)};
-  result.table = Tabulate(prediction, validate ? &measured : nullptr).table;
-  const std::string along =
-      options.Has("plot") ? CurveParameter(result.table, FigureOptionsOf(options)) : "";
-
-  if (validate) {
-    Measure(options, source, prediction, monitor, measured);
-    CurveTable compared = Tabulate(prediction, &measured);
-    result.table = std::move(compared.table);
-    result.verdict = Verdict(compared.comparisons,
-                             [&](std::size_t point) { return prediction.Describe(point); });
-    if (static_cast<double>(measured.trials) < options.Number("trials")) {
-      result.failures.push_back(fmt::format("interrupted after {} of {} trials", measured.trials,
-                                            options.Number("trials")));
-    }
+  if (plan.simulated) {
+    Validate(options, source, prediction, monitor, result);
+  } else {
+    result.table = Tabulate(std::move(prediction)).table;
   }
   if (options.Has("plot")) {
+    const std::string along = CurveParameter(result.table, FigureOptionsOf(options));
     result.figure.push_back({"", result.table, SmoothTheory(plan, source, result.table, along)});
   }
   return result;

@@ -16,21 +16,31 @@ namespace {
 using enum OptionKind;
 
 constexpr auto kCommands = std::to_array<CommandSpec>({
-    {kPredict, "predict", "Solve the theory, one row a point",
+    {kPredict, "predict", "", "Solve the theory, one row a point",
      "--power-law 1.5,2 --noise 0.01 --ridge 1e-3 --samples log:10:1e5:100"},
-    {kValidate, "validate", "Set the theory beside finite students trained on sampled data",
+    {kValidate, "validate", "", "Set the theory beside finite students trained on sampled data",
      "--isotropic 200 --noise 0.25 --ridge 0,0.01,0.25 --samples 20:600:30 --plot descent.pdf"},
-    {kSpectrum, "spectrum", "Print eigenvalues and target power, in the form that --spectrum reads",
+    {kSpectrum, "spectrum", "",
+     "Print eigenvalues and target power, in the form that --spectrum reads",
      "--power-law 1.5,2 --levels 100 -o spectrum.csv"},
-    {kPlot, "plot", "Draw saved tables", "curve.csv --y bias,variance --plot parts.svg"},
+    {kThreshold, "threshold",
+     "capacity|separability|information|algorithmic|weak-recovery|l1-recovery ",
+     "Locate a phase transition, as a number of samples per dimension",
+     "separability --teacher logit --signal log:0.1:100:30 --plot phases.pdf"},
+    {kPlot, "plot", "TABLE... ", "Draw saved tables",
+     "curve.csv --y bias,variance --plot parts.svg"},
 });
 
 constexpr unsigned kCurves = kPredict | kValidate;
 constexpr unsigned kSources = kCurves | kSpectrum;
-constexpr unsigned kAll = kSources | kPlot;
+constexpr unsigned kLabelled = kCurves | kThreshold;
+constexpr unsigned kTables = kSources | kThreshold;
+constexpr unsigned kAll = kTables | kPlot;
 
 constexpr std::string_view kFeatures = "Features and teacher (one source)";
-constexpr std::string_view kStudent = "Labels and student";
+constexpr std::string_view kLabels = "Labels";
+constexpr std::string_view kStudent = "Student";
+constexpr std::string_view kSize = "Training set (one of these)";
 constexpr std::string_view kSimulation = "Simulation";
 constexpr std::string_view kOutput = "Output";
 constexpr std::string_view kFigure = "Figure";
@@ -60,19 +70,47 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"cross-covariance", "FILE", kInput, kSources, kFeatures,
      "A row for each feature of the student, a column for each of the teacher",
      "", "teacher-covariance"},
-    {"signal", "RHO", kSweep, kSources, kFeatures,
+    {"signal", "RHO", kSweep, kTables, kFeatures,
      "Rescale the teacher to this variance", "", "", kAmount},
 
-    {"samples", "N", kSweep, kCurves, kStudent, "The size of the training set"},
-    {"sample-ratio", "N/D", kSweep, kCurves, kStudent, "The size, per dimension of the features"},
-    {"target-mse", "E", kSweep, kCurves, kStudent,
-     "Find the least size whose test_mse is at most E", "", "", kAmount},
-    {"noise", "S2", kSweep, kCurves, kStudent,
-     "The variance of Gaussian noise on the labels", "0", "", kAmount},
-    {"loss", "square", kChoice, kCurves, kStudent, "The loss (y - f)^2 / 2", "square"},
+    {"teacher", "linear|sign|logit|abs|outliers", kChoice, kLabelled, kLabels,
+     "The link, by default sign for a loss on classes and otherwise linear"},
+    {"noise", "S2", kSweep, kLabelled, kLabels,
+     "The variance of Gaussian noise before the link", "0", "", kAmount},
+    {"flip", "P", kSweep, kLabelled, kLabels,
+     "Flip this share of the class labels; 0.5 makes them random", "", "", {.most = 0.5}},
+    {"outliers", "P", kSweep, kLabelled, kLabels,
+     "Give this share of the labels another noise variance", "", "outlier-noise", {.most = 1}},
+    {"outlier-noise", "S2", kSweep, kLabelled, kLabels, "That variance", "", "outliers", kAmount},
+    {"prior", "gaussian|binary", kChoice, kLabelled, kLabels,
+     "The law of the teacher's weights, on --isotropic; for a capacity, of the student's"},
+    {"density", "P", kSweep, kLabelled, kLabels,
+     "The share of them that are not zero", "", "", {.least = 1e-9, .most = 1}},
+    {"mixture", "S", kSweep, kLabelled, kLabels,
+     "Two Gaussian classes, each at Mahalanobis distance S from 0", "", "", {.most = 30}},
+    {"balance", "P", kSweep, kLabelled, kLabels,
+     "The share of the class +1 (default: 0.5)", "", "mixture", {.least = 1e-6, .most = 1 - 1e-6}},
+
+    {"loss", "square|logistic|hinge|squared-hinge|exponential|huber|absolute|zero-one", kChoice,
+     kCurves, kStudent, "What the student sums over its samples", "square"},
+    {"huber-delta", "D", kSweep, kCurves, kStudent,
+     "Where Huber's loss turns linear (default: 1)", "", "", {.least = 1e-100}},
     {"ridge", "X|best", kSweep, kCurves, kStudent,
-     "The penalty (X/2)|w|^2 on the summed loss; 0 is the minimum-norm fit",
+     "The penalty (X/2)|w|^2; 0 is the limit: minimum norm, or maximum margin",
      "0", "", {.most = Spectrum::kLargestTotal, .best = true}},
+    {"l1", "X", kSweep, kCurves, kStudent, "The penalty X |w|_1"},
+    {"intercept", "", kFlag, kLabelled, kStudent, "Add an unpenalised intercept"},
+    {"temperature", "T", kSweep, kCurves, kStudent,
+     "Draw the student with the weight exp(-objective / T)"},
+    {"bayes", "", kFlag, kCurves, kStudent, "The Bayes-optimal student"},
+    {"margin", "K", kSweep, kThreshold, kStudent,
+     "The margin that a capacity demands (default: 0)", "", "", {.most = 100}},
+
+    {"samples", "N", kSweep, kCurves, kSize, "Its size"},
+    {"sample-ratio", "N/D", kSweep, kCurves, kSize, "Its size, per dimension of the features"},
+    {"target-mse", "E", kSweep, kCurves, kSize,
+     "The least size whose test_mse is at most E", "", "", kAmount},
+    {"target-error-rate", "E", kSweep, kCurves, kSize, "Likewise for classes", "", "", {.most = 1}},
 
     {"trials", "T", kNumber, kValidate, kSimulation,
      "Independent training sets", "20", "", {.least = 1, .most = 1e12, .whole = true}},
@@ -88,9 +126,9 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"levels", "K", kNumber, kSpectrum, kOutput,
      "List this many levels of an infinite spectrum, and fold the rest into one (default: 1000)",
      "", "", {.least = 1, .most = 1e7, .whole = true}},
-    {"output", "FILE", kText, kSources, kOutput,
+    {"output", "FILE", kText, kTables, kOutput,
      "Write the table to a .csv or .json file, not to standard output"},
-    {"threads", "N", kNumber, kSources, kOutput,
+    {"threads", "N", kNumber, kTables, kOutput,
      "Use at most this many (default: every core)",
      "", "", {.least = 1, .most = 1e6, .whole = true}},
 

@@ -13,17 +13,20 @@ enum Command : unsigned {
   kPredict = 1U << 0U,
   kValidate = 1U << 1U,
   kSpectrum = 1U << 2U,
-  kPlot = 1U << 3U,
+  kThreshold = 1U << 3U,
+  kPlot = 1U << 4U,
 };
 
 struct CommandSpec {
   Command command;
   std::string_view name;
+  std::string_view operands;
   std::string_view help;
   std::string_view example;
 };
 
 enum class OptionKind {
+  kFlag,
   kText,
   kInput,   // A file that is read.
   kChoice,  // One of the words in OptionSpec::value, between bars.

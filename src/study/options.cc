@@ -11,18 +11,25 @@
 namespace replicurve {
 
 Options::Options(const Request& request)
-    : command_(&FindCommand(request.command)), values_(request.options), tables_(request.tables) {
+    : command_(&FindCommand(request.command)),
+      given_(request.options),
+      values_(request.options),
+      operands_(request.operands) {
   if (command_->command == kPlot) {
-    if (tables_.empty()) Refuse("plot needs a table: a file that another command saved");
+    if (operands_.empty()) Refuse("plot needs a table: a file that another command saved");
     values_.emplace("plot", "terminal");
-  } else if (!tables_.empty()) {
-    Refuse("'{}' belongs to no option; write a list without spaces, as 1,2,5", tables_.front());
+  } else if (command_->command != kThreshold && !operands_.empty()) {
+    Refuse("'{}' belongs to no option; write a list without spaces, as 1,2,5", operands_.front());
   }
   for (const auto& [name, text] : request.options) CheckOption(FindOption(name));
   for (const OptionSpec& spec : OptionTable()) {
     if ((spec.commands & command_->command) != 0 && !spec.fallback.empty()) {
       values_.emplace(spec.name, spec.fallback);
     }
+  }
+  if (TextOr("loss", "") == "huber") values_.emplace("huber-delta", "1");
+  for (const char* unused : {"loss", "ridge"}) {
+    if (Has("bayes") && !Given(unused)) values_.erase(unused);
   }
 }
 
@@ -38,11 +45,15 @@ void Options::CheckOption(const OptionSpec& spec) const {
   if (!spec.needs.empty() && !Has(std::string(spec.needs))) {
     Refuse("--{} needs --{}", name, spec.needs);
   }
-  if (Text(name).empty() && name != "title") Refuse("--{} needs a value: {}", name, spec.value);
+  if (spec.kind == OptionKind::kFlag) {
+    if (!Text(name).empty()) Refuse("--{} takes no value", name);
+  } else if (Text(name).empty() && name != "title") {
+    Refuse("--{} needs a value: {}", name, spec.value);
+  }
   if (spec.kind == OptionKind::kChoice) {
     const std::vector<std::string> choices = Split(spec.value, '|');
     if (std::ranges::find(choices, Text(name)) == choices.end()) {
-      Refuse("--{} takes {}, not '{}'", name, fmt::join(choices, " or "), Text(name));
+      Refuse("--{} takes one of {}; not '{}'", name, fmt::join(choices, ", "), Text(name));
     }
   } else if (spec.kind == OptionKind::kNumber || spec.kind == OptionKind::kSweep) {
     if (SweepOf(name).size() > 1 && spec.kind == OptionKind::kNumber) {
@@ -52,7 +63,8 @@ void Options::CheckOption(const OptionSpec& spec) const {
 }
 
 std::vector<std::filesystem::path> Options::InputFiles() const {
-  std::vector<std::filesystem::path> files(tables_.begin(), tables_.end());
+  std::vector<std::filesystem::path> files;
+  if (command_->command == kPlot) files.assign(operands_.begin(), operands_.end());
   for (const auto& [name, text] : values_) {
     if (FindOption(name).kind == OptionKind::kInput) files.push_back(FileOf(text));
   }
@@ -72,6 +84,12 @@ double Options::Number(const std::string& name) const { return SweepOf(name).Val
 
 Sweep Options::SweepOf(const std::string& name) const {
   return {Text(name), name, FindOption(name).domain};
+}
+
+void Options::RefuseWith(const std::string& name, std::initializer_list<const char*> others) const {
+  for (const char* other : others) {
+    if (Given(name) && Given(other)) Refuse("--{} does not combine with --{}", name, other);
+  }
 }
 
 std::string Options::OneOf(std::initializer_list<const char*> names) const {

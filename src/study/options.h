@@ -19,11 +19,14 @@ class Options {
 
   [[nodiscard]] const CommandSpec& command() const { return *command_; }
   [[nodiscard]] const std::map<std::string, std::string>& values() const { return values_; }
-  [[nodiscard]] const std::vector<std::string>& tables() const { return tables_; }
+  [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
   [[nodiscard]] std::vector<std::filesystem::path> InputFiles() const;
   [[nodiscard]] int threads() const;
 
   [[nodiscard]] bool Has(const std::string& name) const { return values_.contains(name); }
+  [[nodiscard]] bool Given(const std::string& name) const {
+    return given_.contains(name);
+  }  // Not by default.
   [[nodiscard]] const std::string& Text(const std::string& name) const { return values_.at(name); }
   [[nodiscard]] std::string TextOr(const std::string& name, const std::string& fallback) const;
   [[nodiscard]] double Number(const std::string& name) const;
@@ -32,12 +35,16 @@ class Options {
   // Which of these alternatives was given. Throws InputError unless exactly one was.
   [[nodiscard]] std::string OneOf(std::initializer_list<const char*> names) const;
 
+  // Throws InputError if `name` was given together with any of the others.
+  void RefuseWith(const std::string& name, std::initializer_list<const char*> others) const;
+
  private:
   void CheckOption(const OptionSpec& spec) const;
 
   const CommandSpec* command_;
+  std::map<std::string, std::string> given_;
   std::map<std::string, std::string> values_;
-  std::vector<std::string> tables_;
+  std::vector<std::string> operands_;
 };
 
 }  // namespace replicurve

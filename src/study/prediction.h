@@ -4,26 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "replicurve/problem.h"
-#include "replicurve/square_loss.h"
-#include "study/grid.h"
-#include "study/source.h"
+#include "study/plan.h"
+#include "study/result_columns.h"
 
 namespace replicurve {
 
-// What `predict` and `validate` are asked.
-struct Plan {
-  Plan(const Options& options, const Source& source);
-
-  std::vector<NamedSweep> sweeps;   // The source's first, the size's last.
-  std::vector<std::size_t> levels;  // Of --by-mode, from 0.
-  bool whole_samples;
-  int threads;
-};
-
 struct Point {
   Problem problem;  // With the best ridge and the target's size filled in.
-  SquareLossSolution theory;
+  Solution theory;
   double label_variance = 0;
 };
 
@@ -38,7 +26,17 @@ struct Prediction {
 
   Grid grid;
   std::size_t block_size;
-  std::vector<Point> points;
+  bool bayes;
+  std::vector<ResultColumn> columns;
+
+  // By point.
+  std::vector<double> samples;
+  std::vector<double> ridges;
+  std::vector<Status> statuses;
+  std::vector<Branch> branches;
+  std::vector<std::vector<double>> values;  // For each of `columns`.
+  std::vector<Point> points;                // Only for a simulation, or errors by mode.
+
   std::vector<std::size_t> levels;          // The plan's.
   std::vector<std::vector<Level>> watched;  // Those levels, in each block.
 };

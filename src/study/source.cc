@@ -5,6 +5,7 @@
 #include "io/numeric_file.h"
 #include "replicurve/covariance.h"
 #include "replicurve/spectrum_file.h"
+#include "study/problem_options.h"
 #include "support/lapack.h"
 #include "support/memory.h"
 #include "support/refuse.h"
@@ -62,7 +63,12 @@ Source::Source(const Options& options) {
   } else {
     from_files_ = ReadSpectrum(options.Text(kind), options.threads());
   }
-  if (options.Has("signal")) sweeps_.push_back({"signal", options.SweepOf("signal")});
+  for (const char* name : {"prior", "density"}) {
+    if (kind != "isotropic" && options.Has(name))
+      Refuse("--{} needs --isotropic, not --{}", name, kind);
+  }
+  for (NamedSweep& sweep : SweepsOf(options, {"balance", "density", "mixture", "signal"}))
+    sweeps_.push_back(std::move(sweep));
 }
 
 std::vector<std::string> Source::notes() const {
@@ -78,7 +84,9 @@ Spectrum Source::At(const Grid& grid, std::size_t point) const {
                               grid.Find("power_decay")->At(point),
                               grid.ValueOr("modes", point, Spectrum::kInfinite));
   };
-  const Grid::Axis* signal = grid.Find("signal");
+  if (const auto* separation = grid.Find("mixture"))
+    return unscaled().ClassMean(separation->At(point));
+  const Grid::Axis* signal = grid.Find(grid.Find("signal") != nullptr ? "signal" : "density");
   return signal == nullptr ? unscaled() : unscaled().WithSignal(signal->At(point));
 }
 

@@ -24,7 +24,7 @@ void CheckOutputs(const Options& options) {
 
 Result RunPlot(const Options& options) {
   Result result;
-  for (const std::filesystem::path path : options.tables()) {
+  for (const std::filesystem::path path : options.operands()) {
     result.figure.push_back({.name = path.stem(), .table = ReadTable(path)});
   }
   return result;
@@ -61,6 +61,8 @@ Result Study::Run(const Monitor& monitor) const {
   switch (options_->command().command) {
     case kSpectrum:
       return RunSpectrum(*options_);
+    case kThreshold:
+      return RunThreshold(*options_);
     case kPlot:
       return RunPlot(*options_);
     default:

@@ -18,7 +18,7 @@ namespace {
 constexpr double kFalseAlarm = 0.01;
 
 // Relative differences below this are within the accuracy of the trainer.
-constexpr double kTrainerAccuracy = 1e-9;
+constexpr double kTrainerAccuracy = 1e-7;
 
 // For isotropic features the exact mean test error exceeds the theory by 1 / (spare - 1) of the
 // variance, and the training error at a small ridge by about 4 / (spare - 3) of itself.
@@ -36,16 +36,28 @@ class Judged {
   const Comparison* operator->() const { return comparison_; }
 
   [[nodiscard]] double gap() const { return comparison_->measured.mean() - comparison_->theory; }
+
+  // The largest gap that chance explains. Errors are skewed, so a mean that is low by luck comes
+  // with a low standard error; under the theory that is larger in proportion.
   [[nodiscard]] double noise() const {
-    return critical_score_ * comparison_->measured.standard_error();
+    const Estimate& measured = comparison_->measured;
+    const auto [shift_scale, least, quantum] = comparison_->scatter;
+    const double above = measured.mean() - least;
+    const double proportion = above > 0 ? std::max((comparison_->theory - least) / above, 1.0) : 1;
+    const double of_counts = std::sqrt(quantum * comparison_->theory * (1 - comparison_->theory) /
+                                       static_cast<double>(measured.count()));
+    return critical_score_ * std::max(proportion * measured.standard_error(),
+                                      measured.standard_error() > 0 ? 0 : of_counts);
   }
-  [[nodiscard]] double strength() const { return std::abs(comparison_->Score()) / critical_score_; }
+  [[nodiscard]] double strength() const {
+    return comparison_->Score() == 0 ? 0 : std::abs(gap()) / noise();
+  }
   [[nodiscard]] bool significant() const { return strength() > 1; }
 
   [[nodiscard]] bool BeyondFiniteSize() const {
     const double spare = comparison_->spare_samples - kFewestSpare;
     return significant() && spare > 0 &&
-           std::abs(gap()) > noise() + kShiftConstant * comparison_->shift_scale / spare;
+           std::abs(gap()) > noise() + kShiftConstant * comparison_->scatter.shift_scale / spare;
   }
 
   // A finite-size shift shrinks as 1 / scale; this one is slower even than its square root.
@@ -100,7 +112,7 @@ std::map<std::size_t, std::pair<Judged, Judged>> ScaleEnds(const std::vector<Jud
 double Comparison::Score() const {
   const double gap = measured.mean() - theory;
   if (!std::isfinite(gap) || measured.count() < 2) return kNan;
-  if (std::abs(gap) <= (theory == 0 ? rounding : kTrainerAccuracy * theory)) return 0;
+  if (std::abs(gap) <= std::max(rounding, kTrainerAccuracy * std::abs(theory))) return 0;
   return gap / measured.standard_error();
 }
 
@@ -115,8 +127,9 @@ std::string Verdict(std::span<const Comparison> comparisons,
                        kFewestTrials);
   }
   const auto summary = [&](const Judged& one) {
-    return fmt::format("{} is off by {} (z = {:.1f}) at {}", one->column, one.Size(), one->Score(),
-                       describe(one->point));
+    return fmt::format("{} is off by {} (z = {:.1f}) at {}{}", one->column, one.Size(),
+                       one->Score(), describe(one->point),
+                       one->mode > 0 ? fmt::format(", mode = {}", one->mode) : "");
   };
   const auto ends = ScaleEnds(judged);
   const Judged worst = std::ranges::max(judged, {}, [](const Judged& one) {
@@ -140,9 +153,11 @@ std::string Verdict(std::span<const Comparison> comparisons,
     return fmt::format("finite-size shift: {}, and by {} at scale {}", summary(worst),
                        largest.Size(), largest->scale);
   }
-  return fmt::format(
-      "finite-size shift: {}, within the O(1/n) expected there; --scale {},{} tests that",
-      summary(worst), worst->scale, 4 * worst->scale);
+  return fmt::format("finite-size shift: {}, {}; --scale {},{} tests that", summary(worst),
+                     worst->spare_samples > kFewestSpare
+                         ? "within the O(1/n) expected there"
+                         : "where the problem is too small for the theory's limit",
+                     worst->scale, 4 * worst->scale);
 }
 
 }  // namespace replicurve

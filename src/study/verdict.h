@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "replicurve/estimate.h"
+#include "study/result_columns.h"
 
 namespace replicurve {
 
@@ -14,12 +15,13 @@ namespace replicurve {
 struct Comparison {
   std::string_view column;
   std::size_t point = 0;
+  std::size_t mode = 0;      // From 1, if the quantity is that of one mode.
   std::size_t unscaled = 0;  // Equal for comparisons that differ only in their scale.
   double scale = 1;
   double theory = 0;
   Estimate measured;
-  double rounding = 0;     // Against a theory of exactly 0, a mean below this is 0 too.
-  double shift_scale = 0;  // The finite-size shift is of the order of shift_scale / spare_samples.
+  double rounding = 0;  // A difference below this is the trainer's own error.
+  Scatter scatter{};
   double spare_samples = 0;  // At the simulated size.
 
   // (simulation - theory) / standard error; NaN if either is missing or the theory diverges.

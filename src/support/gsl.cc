@@ -5,9 +5,12 @@
 #include <gsl/gsl_integration.h>
 #include <gsl/gsl_min.h>
 #include <gsl/gsl_roots.h>
+#include <gsl/gsl_sf_bessel.h>
+#include <gsl/gsl_sf_erf.h>
 #include <gsl/gsl_sf_zeta.h>
 
 #include <memory>
+#include <numbers>
 
 #include "support/numbers.h"
 
@@ -78,6 +81,25 @@ std::vector<QuadratureNode> GaussLegendre(int order) {
 double HurwitzZeta(double exponent, double first) {
   ReportErrorsByStatus();
   return gsl_sf_hzeta(exponent, first);
+}
+
+double ScaledBesselK0(double x) {
+  ReportErrorsByStatus();
+  return gsl_sf_bessel_K0_scaled(x);
+}
+
+double ScaledBesselK1(double x) {
+  ReportErrorsByStatus();
+  return gsl_sf_bessel_K1_scaled(x);
+}
+
+double NormalHazard(double x) {
+  ReportErrorsByStatus();
+  return gsl_sf_hazard(x);
+}
+
+double LogNormalTail(double x) {
+  return gsl_sf_log_erfc(x / std::numbers::sqrt2) - std::numbers::ln2;
 }
 
 double StudentQuantile(double upper_tail, double degrees_of_freedom) {

@@ -25,6 +25,14 @@ struct QuadratureNode {
 // sum_{k >= 0} (k + first)^-exponent.
 [[nodiscard]] double HurwitzZeta(double exponent, double first);
 
+// exp(x) K_0(x) and exp(x) K_1(x), the modified Bessel functions.
+[[nodiscard]] double ScaledBesselK0(double x);
+[[nodiscard]] double ScaledBesselK1(double x);
+
+// The normal density over the probability beyond x, and the logarithm of that probability.
+[[nodiscard]] double NormalHazard(double x);
+[[nodiscard]] double LogNormalTail(double x);
+
 // The value that Student's t exceeds with this probability.
 [[nodiscard]] double StudentQuantile(double upper_tail, double degrees_of_freedom);
 

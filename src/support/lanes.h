@@ -16,6 +16,13 @@ inline constexpr std::size_t kLanes = 4;
 // Four doubles with element-wise arithmetic. The alignment is that of the widest clone.
 using Lanes = double __attribute__((vector_size(kLanes * sizeof(double)), aligned(32)));
 
+// The same, at any address of doubles.
+using UnalignedLanes = double __attribute__((vector_size(sizeof(Lanes)), aligned(8), may_alias));
+
+inline const UnalignedLanes& LanesAt(const double* first) {
+  return *reinterpret_cast<const UnalignedLanes*>(first);
+}
+
 inline double Total(const Lanes& x) { return (x[0] + x[1]) + (x[2] + x[3]); }
 
 }  // namespace replicurve

@@ -7,11 +7,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "replicurve/square_loss.h"
 #include "support/gsl.h"
 #include "support/numbers.h"
-#include "support/refuse.h"
 #include "theory/scan.h"
+#include "theory/square_loss.h"
 
 namespace replicurve {
 namespace {
@@ -19,25 +18,6 @@ namespace {
 SampleSize Found(double samples) {
   return std::isfinite(samples) ? SampleSize{Status::kOk, samples}
                                 : SampleSize{Status::kOutOfRange};
-}
-
-// The largest root of `miss` below `start`, where miss is positive; NaN if there is none above
-// `stop`. A dip may reach zero between two steps, so each local minimum is refined.
-double FirstRootBelow(const ScalarFunction& miss, double start, double stop) {
-  double before = -kInfinity;
-  double here = miss(start);
-  for (double x = start; x - kScanStep > stop;) {
-    const double next = miss(x - kScanStep);
-    if (next <= 0) return FindRoot(miss, x - kScanStep, x, kLogTolerance);
-    if (here < before && here < next && 2 * here < std::max(before, next)) {
-      const double bottom = FindMinimum(miss, x - kScanStep, x, x + kScanStep);
-      if (miss(bottom) <= 0) return FindRoot(miss, bottom, x + kScanStep, kLogTolerance);
-    }
-    before = here;
-    here = next;
-    x -= kScanStep;
-  }
-  return kNan;
 }
 
 SampleSize AtFixedRidge(const Spectrum& spectrum, double ridge, double noise, double target) {
@@ -60,7 +40,7 @@ SampleSize AtFixedRidge(const Spectrum& spectrum, double ridge, double noise, do
     const double below_all = std::log(spectrum.smallest_eigenvalue()) - kBeyondSpectrum;
     stop = std::max(stop, below_all + std::log(floor / target));
   }
-  const double t = std::exp(FirstRootBelow(miss, start, stop));
+  const double t = std::exp(FirstRoot(miss, start, stop, -kScanStep));
   if (t > 0) return Found(spectrum.Sums(t).modes_h + ridge / t);
   // Past the rank, test_mse = floor n / (n - rank).
   if (meets_rank) return Found(spectrum.rank() * (target / (target - floor)));
@@ -93,8 +73,6 @@ SampleSize AtBestRidge(const Spectrum& spectrum, double noise, double target) {
 
 SampleSize SamplesForTarget(const Spectrum& spectrum, std::optional<double> ridge, double noise,
                             double target_mse) {
-  Check({0, ridge.value_or(0), noise});
-  if (!(target_mse >= 0)) Refuse("the target error must be at least 0, not {}", target_mse);
   if (target_mse - noise >= spectrum.signal() * (1 - 64 * kEpsilon)) return Found(0);
 
   if (target_mse == 0 && spectrum.unlearnable() + noise == 0 && ridge.value_or(0) == 0 &&

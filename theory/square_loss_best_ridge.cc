@@ -9,11 +9,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "replicurve/square_loss.h"
 #include "support/gsl.h"
 #include "support/numbers.h"
 #include "theory/resolution.h"
 #include "theory/scan.h"
+#include "theory/square_loss.h"
 
 namespace replicurve {
 namespace {
@@ -42,7 +42,7 @@ Candidate At(const Spectrum& spectrum, double n, double noise, double t) {
 }  // namespace
 
 double BestRidge(const Spectrum& spectrum, double samples, double noise) {
-  const SquareLossSolution ridgeless = SolveSquareLoss(spectrum, {samples, 0, noise});
+  const Solution ridgeless = SolveSquareLoss(spectrum, {samples, 0, noise});
   if (ridgeless.test_mse == 0) return 0;
   // Any learnable power makes a little fitting worthwhile.
   if (samples == 0 || spectrum.Sums(spectrum.largest_eigenvalue()).power_hgg == 0) return kInfinity;

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace replicurve {
+
+// A loss as a function of one number u. The solver and the trainers know no more of it than this
+// class tells, so a new loss is one call of Smooth or Piecewise (docs/new-loss.md). A Loss is
+// immutable, and cheap to copy.
+class Loss {
+ public:
+  enum class Argument {
+    kResidual,  // u = f - y
+    kMargin,    // u = y f, for labels -1 and +1
+  };
+
+  struct Value {
+    double value = 0;
+    double slope = 0;
+    double curvature = 0;
+  };
+
+  // From `start` to the next piece's, the loss is the quadratic that is `at_centre` at `centre`.
+  struct Piece {
+    double start = 0;
+    double centre = 0;
+    Value at_centre;
+
+    [[nodiscard]] Value AtOffset(double offset) const {
+      const auto [value, slope, curvature] = at_centre;
+      return {value + offset * (slope + offset * curvature / 2), slope + offset * curvature,
+              curvature};
+    }
+  };
+
+  struct Interval {
+    double low = 0;
+    double high = 0;
+  };
+
+  // A convex, analytic loss that bends on a scale of 1 or more around u = 0. If its student
+  // estimates the probability of y = +1 as 1 / (1 + exp(-k f)), pass k as `logit_scale`.
+  static Loss Smooth(std::string name, Argument argument, std::function<Value(double)> function,
+                     double logit_scale = 0);
+
+  // Pieces in increasing order. The first starts at minus infinity.
+  static Loss Piecewise(std::string name, Argument argument, std::vector<Piece> pieces);
+
+  static Loss Square();             // u^2 / 2
+  static Loss Absolute();           // |u|
+  static Loss Huber(double delta);  // u^2 / 2 up to |u| = delta, and linear beyond
+  static Loss Logistic();           // ln(1 + exp(-u))
+  static Loss Exponential();        // exp(-u)
+  static Loss Hinge();              // max(0, 1 - u)
+  static Loss SquaredHinge();       // max(0, 1 - u)^2
+  static Loss ZeroOne();            // 1 where u < 0. Not convex: for a Gibbs student only.
+
+  [[nodiscard]] Value operator()(double u) const;  // At a knot, from the right.
+
+  // The minimiser f of loss(f) + (f - point)^2 / (2 step), for a convex loss.
+  struct Proximal {
+    double point = 0;
+    double slope = 0;      // (point - f) / step: the subgradient there.
+    double curvature = 0;  // Its derivative with respect to the point.
+  };
+  [[nodiscard]] Proximal Prox(double point, double step) const;
+
+  [[nodiscard]] const std::string& name() const;
+  [[nodiscard]] Argument argument() const;
+  [[nodiscard]] double logit_scale() const;
+  [[nodiscard]] std::span<const Piece> pieces() const;  // Empty for a smooth loss.
+  [[nodiscard]] double end_of(std::size_t piece) const;
+  [[nodiscard]] bool convex() const;
+  [[nodiscard]] bool kinked() const;  // The slope jumps somewhere.
+  [[nodiscard]] bool even() const;    // loss(-u) = loss(u)
+  [[nodiscard]] bool is_square() const;
+
+  // Where the loss is least. Both ends are infinite if it falls for ever.
+  [[nodiscard]] Interval minimisers() const;
+
+  // The function loss(u - distance).
+  [[nodiscard]] Loss Shifted(double distance) const;
+
+  // For labels -1 and +1, the same loss as a function of the margin.
+  [[nodiscard]] Loss OnMargins() const;
+
+  // The limit of the loss over the ridge as that vanishes, on data that can be fitted: 0 on the
+  // minimisers and infinite elsewhere. For a loss that falls for ever, the constraint is u >= 1.
+  [[nodiscard]] Loss AsConstraint() const;
+
+ private:
+  struct Definition;
+  explicit Loss(Definition definition);
+
+  std::shared_ptr<const Definition> definition_;
+};
+
+}  // namespace replicurve

@@ -1,0 +1,53 @@
+// Spectra that reweight another's levels.
+
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "model/spectrum_contents.h"
+#include "support/numbers.h"
+#include "support/refuse.h"
+
+namespace replicurve {
+
+Spectrum Spectrum::ClassMean(double separation) const {
+  if (unlearnable() > 0 || signal() == 0) {
+    Refuse(
+        "a mixture's mean lies along the teacher, so all of its power must be on positive "
+        "eigenvalues");
+  }
+  if (std::isinf(level_count())) {
+    const auto [eigenvalue_decay, power_decay] = *contents_->decays;
+    if (power_decay - 2 * eigenvalue_decay <= 1) {
+      Refuse(
+          "a mixture on an infinite power law needs B > 2A + 1, or its classes are infinitely far "
+          "apart; give --modes");
+    }
+    return PowerLaw(eigenvalue_decay, power_decay - 2 * eigenvalue_decay)
+        .WithSignal(Square(separation));
+  }
+  // mu_k^2 / eta_k goes as power / eta^2, which needs the wider exponent.
+  const auto weight = [](const Level& level) {
+    return level.power > 0
+               ? static_cast<long double>(level.power) / level.eigenvalue / level.eigenvalue
+               : 0;
+  };
+  std::vector<Level> levels = Levels(std::numeric_limits<std::size_t>::max());
+  long double total = 0;
+  for (const Level& level : levels) total += weight(level);
+  for (Level& level : levels) level.power = static_cast<double>(weight(level) / total);
+  return Spectrum(std::move(levels)).WithSignal(Square(separation));
+}
+
+Spectrum Spectrum::TeacherAsPrior() const {
+  if (contents_->decays) {
+    const double power_decay = contents_->decays->second;
+    return PowerLaw(power_decay, power_decay, level_count()).WithSignal(signal());
+  }
+  std::vector<Level> levels = Levels(std::numeric_limits<std::size_t>::max());
+  for (Level& level : levels)
+    level.eigenvalue = level.eigenvalue > 0 ? level.power / level.multiplicity : 0;
+  return Spectrum(std::move(levels));
+}
+
+}  // namespace replicurve

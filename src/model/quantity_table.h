@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "replicurve/estimate.h"
+#include "replicurve/quantities.h"
+
+namespace replicurve {
+
+// A field of Quantities, for loops over all of them.
+struct Quantity {
+  std::string_view name;
+  double Quantities<double>::*value;
+  Estimate Quantities<Estimate>::*estimate;
+};
+
+#define REPLICURVE_QUANTITY(field) \
+  Quantity { #field, &Quantities < double> ::field, &Quantities < Estimate> ::field }
+
+inline constexpr std::array kQuantities = {
+    REPLICURVE_QUANTITY(test_error_rate),
+    REPLICURVE_QUANTITY(train_error_rate),
+    REPLICURVE_QUANTITY(test_mse),
+    REPLICURVE_QUANTITY(excess_mse),
+    REPLICURVE_QUANTITY(train_mse),
+    REPLICURVE_QUANTITY(bias),
+    REPLICURVE_QUANTITY(variance),
+    REPLICURVE_QUANTITY(test_loss),
+    REPLICURVE_QUANTITY(train_loss),
+    REPLICURVE_QUANTITY(free_energy),
+    REPLICURVE_QUANTITY(posterior_mean_error_rate),
+    REPLICURVE_QUANTITY(posterior_mean_mse),
+    REPLICURVE_QUANTITY(calibration),
+    REPLICURVE_QUANTITY(support_fraction),
+    REPLICURVE_QUANTITY(nonzero_fraction),
+    REPLICURVE_QUANTITY(intercept),
+    REPLICURVE_QUANTITY(m),
+    REPLICURVE_QUANTITY(q),
+    REPLICURVE_QUANTITY(mmse),
+    REPLICURVE_QUANTITY(uninformed_error_rate),
+    REPLICURVE_QUANTITY(uninformed_mmse),
+};
+static_assert(sizeof(Quantities<double>) == kQuantities.size() * sizeof(double));
+
+#undef REPLICURVE_QUANTITY
+
+}  // namespace replicurve

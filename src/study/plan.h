@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "replicurve/problem.h"
+#include "study/grid.h"
+#include "study/source.h"
+
+namespace replicurve {
+
+// What `predict` and `validate` are asked.
+struct Plan {
+  Plan(const Options& options, const Source& source);
+
+  Problem fixed;                    // What does not sweep.
+  std::vector<NamedSweep> sweeps;   // The source's first, the size's last.
+  std::vector<std::size_t> levels;  // Of --by-mode, from 0.
+  bool simulated;                   // Sizes are then rounded.
+  int threads;
+};
+
+}  // namespace replicurve

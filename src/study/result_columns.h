@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "replicurve/problem.h"
+#include "replicurve/simulation.h"
+#include "replicurve/solution.h"
+
+namespace replicurve {
+
+// A column of results: where the theory has it, and where the simulation does.
+struct ResultColumn {
+  std::string_view name;
+  double Solution::*theory;
+  Estimate Measurement::*measured = nullptr;
+};
+
+// The columns that apply to a problem, in the table's order.
+[[nodiscard]] std::vector<ResultColumn> ResultColumns(const Problem& problem);
+
+// What a verdict must know of a column's measurements.
+struct Scatter {
+  double shift_scale;  // The finite-size shift is of the order of this / spare_samples.
+  double least;        // What they cannot be below; NaN if they can have either sign.
+  double quantum;      // The step between their possible values, if they count points.
+};
+
+[[nodiscard]] Scatter ScatterOf(const ResultColumn& column, const Problem& problem,
+                                const Solution& solution);
+
+}  // namespace replicurve

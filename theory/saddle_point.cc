@@ -1,0 +1,165 @@
+#include "theory/saddle_point.h"
+
+#include <cmath>
+
+#include "support/numbers.h"
+#include "theory/observables.h"
+
+namespace replicurve {
+namespace {
+
+// Without noise the student may recover the teacher exactly, or settle exactly on the majority
+// class, and then the logarithms of the unknowns have no limit. A trace of noise, as a share of the
+// signal, keeps them finite. An error below the second share comes from that alone.
+constexpr double kTraceOfNoise = 1e-100;
+constexpr double kExactRecovery = 1e-80;
+
+// Times a strong ridge, this leaves a student whose direction is that of the limit to rounding.
+constexpr double kInfiniteRidge = 1e16;
+
+// With fewer non-zero weights than this expected, there are none.
+constexpr double kNoWeights = 1e-13;
+
+void RemoveTraceOfNoise(const Problem& problem, double signal, Solution& solution) {
+  const double least = kExactRecovery * signal;
+  for (double* error : {&solution.test_mse, &solution.excess_mse, &solution.train_mse,
+                        &solution.posterior_mean_mse}) {
+    if (*error < least) *error = 0;
+  }
+  if (solution.excess_mse > 0) return;
+  if (problem.loss.kinked()) solution.v = 0;
+  for (double* loss : {&solution.test_loss, &solution.train_loss, &solution.free_energy}) {
+    if (Square(*loss) < least) *loss = 0;
+  }
+}
+
+}  // namespace
+
+Solution SaddlePointSolver::Solve(Problem problem) {
+  if (problem.teacher.classifies()) problem.loss = problem.loss.OnMargins();
+  if (std::isinf(problem.ridge)) return Silenced(problem);
+  if (problem.ridge == 0 && problem.l1 == 0) return Unregularised(problem);
+  if (problem.l1 > 0) {
+    if (const std::optional<Solution> solution = WithoutWeights(problem)) return *solution;
+  }
+  return Regular(problem, problem.loss, problem.ridge);
+}
+
+Solution SaddlePointSolver::Regular(const Problem& problem, const Loss& trained_loss,
+                                    double ridge) {
+  Setting setting{problem, HasFreeIntercept(problem) ? 1.0 : 0.0};
+  setting.problem.loss = trained_loss;
+  setting.problem.ridge = ridge;
+  const bool noiseless = problem.teacher.link == Link::kLinear && problem.noise == 0;
+  if (noiseless)
+    setting.problem.noise = kTraceOfNoise * (spectrum_.signal() + problem.teacher.outlier_noise);
+  if (InterceptAnchor(setting.problem) != 0) setting.problem.noise = kTraceOfNoise;
+  const std::optional<Root> root = continuation_.Solve(setting);
+  if (!root) return Solution(Status::kNotConverged);
+  Solution solution = Observe(spectrum_, problem, root->evaluation);
+  if (noiseless) RemoveTraceOfNoise(problem, spectrum_.signal(), solution);
+  if (root->evaluation.anchor != 0 && solution.q < kExactRecovery)
+    solution.m = solution.q = solution.v = 0;
+  return solution;
+}
+
+// While the data can be fitted, a vanishing ridge picks the shortest fit: the loss acts as a
+// constraint, and any ridge gives the same student. Beyond that the equations hold at ridge 0.
+Solution SaddlePointSolver::Unregularised(const Problem& problem) {
+  const Loss::Interval minimisers = problem.loss.minimisers();
+  SeparabilityLimit limit{1, {.q = Jet(1), .orthogonal = Jet(1)}};
+  if (std::isinf(minimisers.high) && std::isfinite(spectrum_.rank())) limit = Separability(problem);
+  const double excess = problem.samples / (limit.sample_ratio * spectrum_.rank()) - 1;
+  if (std::isnan(excess)) return Solution(Status::kNotConverged);
+  if (std::abs(excess) < 1e-13) return AtInterpolationThreshold(problem, limit.direction);
+  if (excess > 0) return Regular(problem, problem.loss, 0);
+
+  Solution solution = Regular(problem, problem.loss.AsConstraint(), spectrum_.trace());
+  if (solution.status != Status::kOk) return solution;
+  solution.v = kInfinity;
+  solution.train_loss = solution.free_energy = problem.loss(std::min(minimisers.low, 1e300)).value;
+  if (std::isinf(minimisers.low)) {  // The weights grow without bound along the widest margin.
+    for (double* grows : {&solution.m, &solution.q, &solution.intercept, &solution.test_loss,
+                          &solution.test_mse, &solution.train_mse}) {
+      if (*grows != 0) *grows *= kInfinity;
+    }
+    solution.calibration = solution.test_error_rate;
+  }
+  return solution;
+}
+
+Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
+                                                     const Overlaps& direction) const {
+  const LabelModel labels(problem.teacher, spectrum_.signal(), problem.noise);
+  const bool linear = problem.teacher.link == Link::kLinear;
+  const bool exact = linear && spectrum_.unlearnable() + VarianceOf(labels.noise) == 0;
+  const double learnable = spectrum_.signal() - spectrum_.unlearnable();
+  Solution solution(exact || problem.teacher.classifies() ? Status::kOk : Status::kDiverges);
+  solution.test_mse = solution.posterior_mean_mse = solution.test_loss = exact ? 0 : kInfinity;
+  solution.train_loss = solution.free_energy = solution.train_mse = solution.replicon =
+      solution.residual = 0;
+  solution.q = exact ? learnable : kInfinity;
+  solution.v = kInfinity;
+  solution.effective_dimension = spectrum_.rank();
+  solution.support_fraction = spectrum_.rank() / problem.samples;
+  solution.nonzero_fraction = 1;
+  solution.spare_samples = 0;
+  if (linear) {
+    solution.excess_mse = solution.test_mse;
+    solution.m = learnable;
+  } else if (problem.teacher.classifies()) {
+    solution.test_error_rate = solution.posterior_mean_error_rate = solution.calibration =
+        ErrorRate(labels, direction);
+    solution.train_error_rate = 0;
+    if (direction.m.a > 0) solution.m = kInfinity;
+  }
+  if (!HasFreeIntercept(problem)) solution.intercept = 0;
+  return solution;
+}
+
+// An infinite ridge leaves no weights, but the error rate of their direction has a limit.
+Solution SaddlePointSolver::Silenced(const Problem& problem) {
+  Solution solution = Regular(problem, problem.loss, kInfiniteRidge * StrongRidge(problem));
+  if (solution.status == Status::kOk)
+    solution.m = solution.q = solution.v = solution.effective_dimension = 0;
+  return solution;
+}
+
+// The student w = 0, if at w = 0 no gradient can reach the L1 penalty.
+std::optional<Solution> SaddlePointSolver::WithoutWeights(const Problem& problem) {
+  if (HasFreeIntercept(problem)) return {};
+  const double tiny = std::log(1e-40);
+  const bool linear = problem.teacher.link == Link::kLinear;
+  Setting setting{problem};
+  setting.problem.ridge = StrongRidge(problem);  // Which weights are zero does not depend on it.
+  Evaluation evaluation =
+      continuation_.EvaluateAt(setting, {tiny, 0, linear ? std::log(spectrum_.signal()) : tiny, 0});
+  if (!(evaluation.weights.nonzero * spectrum_.rank() < kNoWeights)) return {};
+  const Jet q(std::exp(tiny));
+  evaluation.weights = {.overlaps = {.q = q, .excess = Jet(spectrum_.signal()), .orthogonal = q},
+                        .nonzero = 0};
+  evaluation.residuals = {};
+  Solution solution = Observe(spectrum_, problem, evaluation);
+  solution.train_error_rate = solution.test_error_rate;
+  solution.q = solution.v = 0;
+  solution.replicon = 1;
+  solution.spare_samples = problem.samples;
+  return solution;
+}
+
+const SeparabilityLimit& SaddlePointSolver::Separability(const Problem& problem) {
+  const bool intercept = HasFreeIntercept(problem);
+  if (!separability_ || separability_->teacher != problem.teacher ||
+      separability_->noise != problem.noise || separability_->intercept != intercept) {
+    const double hidden = spectrum_.unlearnable();  // To the student it is noise.
+    const LabelModel labels(problem.teacher, spectrum_.signal() - hidden, problem.noise + hidden);
+    SeparabilityLimit limit = FindSeparabilityLimit(labels, intercept);
+    if (hidden > 0)
+      limit.direction.orthogonal =
+          limit.direction.q - Square(limit.direction.m) / spectrum_.signal();
+    separability_ = {problem.teacher, problem.noise, intercept, limit};
+  }
+  return separability_->limit;
+}
+
+}  // namespace replicurve

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "replicurve/solution.h"
+#include "theory/continuation.h"
+#include "theory/separability.h"
+
+namespace replicurve {
+
+// Students that minimise an objective or sample from it. This class takes the limits, of the ridge
+// and of the noise, that the equations cannot take as they stand.
+class SaddlePointSolver {
+ public:
+  explicit SaddlePointSolver(const Spectrum& spectrum)
+      : spectrum_(spectrum), continuation_(spectrum) {}
+
+  [[nodiscard]] Solution Solve(Problem problem);
+  [[nodiscard]] double StrongRidge(const Problem& problem) const {
+    return continuation_.StrongRidge(problem);
+  }
+
+ private:
+  [[nodiscard]] Solution Regular(const Problem& problem, const Loss& trained_loss, double ridge);
+  [[nodiscard]] Solution Unregularised(const Problem& problem);
+  [[nodiscard]] Solution AtInterpolationThreshold(const Problem& problem,
+                                                  const Overlaps& direction) const;
+  [[nodiscard]] Solution Silenced(const Problem& problem);
+  [[nodiscard]] std::optional<Solution> WithoutWeights(const Problem& problem);
+  [[nodiscard]] const SeparabilityLimit& Separability(const Problem& problem);
+
+  struct KnownLimit {
+    Teacher teacher;
+    double noise;
+    bool intercept;
+    SeparabilityLimit limit;
+  };
+
+  Spectrum spectrum_;
+  Continuation continuation_;
+  std::optional<KnownLimit> separability_;
+};
+
+}  // namespace replicurve

@@ -1,0 +1,115 @@
+#include "replicurve/solver.h"
+
+#include <cmath>
+#include <optional>
+
+#include "support/numbers.h"
+#include "support/refuse.h"
+#include "theory/bayes_curve.h"
+#include "theory/saddle_point.h"
+#include "theory/scan.h"
+#include "theory/searches.h"
+#include "theory/square_loss.h"
+
+namespace replicurve {
+namespace {
+
+double ErrorOf(const Problem& problem, const Solution& solution) {
+  return problem.teacher.classifies() ? solution.test_error_rate : solution.test_mse;
+}
+
+}  // namespace
+
+struct Solver::State {
+  Spectrum spectrum;
+  SaddlePointSolver saddle_point{spectrum};
+  std::optional<BayesCurve> bayes;
+  double resolution = 0;  // Of the last ridge regression.
+};
+
+Solver::Solver(const Spectrum& spectrum) : state_(std::make_unique<State>(State{spectrum})) {}
+
+Solver::~Solver() = default;
+
+Solution Solver::Solve(const Problem& problem) {
+  if (!problem.IsRidgeRegression()) return SolveSaddlePoint(problem);
+  Check(state_->spectrum, problem);
+  const Solution solution = SolveSquareLoss(state_->spectrum, problem, state_->resolution);
+  state_->resolution = solution.resolution;
+  return solution;
+}
+
+Solution Solver::SolveSaddlePoint(const Problem& problem) {
+  Check(state_->spectrum, problem);
+  if (!problem.bayes) return state_->saddle_point.Solve(problem);
+  if (!state_->bayes || !state_->bayes->Covers(problem)) {
+    state_->bayes.emplace(state_->spectrum, problem.teacher, problem.noise);
+  }
+  return state_->bayes->Solve(problem.samples);
+}
+
+double Solver::BestRidge(Problem problem) {
+  const Spectrum& spectrum = state_->spectrum;
+  if (problem.bayes || !problem.loss.convex()) {
+    Refuse("there is no best ridge for {}: its error does not depend on one",
+           problem.bayes ? "the Bayes-optimal student" : "the " + problem.loss.name() + " loss");
+  }
+  problem.ridge = 1;
+  Check(spectrum, problem);
+  if (problem.IsRidgeRegression())
+    return replicurve::BestRidge(spectrum, problem.samples, problem.noise);
+
+  // A ridge acts on the modes that n samples resolve, so the least that matters is a share of
+  // kappa.
+  const double kappa = SolveSquareLoss(spectrum, {problem.samples}).kappa;
+  const double finest = kappa > 0 ? kappa : problem.samples * spectrum.smallest_eigenvalue();
+  const bool gibbs = problem.temperature > 0;
+  const bool has_limit =
+      !gibbs && problem.l1 == 0 && !(problem.intercept && problem.teacher.balance != 0.5);
+  const RidgeRange range{
+      .low = (gibbs ? 1e-4 * std::min(problem.temperature, 1.0) : 1e-10) * finest,
+      .high = (has_limit ? 1e4 : 1e2) * state_->saddle_point.StrongRidge(problem),
+      .includes_zero = !gibbs,
+      .includes_infinity = has_limit};
+  if (!(range.low > 0)) return kNan;
+  return SearchRidge(
+      [&](double ridge) {
+        problem.ridge = ridge;
+        return ErrorOf(problem, Solve(problem));
+      },
+      range);
+}
+
+SampleSize Solver::SamplesForTarget(Problem problem, double target, bool best_ridge) {
+  const Spectrum& spectrum = state_->spectrum;
+  problem.samples = 1;
+  if (best_ridge) problem.ridge = 1;
+  Check(spectrum, problem);
+  if (!(target >= 0)) Refuse("the target error must be at least 0, not {}", target);
+  if (problem.IsRidgeRegression()) {
+    return replicurve::SamplesForTarget(
+        spectrum, best_ridge ? std::nullopt : std::optional(problem.ridge), problem.noise, target);
+  }
+  const LabelModel labels(problem.teacher, spectrum.signal(), problem.noise);
+  const double learnable = spectrum.signal() - spectrum.unlearnable();
+  const Overlaps perfect{.m = Jet(learnable),
+                         .q = Jet(learnable),
+                         .excess = Jet(spectrum.unlearnable()),
+                         .orthogonal = Jet(learnable * spectrum.unlearnable() / spectrum.signal())};
+  const bool known_floor =
+      problem.teacher.link != Link::kAbs && problem.teacher.link != Link::kMixture;
+  const double floor =
+      problem.teacher.classifies() ? ErrorRate(labels, perfect) : MeanSquaredError(labels, perfect);
+  if (known_floor && floor > 0 && target <= floor) return {Status::kUnreachable};
+
+  const auto error = [&](double samples) {
+    problem.samples = samples;
+    if (best_ridge) problem.ridge = BestRidge(problem);
+    return std::isnan(problem.ridge) ? kNan : ErrorOf(problem, Solve(problem));
+  };
+  const double largest = std::isfinite(spectrum.rank()) ? 1e7 * spectrum.rank() : 1e12;
+  const bool monotone = best_ridge || problem.bayes;
+  return SearchSize(error, target, largest, monotone ? 1.5 : kScanStep);
+}
+
+}  // namespace replicurve

@@ -1,0 +1,69 @@
+#include "validation/coordinates.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace replicurve {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+Coordinates::Coordinates(const GaussianFeatures& features, const Sample& sample, Index spanned,
+                         bool intercept)
+    : features_(features),
+      sample_(sample),
+      constants_(intercept ? 1 : 0),
+      unit_(features.eigenvalues().maxCoeff()) {
+  if (intercept) {
+    with_constant_ = MatrixXd::Ones(1 + features.dimension(), features.samples());
+    with_constant_.bottomRows(features.dimension()) = sample.inputs;
+  }
+  if (spanned > 0) {
+    qr_.emplace((features.eigenvalues() / unit_).cwiseSqrt().asDiagonal() *
+                sample.inputs.leftCols(spanned));
+    in_span_ = MatrixXd::Ones(constants_ + spanned, spanned);
+    in_span_.bottomRows(spanned) = qr_->r();
+  }
+}
+
+bool Coordinates::InSpan(const Problem& problem) const {
+  return problem.l1 == 0 && problem.temperature == 0 &&
+         problem.samples <= static_cast<double>(in_span_.cols());
+}
+
+Objective Coordinates::ObjectiveOf(const Problem& problem, const VectorXd& labels) const {
+  // A ridge this many times an eigenvalue leaves only a direction, as an infinite one does.
+  constexpr double kOverwhelmingRidge = 1e100;
+  const Index size = labels.size();
+  const bool in_span = InSpan(problem);
+  const Index dimension = in_span ? size : features_.dimension();
+  const MatrixXd& inputs = in_span ? in_span_ : constants_ > 0 ? with_constant_ : sample_.inputs;
+  const bool classes = problem.teacher.classifies();
+  Objective objective{.inputs = inputs.topLeftCorner(constants_ + dimension, size),
+                      .signs = classes ? labels : VectorXd::Ones(size),
+                      .offsets = classes ? VectorXd::Zero(size) : labels,
+                      .loss = problem.loss,
+                      .ridge = VectorXd::Zero(constants_ + dimension)};
+  const double ridge = std::min(problem.ridge / unit_, kOverwhelmingRidge);
+  if (in_span) {
+    objective.ridge.tail(dimension).setConstant(ridge);
+  } else {
+    objective.ridge.tail(dimension) =
+        (ridge * (unit_ / features_.eigenvalues().array())).min(1e250);
+  }
+  if (problem.l1 > 0) {
+    objective.l1 = VectorXd::Zero(constants_ + dimension);
+    objective.l1.tail(dimension) = problem.l1 / features_.eigenvalues().array().sqrt();
+  }
+  return objective;
+}
+
+VectorXd Coordinates::Whitened(const Problem& problem, const VectorXd& weights) const {
+  const VectorXd own = weights.tail(weights.size() - constants_);
+  return InSpan(problem)
+             ? (features_.eigenvalues() / unit_).cwiseSqrt().cwiseProduct(qr_->TimesQ(own))
+             : own;
+}
+
+}  // namespace replicurve

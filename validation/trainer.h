@@ -1,0 +1,35 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <optional>
+#include <vector>
+
+#include "replicurve/quantities.h"
+#include "validation/gaussian_features.h"
+#include "validation/trial_runner.h"
+
+namespace replicurve {
+
+// What one trial measured of a student; empty if its training did not converge.
+using Outcome = std::optional<Quantities<double>>;
+
+struct Students {
+  std::vector<Outcome> outcomes;  // By problem.
+
+  // For ridge regression, a column a problem: student minus teacher in whitened coordinates.
+  Eigen::MatrixXd deviations;
+};
+
+// Trains a student for each of an experiment's problems, on leading parts of one sample.
+class Trainer {
+ public:
+  virtual ~Trainer() = default;
+
+  // An upper bound on what one call of Train allocates, its sample included.
+  [[nodiscard]] virtual double Bytes() const = 0;
+
+  [[nodiscard]] virtual Students Train(const GaussianFeatures& features, RandomStream& random,
+                                       const Checkpoint& checkpoint) const = 0;
+};
+
+}  // namespace replicurve
