@@ -28,6 +28,8 @@ struct CurveChart {
   Axis y;
   std::vector<Series> series;
   std::size_t colours = 0;
+  std::vector<std::string> dash_labels;  // If dashes stand for a parameter.
+  std::size_t hidden = 0;                // Values that have no place on the axes.
 };
 
 struct MapChart {
@@ -35,6 +37,7 @@ struct MapChart {
   Axis y;
   Axis colour;
   std::vector<std::array<double, 7>> cells;  // x, y, left, right, bottom, top, value.
+  std::size_t hidden = 0;
 };
 
 [[nodiscard]] CurveChart ChartCurves(std::span<const FigureSource> sources,

@@ -89,6 +89,15 @@ void AddPoints(const Table& table, const Rows& rows, const std::string& x, const
   }
 }
 
+// How many curves share each value of the first parameter, if dashes can tell that many apart.
+std::size_t DashesFor(const std::map<Family, Rows>& curves) {
+  constexpr std::size_t kDistinctDashes = 5;
+  const double first = curves.begin()->first.front();
+  const auto count = static_cast<std::size_t>(
+      std::ranges::count(curves, first, [](const auto& curve) { return curve.first.front(); }));
+  return count <= kDistinctDashes ? count : 1;
+}
+
 class CurveCollector {
  public:
   CurveCollector(const FigureOptions& options, bool several_tables)
@@ -100,9 +109,14 @@ class CurveCollector {
         source.smooth.rows() > 0 ? Curves(source.smooth, roles_) : std::map<Family, Rows>();
     const std::map<Family, Rows> curves = Curves(source.table, roles_);
     const bool long_family = !several_tables_ && curves.size() > kDistinctColours;
+    const std::size_t dashes = long_family && roles_.y.size() == 1 ? DashesFor(curves) : 1;
+    chart_.hidden += source.table.rows();
     for (const auto& [family, rows] : curves) {
+      chart_.hidden -= rows.size();
       for (std::size_t i = 0; i < roles_.y.size(); ++i) {
-        Series& series = Start(source, family, i, long_family && family == Family{kOptimised});
+        Series& series =
+            dashes > 1 ? StartDashed(family, dashes)
+                       : Start(source, family, i, long_family && family == Family{kOptimised});
         const std::string& y = roles_.y[i];
         if (roles_.x.empty()) {
           AddSteps(source.table, y, series);
@@ -129,7 +143,9 @@ class CurveCollector {
     chart_.x = ParameterAxis(spectrum ? "mode" : std::string(LabelOf(roles_.x)), xs_,
                              or_log(options_.x_scale));
     NotePeaks();
-    chart_.y = ResultAxis(YLabel(), ys_, or_log(options_.y_scale), chart_.x.log ? 4 : 30);
+    chart_.y = ResultAxis(YLabel(), ys_, or_log(options_.y_scale), chart_.x.log ? 4 : 100);
+    for (const auto& [x, y] : asked_)
+      chart_.hidden += chart_.x.CanShow(x) && (chart_.y.CanShow(y) || std::isinf(y)) ? 0 : 1;
     AddMargin(chart_.x, 0.02);
     AddMargin(chart_.y, 0.06);
     for (Series& series : chart_.series) {
@@ -155,9 +171,22 @@ class CurveCollector {
                                              .envelope = envelope});
   }
 
+  // Colour for the first parameter, and dashes for the others.
+  Series& StartDashed(const Family& family, std::size_t dashes) {
+    const std::vector<std::string> labels = FamilyLabels(roles_, family);
+    const std::size_t dash = chart_.series.size() % dashes;
+    if (dash == 0) ++chart_.colours;
+    if (chart_.colours == 1)
+      chart_.dash_labels.push_back(
+          fmt::format("{}", fmt::join(labels.begin() + 1, labels.end(), ", ")));
+    return chart_.series.emplace_back(Series{
+        .label = dash == 0 ? labels.front() : "", .colour = chart_.colours - 1, .dash = dash});
+  }
+
   // The axes follow the rows that were asked for, so that a pole between two does not stretch them.
   void NoteExtent(const Series& series) {
     for (const auto& [x, y] : series.line) {
+      if (!roles_.x.empty()) asked_.push_back({x, y});
       xs_.push_back(x);
       ys_.push_back(y);
     }
@@ -184,9 +213,11 @@ class CurveCollector {
 
   [[nodiscard]] std::string YLabel() const {
     const auto is_error = [](const std::string& y) {
-      return y.ends_with("_mse") || y.ends_with("bias") || y.ends_with("variance");
+      return y.ends_with("mse") || y.ends_with("bias") || y.ends_with("variance");
     };
     if (roles_.y.size() > 1 && std::ranges::all_of(roles_.y, is_error)) return "mean squared error";
+    const auto is_rate = [](const std::string& y) { return y.ends_with("error_rate"); };
+    if (roles_.y.size() > 1 && std::ranges::all_of(roles_.y, is_rate)) return "error rate";
     std::vector<std::string_view> labels;
     for (const std::string& y : roles_.y) labels.push_back(LabelOf(y));
     return fmt::format("{}", fmt::join(labels, ", "));
@@ -196,6 +227,7 @@ class CurveCollector {
   bool several_tables_;
   Roles roles_;  // Of the latest table.
   CurveChart chart_;
+  std::vector<std::array<double, 2>> asked_;
   std::vector<double> xs_;
   std::vector<double> ys_;
 };

@@ -79,10 +79,18 @@ void Save(const Script& script, const std::string& terminal, const std::vector<f
              "# theory: x y; simulation: x mean standard-error; "
              "cells: x y left right bottom top value\n",
              script.data);
-  SaveScript(files[1],
-             fmt::format("# Run gnuplot on this file, in its folder, to draw the figure again.\n"
+  SaveScript(
+      files[1],
+      Signed(fmt::format("# Run gnuplot on this file, in its folder, to draw the figure again.\n"
                          "set encoding utf8\n{}if (!exists('piped')) set output {}\nload {}\n\n{}",
-                         terminal, LocalName(files[0]), LocalName(files[2]), script.commands));
+                         terminal, LocalName(files[0]), LocalName(files[2]), script.commands)));
+}
+
+Drawing DrawingOf(const Script& script) {
+  if (script.hidden == 0) return {};
+  return {.notes = {fmt::format("the figure leaves out {} value(s) that have no place on its axes: "
+                                "nan, inf, a best ridge, or 0 on a log scale",
+                                script.hidden)}};
 }
 
 class ScratchFolder {
@@ -118,10 +126,15 @@ std::vector<fs::path> FigureFiles(const fs::path& image) {
           fs::path(image).replace_extension(".gp.dat")};
 }
 
-void DrawFigure(std::span<const FigureSource> sources, const FigureOptions& options,
-                const fs::path& image) {
+Drawing DrawFigure(std::span<const FigureSource> sources, const FigureOptions& options,
+                   const fs::path& image) {
   const std::vector<fs::path> files = FigureFiles(image);
   const Script script = Compose(sources, options, MediumOf(image));
+  Drawing drawing = DrawingOf(script);
+  if (const std::optional<fs::path> kept = KeepIfEdited(files[1])) {
+    drawing.notes.push_back(fmt::format("{} was not as replicurve left it, and is kept as {}",
+                                        files[1].string(), kept->string()));
+  }
   Save(script, Terminal(MediumOf(image), script.width, script.height), files);
   std::string drawn;
   try {
@@ -133,15 +146,19 @@ void DrawFigure(std::span<const FigureSource> sources, const FigureOptions& opti
   OutputFile file(image);
   file.Write(drawn);
   file.Commit();
+  return drawing;
 }
 
-std::string DrawAsText(std::span<const FigureSource> sources, const FigureOptions& options,
-                       int columns, int lines) {
+Drawing DrawAsText(std::span<const FigureSource> sources, const FigureOptions& options, int columns,
+                   int lines) {
   const ScratchFolder folder;
   const std::vector<fs::path> files = FigureFiles(folder.path() / "figure.png");
-  Save(Compose(sources, options, Medium::kText),
-       fmt::format("set terminal dumb nofeed size {}, {} noenhanced\n", columns, lines), files);
-  return RunGnuplot(files[1]) + '\n';
+  const Script script = Compose(sources, options, Medium::kText);
+  Save(script, fmt::format("set terminal dumb nofeed size {}, {} noenhanced\n", columns, lines),
+       files);
+  Drawing drawing = DrawingOf(script);
+  drawing.text = RunGnuplot(files[1]) + '\n';
+  return drawing;
 }
 
 }  // namespace replicurve

@@ -7,8 +7,8 @@ namespace replicurve {
 namespace {
 
 // Shares of the plot's width and height, at the figure's size and font.
-constexpr double kSampleWidth = 0.12;
-constexpr double kCharacterWidth = 0.016;
+constexpr double kSampleWidth = 0.15;
+constexpr double kCharacterWidth = 0.018;
 constexpr double kLineHeight = 0.068;
 constexpr double kPadding = 0.03;
 
@@ -72,7 +72,9 @@ Legend LegendOf(const CurveChart& chart) {
   }
   std::size_t entries = legend.explains_marks ? 2 : 0;
   std::size_t characters = legend.explains_marks ? std::size("simulation") : 0;
-  for (const std::string& title : legend.titles) {
+  std::vector<std::string> titles = legend.titles;
+  titles.insert(titles.end(), chart.dash_labels.begin(), chart.dash_labels.end());
+  for (const std::string& title : titles) {
     entries += title.empty() ? 0 : 1;
     characters = std::max(characters, title.size());
   }

@@ -61,7 +61,10 @@ MapChart ChartMap(const Table& table, const Roles& roles, const FigureOptions& o
       .y = up.axis(),
       .colour = ResultAxis(std::string(LabelOf(roles.y.front())), values, options.y_scale, 10)};
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    if (!across.Shows(row) || !up.Shows(row) || std::isnan(values[row])) continue;
+    if (!across.Shows(row) || !up.Shows(row) || !std::isfinite(values[row])) {
+      ++chart.hidden;
+      continue;
+    }
     const auto [x, left, right] = across.Cell(row);
     const auto [y, bottom, top] = up.Cell(row);
     chart.cells.push_back({x, y, left, right, bottom, top,

@@ -81,7 +81,7 @@ std::vector<double> Settings(const Table& table, const std::string& parameter) {
 
 Roles AssignRoles(const Table& table, const FigureOptions& options) {
   using Style = FigureOptions::Style;
-  const std::vector<Swept> swept = SweptParameters(table);
+  std::vector<Swept> swept = SweptParameters(table);
   Roles roles{.x = options.x, .y = options.y.empty() ? DefaultY(table) : options.y};
   const bool x_is_swept = std::ranges::find(swept, options.x, &Swept::name) != swept.end();
   roles.along = x_is_swept ? options.x : DefaultAlong(table, swept);
@@ -91,6 +91,7 @@ Roles AssignRoles(const Table& table, const FigureOptions& options) {
   if (!roles.x.empty()) static_cast<void>(table.Numbers(roles.x));
   for (const std::string& y : roles.y) static_cast<void>(table.Numbers(y));
 
+  std::ranges::stable_sort(swept, std::greater(), &Swept::values);
   std::size_t curves = 1;
   for (const Swept& parameter : swept) {
     if (parameter.name == roles.along) continue;

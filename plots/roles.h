@@ -15,7 +15,7 @@ struct Roles {
   std::string x;      // Empty for a spectrum, whose x is the number of the mode.
   std::string along;  // The parameter that changes along a curve; usually x.
   std::vector<std::string> y;
-  std::vector<std::string> families;  // The other parameters that vary.
+  std::vector<std::string> families;  // The other parameters that vary; most values first.
   bool map = false;                   // A heat map of y over x and the one family.
 };
 

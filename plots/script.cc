@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "plots/legend.h"
 
@@ -77,10 +78,24 @@ std::string TextStyle(std::size_t index, bool is_line, bool has_points) {
   return fmt::format("with points pointtype '{}'", character);
 }
 
+void ExplainStyles(const CurveChart& chart, const Legend& legend,
+                   std::vector<std::string>& entries) {
+  const std::string colour = chart.colours == 1 ? Colour(0, 1) : "linecolor rgb '#555555'";
+  for (std::size_t i = 0; i < chart.dash_labels.size(); ++i) {
+    entries.push_back(fmt::format("keyentry with lines linewidth 1.6 dashtype {} {} title {}",
+                                  i + 1, colour, Quoted(chart.dash_labels[i])));
+  }
+  if (!legend.explains_marks) return;
+  entries.push_back(fmt::format("keyentry with lines linewidth 1.6 {} title 'theory'", colour));
+  entries.push_back(fmt::format(
+      "keyentry with points pointtype 7 pointsize mark_size {} title 'simulation'", colour));
+}
+
 std::vector<std::string> Clauses(const CurveChart& chart, const Legend& legend, Medium medium,
                                  Script& script) {
   std::vector<std::string> lines;
   std::vector<std::string> points;
+  std::vector<std::string> entries;
   for (std::size_t i = 0; i < chart.series.size(); ++i) {
     const Series& series = chart.series[i];
     const bool simulated = !series.points.empty();
@@ -98,6 +113,11 @@ std::vector<std::string> Clauses(const CurveChart& chart, const Legend& legend, 
       line_style = TextStyle(i, true, simulated);
       point_style = TextStyle(i, false, simulated);
       if (simulated) std::swap(line_title, point_title);
+    } else if (simulated && !line_title.empty()) {  // One entry shows both the line and the mark.
+      entries.push_back(
+          fmt::format("keyentry with linespoints linewidth 1.6 dashtype {} pointtype {} pointsize "
+                      "mark_size {} title {}",
+                      series.dash + 1, mark, colour, Quoted(std::exchange(line_title, ""))));
     }
     lines.push_back(fmt::format("{} using 1:2 {} title {}",
                                 AddData(script, fmt::format("$theory_{}", i + 1), series.line),
@@ -108,13 +128,9 @@ std::vector<std::string> Clauses(const CurveChart& chart, const Legend& legend, 
                     AddData(script, fmt::format("$simulation_{}", i + 1), series.points),
                     medium == Medium::kText ? "1:2" : "1:2:3", point_style, Quoted(point_title)));
   }
-  lines.insert(lines.end(), points.begin(), points.end());
-  if (legend.explains_marks && medium != Medium::kText) {
-    const std::string colour = chart.colours == 1 ? Colour(0, 1) : "linecolor rgb '#555555'";
-    lines.push_back(fmt::format("keyentry with lines linewidth 1.6 {} title 'theory'", colour));
-    lines.push_back(fmt::format(
-        "keyentry with points pointtype 7 pointsize mark_size {} title 'simulation'", colour));
-  }
+  if (medium != Medium::kText) ExplainStyles(chart, legend, entries);
+  for (const auto* later : {&points, &entries})
+    lines.insert(lines.end(), later->begin(), later->end());
   return lines;
 }
 
@@ -138,7 +154,7 @@ std::string Quoted(std::string_view text) {
 
 Script ScriptOf(const CurveChart& chart, const std::string& title, Medium medium) {
   Legend legend = LegendOf(chart);
-  Script script{.commands = Frame(chart.x, chart.y, title, medium)};
+  Script script{.commands = Frame(chart.x, chart.y, title, medium), .hidden = chart.hidden};
   if (medium == Medium::kText && legend.place != "off") legend.place = "below";
   if (legend.place.starts_with("outside")) {
     constexpr double kInchesPerCharacter = 0.07;
@@ -172,7 +188,8 @@ Script ScriptOf(const CurveChart& chart, const std::string& title, Medium medium
 }
 
 Script ScriptOf(const MapChart& chart, const std::string& title, Medium medium) {
-  Script script{.commands = Frame(chart.x, chart.y, title, medium), .height = 3.6};
+  Script script{
+      .commands = Frame(chart.x, chart.y, title, medium), .height = 3.6, .hidden = chart.hidden};
   // A border of the cell's own colour hides the seams that vector viewers draw between cells.
   script.commands += fmt::format(
       "{}{}set tics out nomirror\nset style fill solid 1 border\n"

@@ -21,6 +21,7 @@ struct Script {
   std::vector<DataBlock> data;
   double width = 5;  // Inches.
   double height = 3.4;
+  std::size_t hidden = 0;  // The chart's.
 };
 
 [[nodiscard]] Script ScriptOf(const CurveChart& chart, const std::string& title, Medium medium);

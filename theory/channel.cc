@@ -152,18 +152,22 @@ class PiecewiseChannel {
   void Add(const Jet& omega, const Jet& weight, const Line& line, Response& response) const {
     const auto& [piece, freedom, shrinkage] = line;
     const Jet pull = piece.at_centre.slope * v_;
-    const double offset = freedom.a * (omega.a - piece.centre - pull.a);
-    const double loss = piece.AtOffset(offset).value;
-    Accumulate(density_,
-               {.omega = omega,
-                .weight = weight,
-                .displacement = shrinkage * (piece.centre - omega) - freedom * pull,
-                .shrinkage = shrinkage,
-                .loss = loss,
-                .free_loss = loss,
-                .negative = piece.centre + offset < zero_ ? 1.0 : 0.0,
-                .squared_error = Square(piece.centre - target_ + offset)},
-               response);
+    const Jet offset = freedom * (omega - piece.centre - pull);
+    const Jet miss = offset + (piece.centre - target_);
+    const double loss = piece.AtOffset(offset.a).value;
+    const Jet mass =
+        Accumulate(density_,
+                   {.omega = omega,
+                    .weight = weight,
+                    .displacement = shrinkage * (piece.centre - omega) - freedom * pull,
+                    .shrinkage = shrinkage,
+                    .loss = loss,
+                    .free_loss = loss,
+                    .negative = piece.centre + offset.a < zero_ ? 1.0 : 0.0,
+                    .squared_error = Square(miss.a)},
+                   response);
+    response.freedom += mass * freedom;
+    response.shortfall += mass * miss * (2.0 * (omega - target_) - miss);
   }
 
   const Loss& loss_;
@@ -178,7 +182,7 @@ class PiecewiseChannel {
 
 Feature SmoothLossBend() { return Feature::Pole(0, std::numbers::pi); }
 
-void Accumulate(const FieldDensity& density, const Site& site, Response& response) {
+Jet Accumulate(const FieldDensity& density, const Site& site, Response& response) {
   const FieldDensity::Weights at = density.At(site.omega);
   const Jet mass = at.density * site.weight;
   const Jet moved = site.displacement * site.weight;
@@ -194,6 +198,7 @@ void Accumulate(const FieldDensity& density, const Site& site, Response& respons
   response.negative += mass.a * site.negative;
   response.squared_error += mass.a * site.squared_error;
   if (site.displacement.a != 0) response.displaced += mass.a;
+  return mass;
 }
 
 void Respond(const Population& population, const Jet& v, Response& response) {

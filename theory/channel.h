@@ -21,6 +21,11 @@ struct Response {
   Jet signal;     // R, by FieldDensity's weights.
   Jet intercept;
 
+  // For a piecewise loss, what a point falls short of a perfect fit, where that is too little for
+  // a subtraction to show.
+  Jet freedom;    // 1 - S
+  Jet shortfall;  // (omega - target)^2 - R^2
+
   double mass = 0;  // 1, if the quadrature is right.
   double shrinkage_squared = 0;
   double loss = 0;
@@ -42,7 +47,8 @@ struct Site {
   double squared_error = 0;
 };
 
-void Accumulate(const FieldDensity& density, const Site& site, Response& response);
+// Returns the site's share of the points.
+Jet Accumulate(const FieldDensity& density, const Site& site, Response& response);
 
 // Each adds a population's part of the averages.
 void Respond(const Population& population, const Jet& v, Response& response);

@@ -95,11 +95,11 @@ Solution Observe(const Spectrum& spectrum, const Problem& problem, const Evaluat
   solution.v = evaluation.v;
   solution.effective_dimension = response.shrinkage.a > 0 ? df1 : 0;
   solution.resolution = evaluation.t;
-  solution.replicon = 1 - n * response.shrinkage_squared * (weights.df2 / df1) / df1;
+  solution.replicon = 1 - n * response.shrinkage_squared * (weights.df2.a / df1) / df1;
   solution.residual = LargestResidual(evaluation);
   // Sums over samples and over modes must both concentrate.
   solution.spare_samples =
-      std::max(solution.replicon, 0.0) * std::min(n, df1 * (df1 / weights.df2));
+      std::max(solution.replicon, 0.0) * std::min(n, df1 * (df1 / weights.df2.a));
   return solution;
 }
 

@@ -31,7 +31,8 @@ struct Weights {
   Overlaps overlaps;
   Jet drift;           // m - multiple rho
   Jet df1;             // The sum of h over the non-zero weights.
-  double df2 = 0;      // That of h^2.
+  Jet df2;             // That of h^2.
+  Jet bias;            // With a ridge alone: the excess error of the mean student.
   double nonzero = 1;  // Their share.
   double penalty = 0;  // Over v^.
 };

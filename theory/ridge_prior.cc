@@ -13,7 +13,8 @@ Weights RidgeWeights(const Spectrum& spectrum, const Evidence& evidence) {
   const Jet power_hh = Lift(sums.power_hh, -2 * sums.power_hhg, log_t);
   const Jet power_g = Lift(sums.power_g, sums.power_hg, log_t);
   const Jet power_gg = Lift(sums.power_gg, 2 * sums.power_hgg, log_t);
-  const Jet variance = noise * Lift(sums.modes_hh, -2 * sums.modes_hhg, log_t);
+  const Jet df2 = Lift(sums.modes_hh, -2 * sums.modes_hhg, log_t);
+  const Jet variance = noise * df2;
   const double rho = spectrum.signal();
 
   const bool weak = sums.power_h < sums.power_g;
@@ -34,7 +35,8 @@ Weights RidgeWeights(const Spectrum& spectrum, const Evidence& evidence) {
           .drift = weak ? m - evidence.multiple * rho
                         : evidence.surplus * power_h - evidence.multiple * power_g,
           .df1 = Lift(sums.modes_h, -sums.modes_hg, log_t),
-          .df2 = sums.modes_hh,
+          .df2 = df2,
+          .bias = misfit(Jet(1)),
           .penalty = (Square(gain.a) * sums.power_hg + noise.a * sums.modes_hg) / 2};
 }
 

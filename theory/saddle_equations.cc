@@ -1,8 +1,10 @@
 #include "theory/saddle_equations.h"
 
 #include <cmath>
+#include <tuple>
 
 #include "support/numbers.h"
+#include "theory/resolution.h"
 
 namespace replicurve {
 namespace {
@@ -46,6 +48,28 @@ Evidence EvidenceOf(const Problem& problem, double signal, const Overlaps& given
                        per_dimension / given.q;
   }
   return evidence;
+}
+
+// Where regression nearly interpolates, both sides of the equations for v and for the error are
+// within rounding of n and of the error. These are the same residuals, from the small differences.
+void ResolveInterpolation(const Spectrum& spectrum, const Problem& problem, const Overlaps& given,
+                          Evaluation& result) {
+  const double n = problem.samples;
+  const Response& response = result.response;
+  const Weights& weights = result.weights;
+  const SplitDimension split =
+      result.t > 0 ? spectrum.Dimension(result.t) : SplitDimension{.whole = spectrum.rank()};
+  const Jet beyond_df1(SamplesBeyond(split, n), -weights.df1.v);
+  const Jet beyond_df2(beyond_df1.a + split.gained_rate + split.lost_rate, -weights.df2.v);
+  // n df2 / (n E S)^2 - 1, the factor by which E R^2 becomes variance.
+  const Jet growth = (response.freedom * (2.0 - response.freedom) - beyond_df2 / n) /
+                     Square(1.0 - response.freedom);
+  const Jet other = VarianceOf(LabelNoise(problem.teacher, problem.noise)) +
+                    Square(given.intercept) - response.shortfall;
+  const Jet for_v = -log1p((beyond_df1 - n * response.freedom) / weights.df1);
+  const Jet for_error = log1p(growth + (weights.bias + (1.0 + growth) * other) / given.excess);
+  if (std::abs(for_v.a) + std::abs(for_error.a) < 1)
+    std::tie(result.residuals[0], result.residuals[2]) = std::pair(for_v, for_error);
 }
 
 }  // namespace
@@ -98,6 +122,9 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels, con
       aligned ? result.weights.drift / sqrt(signal * given.q) : x[1],
       log(linear ? found.excess / given.excess : found.orthogonal / given.orthogonal),
       freedom * response.intercept / sqrt(response.squared) - (1 - freedom) * x[3]};
+  const bool has_shortfall = !problem.loss.pieces().empty() && problem.temperature == 0;
+  if (linear && has_shortfall && problem.l1 == 0 && response.shrinkage.a > 0.99)
+    ResolveInterpolation(spectrum, problem, given, result);
   result.next = {x[0].a + result.residuals[0].a,
                  aligned ? std::asinh(found.m.a / std::sqrt(signal * found.orthogonal.a)) : 0,
                  std::log(linear ? found.excess.a : found.q.a), x[3].a};

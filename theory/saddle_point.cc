@@ -37,12 +37,13 @@ void RemoveTraceOfNoise(const Problem& problem, double signal, Solution& solutio
 
 Solution SaddlePointSolver::Solve(Problem problem) {
   if (problem.teacher.classifies()) problem.loss = problem.loss.OnMargins();
-  if (std::isinf(problem.ridge)) return Silenced(problem);
+
   if (problem.ridge == 0 && problem.l1 == 0) return Unregularised(problem);
   if (problem.l1 > 0) {
     if (const std::optional<Solution> solution = WithoutWeights(problem)) return *solution;
   }
-  return Regular(problem, problem.loss, problem.ridge);
+  return std::isinf(problem.ridge) ? Silenced(problem)
+                                   : Regular(problem, problem.loss, problem.ridge);
 }
 
 Solution SaddlePointSolver::Regular(const Problem& problem, const Loss& trained_loss,

@@ -42,8 +42,12 @@ double SearchRidge(const ScalarFunction& error_at_ridge, const RidgeRange& range
     const double log_ridge = FindMinimum(error, at(i + 1), at(i), at(i - 1));
     offer(std::exp(log_ridge), error(log_ridge));
   }
-  // A plateau has no bracket, but may still beat the limits.
-  offer(std::exp(at(std::ranges::min_element(errors) - errors.begin())), lowest);
+  // A plateau has no bracket, but may still beat the limits. An error that is still falling at an
+  // end of the range, with no limit to take over, has no minimum to report.
+  const auto step = static_cast<std::size_t>(std::ranges::min_element(errors) - errors.begin());
+  const bool at_end = step == 0 || step + 1 == errors.size();
+  const bool falling = at_end && errors[step == 0 ? 1 : step - 1] > lowest * (1 + kTie);
+  offer(falling ? kNan : std::exp(at(step)), lowest);
   return failed ? kNan : best_ridge;
 }
 

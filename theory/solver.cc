@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "support/numbers.h"
 #include "support/refuse.h"
@@ -25,6 +26,7 @@ struct Solver::State {
   SaddlePointSolver saddle_point{spectrum};
   std::optional<BayesCurve> bayes;
   double resolution = 0;  // Of the last ridge regression.
+  double trend = 1;       // That over the one before.
 };
 
 Solver::Solver(const Spectrum& spectrum) : state_(std::make_unique<State>(State{spectrum})) {}
@@ -34,8 +36,10 @@ Solver::~Solver() = default;
 Solution Solver::Solve(const Problem& problem) {
   if (!problem.IsRidgeRegression()) return SolveSaddlePoint(problem);
   Check(state_->spectrum, problem);
-  const Solution solution = SolveSquareLoss(state_->spectrum, problem, state_->resolution);
-  state_->resolution = solution.resolution;
+  const Solution solution =
+      SolveSquareLoss(state_->spectrum, problem, state_->resolution * state_->trend);
+  const double ratio = solution.resolution / std::exchange(state_->resolution, solution.resolution);
+  state_->trend = ratio > 0.3 && ratio < 3 ? ratio : 1;
   return solution;
 }
 
@@ -64,8 +68,7 @@ double Solver::BestRidge(Problem problem) {
   const double kappa = SolveSquareLoss(spectrum, {problem.samples}).kappa;
   const double finest = kappa > 0 ? kappa : problem.samples * spectrum.smallest_eigenvalue();
   const bool gibbs = problem.temperature > 0;
-  const bool has_limit =
-      !gibbs && problem.l1 == 0 && !(problem.intercept && problem.teacher.balance != 0.5);
+  const bool has_limit = !(problem.intercept && problem.teacher.balance != 0.5);
   const RidgeRange range{
       .low = (gibbs ? 1e-4 * std::min(problem.temperature, 1.0) : 1e-10) * finest,
       .high = (has_limit ? 1e4 : 1e2) * state_->saddle_point.StrongRidge(problem),

@@ -18,8 +18,8 @@ Threshold Found(double sample_ratio) {
 }
 
 void CheckMargin(double margin) {
-  if (!(margin >= 0 && margin <= 100)) {
-    Refuse("the margin must be from 0 to 100, not {}; below 0 replica symmetry breaks", margin);
+  if (!(margin >= 0 && margin <= 10)) {
+    Refuse("the margin must be from 0 to 10, not {}; below 0 replica symmetry breaks", margin);
   }
 }
 
@@ -79,7 +79,7 @@ Threshold BinaryCapacity(double margin) {
   const auto entropy = [margin](double log_q_hat) {
     return BinaryPerceptron(margin, std::exp(log_q_hat)).entropy;
   };
-  const double root = FirstRoot(entropy, -4, 6, 0.5);
+  const double root = FirstRoot(entropy, -4, 14, 0.5);
   return Found(std::isnan(root) ? kNan : BinaryPerceptron(margin, std::exp(root)).sample_ratio);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "support/in_order.h"
 #include "validation/objective.h"
-#include "validation/trial_runner.h"
 
 // Each improves `fit`, and returns whether it reached kOptimality.
 namespace replicurve {

@@ -131,7 +131,7 @@ Simulation Simulate(std::span<const Experiment> experiments, const SimulationOpt
   const int threads = ThreadsThatFit(benches, options);
 
   // Each trial runs every experiment, so that an interruption leaves them equally far along.
-  const Trial trial = [&](std::size_t index, const Checkpoint& checkpoint) -> Record {
+  const Task trial = [&](std::size_t index, const Checkpoint& checkpoint) -> Handover {
     RandomStream random(options.seed, index);
     std::vector<Students> students;
     students.reserve(benches.size());
@@ -143,7 +143,7 @@ Simulation Simulate(std::span<const Experiment> experiments, const SimulationOpt
     };
   };
   const BlasThreads serial_blas(1);
-  Simulation simulation{.trials = RunTrials(options.trials, threads, monitor, trial)};
+  Simulation simulation{.trials = RunInOrder(options.trials, threads, monitor, trial)};
   for (const Bench& bench : benches) simulation.measurements.push_back(bench.tally.measurements());
   return simulation;
 }

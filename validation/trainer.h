@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "replicurve/quantities.h"
+#include "support/in_order.h"
 #include "validation/gaussian_features.h"
-#include "validation/trial_runner.h"
 
 namespace replicurve {
 

@@ -35,11 +35,17 @@ struct FigureOptions {
 // The image (.png, .svg or .pdf), its script and its data.
 [[nodiscard]] std::vector<std::filesystem::path> FigureFiles(const std::filesystem::path& image);
 
-// Saves the script and the data first. An earlier image stays unless the new one is complete.
-void DrawFigure(std::span<const FigureSource> sources, const FigureOptions& options,
-                const std::filesystem::path& image);
+struct Drawing {
+  std::string text;                // Of DrawAsText.
+  std::vector<std::string> notes;  // On rows that could not be shown, and files that were moved.
+};
 
-[[nodiscard]] std::string DrawAsText(std::span<const FigureSource> sources,
-                                     const FigureOptions& options, int columns, int lines);
+// Saves the script and the data first. An earlier image stays unless the new one is complete, and
+// an edited script is kept under another name.
+Drawing DrawFigure(std::span<const FigureSource> sources, const FigureOptions& options,
+                   const std::filesystem::path& image);
+
+[[nodiscard]] Drawing DrawAsText(std::span<const FigureSource> sources,
+                                 const FigureOptions& options, int columns, int lines);
 
 }  // namespace replicurve

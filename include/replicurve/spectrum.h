@@ -23,6 +23,7 @@ struct LevelRows {
   std::size_t count = 0;
   std::function<void(std::size_t first, std::span<Level> block)> read;  // Thread-safe.
   std::function<std::string(std::size_t row)> locate;  // Names a row's place, for messages.
+  std::vector<std::string> notes;                      // Of the reader; they become the spectrum's.
 };
 
 // All that follows the leading levels of an infinite spectrum.
@@ -75,7 +76,7 @@ class Spectrum {
   // Levels in any order. A negative eigenvalue or power within 1e-6 of the largest is rounding
   // error, and becomes zero with a note. Throws InputError for any other negative or non-finite
   // value, a multiplicity that is not a whole number, or no positive eigenvalue.
-  explicit Spectrum(std::vector<Level> levels);
+  explicit Spectrum(std::vector<Level> levels, std::vector<std::string> notes = {});
   explicit Spectrum(LevelRows rows, int threads = 1);
 
   // Covariance I / dimension, and a teacher of variance 1.

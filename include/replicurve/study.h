@@ -46,8 +46,8 @@ class Study {
   bool Save(const Result& result) const;  // NOLINT(modernize-use-nodiscard)
 
   // Draws the figure that `plot` names. For "terminal", returns it as text of this size instead.
-  std::string Draw(const Result& result, int columns = 80,  // NOLINT(modernize-use-nodiscard)
-                   int lines = 24) const;
+  Drawing Draw(const Result& result, int columns = 80,  // NOLINT(modernize-use-nodiscard)
+               int lines = 24) const;
 
  private:
   std::shared_ptr<const Options> options_;

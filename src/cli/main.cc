@@ -70,7 +70,10 @@ ExitStatus Run(const std::vector<std::string>& words) {
   for (const std::string& failure : result.failures) Tell("replicurve", failure);
   if (!result.verdict.empty()) Tell("verdict", result.verdict);
   const auto [columns, lines] = SizeOf(screen);
-  Print(study.Draw(result, std::clamp(columns, 40, 140), std::clamp(lines - 2, 16, 40)), screen);
+  const Drawing drawing =
+      study.Draw(result, std::clamp(columns, 40, 140), std::clamp(lines - 2, 16, 40));
+  Print(drawing.text, screen);
+  for (const std::string& note : drawing.notes) Tell("note", note);
   return result.failures.empty() ? kSuccess : kFailure;
 }
 

@@ -20,6 +20,8 @@ struct Array {
   std::size_t column_stride = 0;
   Convert convert = nullptr;
   Bytes bytes;
+  std::vector<std::string> row_names;  // Of text that has them.
+  std::vector<std::string> column_names;
 
   void ReadColumn(std::size_t column, std::size_t first_row, std::span<double> values) const {
     convert(bytes.view.data() + first_row * row_stride + column * column_stride, row_stride,
@@ -27,7 +29,8 @@ struct Array {
   }
 
   [[nodiscard]] Array Transposed() const {
-    return {name, columns, rows, column_stride, row_stride, convert, bytes};
+    return {name,    columns, rows,         column_stride, row_stride,
+            convert, bytes,   column_names, row_names};
   }
 
   // As one column. Throws InputError unless it is one row or one column.

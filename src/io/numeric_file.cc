@@ -19,7 +19,17 @@ Array ReadArray(const std::string& name) {
   auto* sheet = std::get_if<Sheet>(&file);
   if (sheet == nullptr) return std::get<Array>(std::move(file));
   if (!sheet->words.empty()) sheet->RefuseWord(sheet->words.front());
-  return ArrayOfRows(name, std::move(sheet->numbers), sheet->width);
+  // Without its index, pandas heads a square matrix with a row of column numbers.
+  bool numbered = sheet->width > 1 && sheet->rows() == sheet->width + 1;
+  for (std::size_t j = 0; j < sheet->width && numbered; ++j)
+    numbered = sheet->at(0, j) == static_cast<double>(j);
+  if (numbered)
+    sheet->numbers.erase(sheet->numbers.begin(),
+                         sheet->numbers.begin() + static_cast<std::ptrdiff_t>(sheet->width));
+  Array array = ArrayOfRows(name, std::move(sheet->numbers), sheet->width);
+  array.row_names = std::move(sheet->row_names);
+  array.column_names = std::move(sheet->header);
+  return array;
 }
 
 std::filesystem::path FileOf(const std::string& name) {

@@ -62,9 +62,10 @@ class Splitter {
 bool IsComment(std::string_view line) {
   constexpr std::array kErrorValues = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
                                        "#NAME?", "#NUM!",   "#NULL!"};
-  return line.starts_with('#') && std::ranges::none_of(kErrorValues, [line](const char* value) {
-           return line.starts_with(value);
-         });
+  return line.starts_with("% ") ||
+         (line.starts_with('#') && std::ranges::none_of(kErrorValues, [line](const char* value) {
+            return line.starts_with(value);
+          }));
 }
 
 // Removes the first line, which may end in LF, CRLF or CR.

@@ -12,7 +12,7 @@ namespace replicurve {
 struct Record {
   std::size_t line = 0;                // From 1.
   std::span<const std::string> cells;  // Unquoted and trimmed, without the trailing empty ones.
-  std::string_view comment;            // The text of a line that starts with #; it has no cells.
+  std::string_view comment;  // The text of a line that starts with # or %; it has no cells.
 };
 
 // Visits each comment, and each record that has a filled cell.

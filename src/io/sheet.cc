@@ -26,9 +26,15 @@ bool CountsUpFrom(Cells cells, std::size_t first) {
       cells, [&first](const std::string& cell) { return cell == std::to_string(first++); });
 }
 
+bool IsMissing(const std::string& cell) {
+  const std::string lower = boost::to_lower_copy(cell);
+  return lower == "na" || lower == "n/a" || lower == "null" || lower == "none" || lower == "#n/a";
+}
+
 // Words only, or the column numbers that pandas writes after its unnamed index.
 bool IsHeader(Cells cells) {
-  return CountNumbers(cells) == 0 || (cells.front().empty() && CountsUpFrom(cells.subspan(1), 0));
+  return (CountNumbers(cells) == 0 && !std::ranges::all_of(cells, IsMissing)) ||
+         (cells.front().empty() && CountsUpFrom(cells.subspan(1), 0));
 }
 
 // Reads numbers, and sees to it that the whole file agrees on its decimal mark.
@@ -106,7 +112,8 @@ class SheetBuilder {
   };
 
   static bool IsMostlyNumbers(Cells cells) {
-    return !IsHeader(cells) && 2 * CountNumbers(cells) >= std::ssize(cells);
+    return !IsHeader(cells) &&
+           2 * (CountNumbers(cells) + std::ranges::count_if(cells, IsMissing)) >= std::ssize(cells);
   }
 
   // The first row with the most numbers is surely data. The header is the last row of words above
@@ -122,7 +129,7 @@ class SheetBuilder {
     auto data = fullest;
     while (data != held_.begin() && !IsHeaderOf(data[-1].cells, data->cells)) --data;
     if (data != held_.begin()) {
-      SetHeader(data[-1].cells, data->cells);
+      SetHeader(data[-1].cells, data->cells, data + 1 == held_.end() ? Cells() : data[1].cells);
     } else {
       sheet_.width = fullest->cells.size();
       for (; data != fullest && !IsMostlyNumbers(data->cells); ++data) {
@@ -136,9 +143,13 @@ class SheetBuilder {
     return IsHeader(names) && (names.size() > 1 || row.size() == 1);
   }
 
-  void SetHeader(Cells names, Cells first_row) {
-    // R leaves out the name of its index, and pandas leaves it empty.
-    if (names.size() + 1 == first_row.size() && first_row.front() == "1") sheet_.index_columns = 1;
+  void SetHeader(Cells names, Cells first_row, Cells next_row) {
+    // An index has an empty name, or between blanks none at all.
+    const auto counts_from = [&](const char* first, const char* second) {
+      return first_row.front() == first && (next_row.empty() || next_row.front() == second);
+    };
+    if (names.size() + 1 == first_row.size() && (counts_from("0", "1") || counts_from("1", "2")))
+      sheet_.index_columns = 1;
     while (names.front().empty()) {
       names = names.subspan(1);
       ++sheet_.index_columns;
@@ -162,6 +173,8 @@ class SheetBuilder {
       if (!number) sheet_.words.push_back({sheet_.rows(), column, cell});
     }
     sheet_.lines.push_back(line);
+    if (sheet_.index_columns > 0 && !IsNumber(cells.front()))
+      sheet_.row_names.push_back(boost::to_lower_copy(cells.front()));
   }
 
   Sheet sheet_;

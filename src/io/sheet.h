@@ -25,6 +25,7 @@ struct Sheet {
   std::vector<double> numbers;    // Row by row; NaN in place of a word.
   std::vector<Word> words;        // Row by row.
   std::vector<std::size_t> lines;
+  std::vector<std::string> row_names;  // The words in the index column, in lower case.
 
   [[nodiscard]] std::size_t rows() const { return lines.size(); }
   [[nodiscard]] double at(std::size_t row, std::size_t column) const {

@@ -11,6 +11,8 @@
 #include <utility>
 
 #include "io/numeric_file.h"
+#include "io/output_file.h"
+#include "replicurve/table.h"
 #include "support/numbers.h"
 #include "support/refuse.h"
 
@@ -88,14 +90,18 @@ Columns ByName(const std::string& name, const std::vector<std::string>& header) 
   return columns;
 }
 
-// The fields that a caption mentions, in its order.
-std::vector<std::string> FieldsIn(const std::string& comment) {
+// A caption is the header if it has a word a column and one of them is a field's name, or if the
+// fields that it mentions are as many as the columns.
+std::vector<std::string> HeaderIn(const std::string& caption, std::size_t width) {
   std::vector<std::string> words;
-  boost::split(words, boost::to_lower_copy(comment), !boost::is_alpha());
-  std::erase_if(words, [](const std::string& word) {
+  boost::split(words, boost::to_lower_copy(caption), !(boost::is_alnum() || boost::is_any_of("_")));
+  std::erase(words, "");
+  std::vector<std::string> fields = words;
+  std::erase_if(fields, [](const std::string& word) {
     return std::ranges::none_of(kFields, [&word](const Field& f) { return Names(f, word); });
   });
-  return words;
+  if (fields.size() == width) return fields;
+  return words.size() == width && !fields.empty() ? words : std::vector<std::string>();
 }
 
 // Ignoring a misnamed column of multiplicities would give wrong numbers.
@@ -103,14 +109,20 @@ void RefuseUnnamedMultiplicities(const Sheet& sheet, const Columns& used) {
   for (std::size_t column = 0; column < sheet.width; ++column) {
     bool counts = std::ranges::find(used, column) == used.end();
     bool numbers_the_rows = true;
+    bool exceeds_one = false;
     for (std::size_t row = 0; row < sheet.rows() && counts; ++row) {
       const double value = sheet.at(row, column);
-      counts = IsWhole(value) && value >= 1;
-      numbers_the_rows = numbers_the_rows && value == static_cast<double>(row + 1);
+      counts = std::isnan(value) || (IsWhole(value) && value >= 0);
+      exceeds_one = exceeds_one || value > 1;
+      numbers_the_rows =
+          numbers_the_rows && value == sheet.at(0, column) + static_cast<double>(row);
     }
-    if (counts && !numbers_the_rows) {
+    const std::string& name = sheet.header[column];
+    const bool suggests_it =
+        name.starts_with("mult") || name.starts_with("degen") || name.starts_with("count");
+    if (counts && exceeds_one && (suggests_it || !numbers_the_rows)) {
       Refuse("{}: the column '{}' could hold multiplicities; name it 'multiplicity' or remove it",
-             sheet.name, sheet.header[column]);
+             sheet.name, name);
     }
   }
 }
@@ -124,10 +136,6 @@ Columns ChooseColumns(const Sheet& sheet) {
     }
     if (columns.size() == 2) RefuseUnnamedMultiplicities(sheet, columns);
     return columns;
-  }
-  if (const auto mentioned = FieldsIn(sheet.caption); mentioned.size() == sheet.width) {
-    Columns columns = ByName(sheet.name, mentioned);
-    if (columns.size() >= 2) return columns;
   }
   if (Names(kFields[0], boost::to_lower_copy(sheet.caption))) {
     Refuse("{} has only a column of eigenvalues; add their power, or --spectrum-power", sheet.name);
@@ -163,24 +171,47 @@ void RefuseWords(const Sheet& sheet, const Columns& columns) {
       filled[columns[0]], filled[columns[1]]);
 }
 
-LevelRows RowsOf(Sheet sheet) {
-  const Columns columns = ChooseColumns(sheet);
-  RefuseWords(sheet, columns);
-  return RowsOf(Select(ArrayOfRows(sheet.name, std::move(sheet.numbers), sheet.width), columns),
-                [name = sheet.name, lines = std::move(sheet.lines)](std::size_t row) {
-                  return fmt::format("{}, line {}", name, lines[row]);
-                });
+// numpy.array([eigenvalues, powers]) has a level in each column.
+bool IsSideways(std::size_t rows, std::size_t columns) {
+  return columns > 3 && (rows == 2 || rows == 3);
 }
 
 LevelRows RowsOf(Array array) {
-  // numpy.array([eigenvalues, powers]) has a level in each column.
-  if (array.columns > 3 && (array.rows == 2 || array.rows == 3)) array = array.Transposed();
+  if (IsSideways(array.rows, array.columns)) array = array.Transposed();
   return RowsOf(Select(array, InOrder(array.name, array.rows, array.columns)), ByRow(array.name));
+}
+
+LevelRows RowsOf(Sheet sheet) {
+  if (sheet.header.empty()) sheet.header = HeaderIn(sheet.caption, sheet.width);
+  if (sheet.header.empty() && sheet.words.empty() && IsSideways(sheet.rows(), sheet.width)) {
+    return RowsOf(ArrayOfRows(sheet.name, std::move(sheet.numbers), sheet.width));
+  }
+  const Columns columns = ChooseColumns(sheet);
+  RefuseWords(sheet, columns);
+  LevelRows rows =
+      RowsOf(Select(ArrayOfRows(sheet.name, std::move(sheet.numbers), sheet.width), columns),
+             [name = sheet.name, lines = std::move(sheet.lines)](std::size_t row) {
+               return fmt::format("{}, line {}", name, lines[row]);
+             });
+  for (std::size_t column = 0; column < sheet.header.size(); ++column) {
+    if (std::ranges::find(columns, column) != columns.end()) continue;
+    rows.notes.push_back(
+        fmt::format("{}: the column '{}' is not used", sheet.name, sheet.header[column]));
+  }
+  return rows;
+}
+
+LevelRows RowsOf(const Table& table, const std::string& name) {
+  Sources sources;
+  for (const Field& field : kFields)
+    sources.push_back({ArrayOfRows(name, table.Numbers(field.name), 1), 0});
+  return RowsOf(std::move(sources), ByRow(name));
 }
 
 }  // namespace
 
 Spectrum ReadSpectrum(const std::string& name, int threads) {
+  if (ExtensionOf(name) == ".json") return Spectrum(RowsOf(ReadTable(name), name), threads);
   return Spectrum(
       std::visit([](auto file) { return RowsOf(std::move(file)); }, ReadNumericFile(name)),
       threads);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/columns.h"
+#include "support/in_order.h"
 #include "support/numbers.h"
 #include "support/parallel.h"
 
@@ -24,8 +25,9 @@ std::string CsvWord(const std::string& word) {
 // A NaN has a sign bit, which means nothing.
 double WithoutNanSign(double x) { return std::isnan(x) ? kNan : x; }
 
-void FormatRows(const Table& table, std::size_t first, std::size_t end, std::string& text) {
+std::string FormatRows(const Table& table, std::size_t first, std::size_t end) {
   std::size_t used = 0;
+  std::string text((end - first) * table.columns.size() * kLongestNumber, '\0');
   const auto room_for = [&](std::size_t bytes) {
     if (text.size() < used + bytes) text.resize(2 * (used + bytes));
     return text.data() + used;
@@ -45,6 +47,7 @@ void FormatRows(const Table& table, std::size_t first, std::size_t end, std::str
     }
   }
   text.resize(used);
+  return text;
 }
 
 // A column's name and cells, padded to one width.
@@ -80,17 +83,15 @@ void WriteCsv(const Table& table, const TextSink& sink, int threads) {
   }
   sink(header);
 
-  constexpr std::size_t kRowsPerBlock = 512;
-  std::vector<std::string> blocks(4 * static_cast<std::size_t>(threads));
-  for (std::size_t first = 0; first < table.rows(); first += blocks.size() * kRowsPerBlock) {
-    const std::size_t count =
-        std::min(blocks.size(), BlockCount(table.rows() - first, kRowsPerBlock));
-    ParallelFor(count, threads, [&](std::size_t i) {
-      const std::size_t begin = first + i * kRowsPerBlock;
-      FormatRows(table, begin, std::min(begin + kRowsPerBlock, table.rows()), blocks[i]);
-    });
-    for (std::size_t i = 0; i < count; ++i) sink(blocks[i]);
-  }
+  constexpr std::size_t kRowsPerBlock = 256;
+  RunInOrder(BlockCount(table.rows(), kRowsPerBlock), threads, {},
+             [&](std::size_t block, const Checkpoint& /*checkpoint*/) -> Handover {
+               const std::size_t first = block * kRowsPerBlock;
+               return [&sink, text = FormatRows(table, first,
+                                                std::min(first + kRowsPerBlock, table.rows()))] {
+                 sink(text);
+               };
+             });
 }
 
 std::string AlignedText(const Table& table, std::size_t width) {

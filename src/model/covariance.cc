@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -61,12 +62,29 @@ void CheckWeights(const VectorXd& weights, const MatrixXd& covariance, std::stri
   CheckFinite(weights, "the teacher's weight vector");
 }
 
+// Subtracting the mean from a constant feature leaves a variance of about epsilon squared, and no
+// correlation with features that do correlate with each other. Such a variance is zero.
+Eigen::ArrayXd VariancesOf(const MatrixXd& covariance) {
+  constexpr double kLeftByRounding = 1e-24;
+  const Eigen::ArrayXd variances = covariance.diagonal();
+  Eigen::ArrayXd cleaned = variances;
+  for (Index j = 0; j < variances.size(); ++j) {
+    if (variances(j) > kLeftByRounding * variances.maxCoeff()) continue;
+    const auto correlated =
+        covariance.col(j).array().abs() > kRounding * (variances * variances(j)).abs().sqrt();
+    if (correlated.count() == 1 && !covariance.isDiagonal(0)) cleaned(j) = 0;
+  }
+  return cleaned;
+}
+
 // The covariance as S C S, with the diagonal S taking out very unequal scales. Rounding is
 // relative to each entry, so it is in C that an eigenvalue can be told from zero.
 struct Balanced {
   explicit Balanced(const MatrixXd& covariance) : scales(VectorXd::Ones(covariance.rows())) {
-    const auto variances = covariance.diagonal().array();
-    const double largest = variances.maxCoeff();
+    const double largest = covariance.diagonal().maxCoeff();
+    const Eigen::ArrayXd variances = VariancesOf(covariance);
+    single_precision =
+        (covariance.cast<float>().cast<double>().array() == covariance.array()).all();
     graded = ((variances > 0) && (kGradedSpread * variances < largest)).any();
     if (graded) scales = (variances > 0).select(variances, largest).sqrt();
     const auto inverse = scales.cwiseInverse().asDiagonal();
@@ -75,20 +93,25 @@ struct Balanced {
 
   VectorXd scales;
   bool graded = false;
+  bool single_precision = false;
   MatrixXd matrix;
 };
 
 // How many of these increasing eigenvalues are above the rounding error. A negative one shows the
 // size of that error, which scatters the other zeros about as far to both sides.
-Index NumericalRank(const VectorXd& eigenvalues, bool graded, std::string_view name) {
+Index NumericalRank(const VectorXd& eigenvalues, const Balanced& balanced, std::string_view name) {
   const double lowest = eigenvalues(0);
   const double largest = eigenvalues(eigenvalues.size() - 1);
   if (lowest < -kRounding * std::abs(largest)) {
     Refuse("{} is indefinite: {} eigenvalues run from {:.6g} to {:.6g}", name,
-           graded ? "scaled to unit variances, its" : "its", lowest, largest);
+           balanced.graded ? "scaled to unit variances, its" : "its", lowest, largest);
   }
   const double solver_error = 4 * std::sqrt(eigenvalues.size()) * kEpsilon * largest;
-  return (eigenvalues.array() > std::max(solver_error, -2 * lowest)).count();
+  const double storage_error = balanced.single_precision
+                                   ? 4 * std::numeric_limits<float>::epsilon() *
+                                         eigenvalues.norm() / std::sqrt(eigenvalues.size())
+                                   : 0;
+  return (eigenvalues.array() > std::max({solver_error, storage_error, -2 * lowest})).count();
 }
 
 // The features as x = S V diag(sqrt(values)) z, with z white and as short as the rank.
@@ -99,7 +122,7 @@ class Whitening {
                   "diagonalising the covariance");
     Balanced balanced(covariance);
     const Decomposition eigen = SymmetricEigen(std::move(balanced.matrix));
-    const Index rank = NumericalRank(eigen.values, balanced.graded, "the covariance");
+    const Index rank = NumericalRank(eigen.values, balanced, "the covariance");
     if (rank == 0) Refuse("the covariance is zero");
     graded_ = balanced.graded;
     scales_ = std::move(balanced.scales);
@@ -136,7 +159,11 @@ class Whitening {
     }
     const auto zeros = static_cast<double>(scales_.size() - values_.size());
     if (zeros > 0 || unlearnable > 0) levels.push_back({0, unlearnable, std::max(zeros, 1.0)});
-    return Spectrum(std::move(levels));
+    std::vector<std::string> notes;
+    if (zeros > 0)
+      notes.push_back(fmt::format(
+          "{} eigenvalue(s) of the covariance are within its rounding, and taken as zero", zeros));
+    return Spectrum(std::move(levels), std::move(notes));
   }
 
  private:
@@ -170,7 +197,7 @@ Spectrum SpectrumOfCovariance(const MatrixXd& covariance, const VectorXd& teache
   }
   CheckFinite(cross_covariance, "the cross-covariance");
   Balanced balanced(teacher_covariance);
-  NumericalRank(SymmetricEigenvalues(std::move(balanced.matrix)), balanced.graded, kTeacher);
+  NumericalRank(SymmetricEigenvalues(std::move(balanced.matrix)), balanced, kTeacher);
 
   const Whitening whitening(covariance);
   const double variance = std::max(teacher_weights.dot(teacher_covariance * teacher_weights), 0.0);

@@ -138,6 +138,7 @@ std::shared_ptr<const Spectrum::Contents> Compress(LevelRows rows, int threads) 
         4 * Spectrum::kLargestTotal)) {
     Refuse("the spectrum's trace, power or rank exceeds {:g}", Spectrum::kLargestTotal);
   }
+  contents->notes = rows.notes;
   contents->rank = all.rank;
   contents->unlearnable = all.unlearnable;
   contents->largest_eigenvalue = all.eigenvalues.largest;
@@ -158,19 +159,20 @@ std::shared_ptr<const Spectrum::Contents> Compress(LevelRows rows, int threads) 
   return contents;
 }
 
-LevelRows RowsOf(std::vector<Level> levels) {
+LevelRows RowsOf(std::vector<Level> levels, std::vector<std::string> notes) {
   const std::size_t count = levels.size();
   return {count,
           [levels = std::move(levels)](std::size_t first, std::span<Level> block) {
             std::ranges::copy(std::span(levels).subspan(first, block.size()), block.begin());
           },
-          [](std::size_t row) { return fmt::format("level {}", row + 1); }};
+          [](std::size_t row) { return fmt::format("level {}", row + 1); }, std::move(notes)};
 }
 
 }  // namespace
 
 Spectrum::Spectrum(LevelRows rows, int threads) : Spectrum(Compress(std::move(rows), threads)) {}
 
-Spectrum::Spectrum(std::vector<Level> levels) : Spectrum(RowsOf(std::move(levels))) {}
+Spectrum::Spectrum(std::vector<Level> levels, std::vector<std::string> notes)
+    : Spectrum(RowsOf(std::move(levels), std::move(notes))) {}
 
 }  // namespace replicurve

@@ -75,6 +75,10 @@ Table SmoothTheory(Plan plan, const Source& source, const Table& table, const st
     if (along == "samples") std::ranges::transform(values, values.begin(), round);
     plan.simulated = false;
   }
+  if (along == "samples" || along == "sample_ratio") {  // The interpolation peak may be a pole.
+    const double peak = along == "samples" ? source.At(Grid(source.sweeps()), 0).rank() : 1;
+    if (std::ranges::min(values) < peak && peak < std::ranges::max(values)) values.push_back(peak);
+  }
   swept->sweep = Sweep(Refined(std::move(values), parts));
   return Tabulate(Prediction(plan, source)).table;
 }

@@ -104,7 +104,7 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
      "Draw the student with the weight exp(-objective / T)"},
     {"bayes", "", kFlag, kCurves, kStudent, "The Bayes-optimal student"},
     {"margin", "K", kSweep, kThreshold, kStudent,
-     "The margin that a capacity demands (default: 0)", "", "", {.most = 100}},
+     "The margin that a capacity demands (default: 0)", "", "", {.most = 10}},
 
     {"samples", "N", kSweep, kCurves, kSize, "Its size"},
     {"sample-ratio", "N/D", kSweep, kCurves, kSize, "Its size, per dimension of the features"},

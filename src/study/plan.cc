@@ -28,6 +28,7 @@ Plan::Plan(const Options& options, const Source& source)
     : fixed(FixedPartOf(options)),
       sweeps(source.sweeps()),
       simulated(options.command().command == kValidate),
+      names_model(options.Given("loss") || options.Given("teacher")),
       threads(options.threads()) {
   const std::string size =
       options.OneOf({"samples", "sample-ratio", "target-mse", "target-error-rate"});

@@ -17,6 +17,7 @@ struct Plan {
   std::vector<NamedSweep> sweeps;   // The source's first, the size's last.
   std::vector<std::size_t> levels;  // Of --by-mode, from 0.
   bool simulated;                   // Sizes are then rounded.
+  bool names_model;                 // The loss or the teacher was given, as when comparing several.
   int threads;
 };
 

@@ -104,7 +104,7 @@ Prediction::Prediction(const Plan& plan, const Source& source)
   const Problem widest = problems.Widest();
   if (!levels.empty() && !widest.IsRidgeRegression())
     Refuse("--by-mode is for plain ridge regression only");
-  columns = ResultColumns(widest);
+  columns = ResultColumns(widest, plan.names_model);
   values.resize(columns.size());
   for (std::vector<double>& column : values) column.resize(grid.size());
 

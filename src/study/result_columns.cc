@@ -16,12 +16,17 @@ class ColumnList {
   void Measured(std::initializer_list<std::string_view> names, bool applies = true) {
     for (const std::string_view name : names) {
       const Quantity& quantity = *std::ranges::find(kQuantities, name, &Quantity::name);
-      if (applies) columns.push_back({name, quantity.value, quantity.estimate});
+      if (applies) Add({name, quantity.value, quantity.estimate});
     }
   }
 
   void Predicted(std::string_view name, double Solution::*theory, bool applies = true) {
-    if (applies) columns.push_back({name, theory});
+    if (applies) Add({name, theory});
+  }
+
+  void Add(const ResultColumn& column) {
+    if (std::ranges::count(columns, column.name, &ResultColumn::name) == 0)
+      columns.push_back(column);
   }
 
   std::vector<ResultColumn> columns;
@@ -32,9 +37,6 @@ void AddRidgeRegression(ColumnList& list) {
   list.Predicted("kappa", &S::kappa);
   list.Predicted("gamma", &S::gamma);
   list.Predicted("effective_dimension", &S::effective_dimension);
-  list.Predicted("m", &S::m);
-  list.Predicted("q", &S::q);
-  list.Predicted("v", &S::v);
 }
 
 void AddBayes(const Teacher& teacher, ColumnList& list) {
@@ -80,10 +82,11 @@ void AddSaddlePoint(const Problem& problem, ColumnList& list) {
 
 }  // namespace
 
-std::vector<ResultColumn> ResultColumns(const Problem& problem) {
+std::vector<ResultColumn> ResultColumns(const Problem& problem, bool comparable) {
   ColumnList list;
   if (problem.IsRidgeRegression()) {
     AddRidgeRegression(list);
+    if (comparable) AddSaddlePoint(problem, list);
   } else if (problem.bayes) {
     AddBayes(problem.teacher, list);
   } else {

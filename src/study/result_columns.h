@@ -16,8 +16,9 @@ struct ResultColumn {
   Estimate Measurement::*measured = nullptr;
 };
 
-// The columns that apply to a problem, in the table's order.
-[[nodiscard]] std::vector<ResultColumn> ResultColumns(const Problem& problem);
+// The columns that apply to a problem, in the table's order. Ridge regression has its own, and
+// if `comparable` also those of the other losses.
+[[nodiscard]] std::vector<ResultColumn> ResultColumns(const Problem& problem, bool comparable);
 
 // What a verdict must know of a column's measurements.
 struct Scatter {

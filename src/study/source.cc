@@ -1,6 +1,7 @@
 #include "study/source.h"
 
 #include <Eigen/Core>
+#include <algorithm>
 
 #include "io/numeric_file.h"
 #include "replicurve/covariance.h"
@@ -24,8 +25,15 @@ Eigen::MatrixXd MatrixOf(const Array& array) {
 
 Spectrum ReadCovariance(const Options& options) {
   const auto matrix = [&](const char* name) { return MatrixOf(ReadArray(options.Text(name))); };
-  const Eigen::MatrixXd covariance = matrix("covariance");
-  const Eigen::VectorXd weights = MatrixOf(ReadArray(options.Text("teacher-weights")).AsList());
+  const Array covariance_file = ReadArray(options.Text("covariance"));
+  const Array weights_file = ReadArray(options.Text("teacher-weights")).AsList();
+  if (weights_file.row_names != covariance_file.column_names &&
+      std::ranges::is_permutation(weights_file.row_names, covariance_file.column_names)) {
+    Refuse("{} and {} name the features in different orders", covariance_file.name,
+           weights_file.name);
+  }
+  const Eigen::MatrixXd covariance = MatrixOf(covariance_file);
+  const Eigen::VectorXd weights = MatrixOf(weights_file);
   // The last bits of the eigenvalues depend on the threads, and a seed promises the same numbers.
   const BlasThreads blas(options.command().command == kValidate ? 1 : options.threads());
   if (!options.Has("cross-covariance")) return SpectrumOfCovariance(covariance, weights);

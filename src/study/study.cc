@@ -86,12 +86,11 @@ bool Study::Save(const Result& result) const {
   return true;
 }
 
-std::string Study::Draw(const Result& result, int columns, int lines) const {
-  if (result.figure.empty()) return "";
+Drawing Study::Draw(const Result& result, int columns, int lines) const {
+  if (result.figure.empty()) return {};
   const FigureOptions figure = FigureOptionsOf(*options_);
   if (DrawsInTerminal(*options_)) return DrawAsText(result.figure, figure, columns, lines);
-  DrawFigure(result.figure, figure, options_->Text("plot"));
-  return "";
+  return DrawFigure(result.figure, figure, options_->Text("plot"));
 }
 
 }  // namespace replicurve

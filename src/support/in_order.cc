@@ -1,5 +1,6 @@
-#include "validation/trial_runner.h"
+#include "support/in_order.h"
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <exception>
@@ -27,9 +28,9 @@ class Recorder {
     advanced_.wait(lock, [&] { return stopped_ || index < recorded_ + waiting_.size(); });
   }
 
-  void Submit(std::size_t index, Record record) {
+  void Submit(std::size_t index, Handover handover) {
     const std::scoped_lock lock(mutex_);
-    Slot(index) = std::move(record);
+    Slot(index) = std::move(handover);
     while (Slot(recorded_)) {
       std::exchange(Slot(recorded_), nullptr)();
       ++recorded_;
@@ -48,7 +49,7 @@ class Recorder {
   [[nodiscard]] std::size_t recorded() const { return recorded_; }
 
  private:
-  Record& Slot(std::size_t index) { return waiting_[index % waiting_.size()]; }
+  Handover& Slot(std::size_t index) { return waiting_[index % waiting_.size()]; }
 
   void Report() const {
     if (monitor_.progress) monitor_.progress(recorded_, count_);
@@ -58,33 +59,34 @@ class Recorder {
   const Monitor& monitor_;
   std::mutex mutex_;
   std::condition_variable advanced_;
-  std::vector<Record> waiting_;
+  std::vector<Handover> waiting_;
   std::size_t recorded_ = 0;
   std::atomic<bool> stopped_ = false;
 };
 
 }  // namespace
 
-std::size_t RunTrials(std::size_t count, int threads, const Monitor& monitor, const Trial& trial) {
+std::size_t RunInOrder(std::size_t count, int threads, const Monitor& monitor, const Task& task) {
   Recorder recorder(count, kWaitingResults * static_cast<std::size_t>(threads), monitor);
   const Checkpoint checkpoint = [&] {
     if (recorder.stopped() || (monitor.interrupted && monitor.interrupted())) throw Abandoned();
   };
   std::atomic<std::size_t> next = 0;
-  ParallelFor(static_cast<std::size_t>(threads), threads, [&](std::size_t /*worker*/) {
-    try {
-      for (std::size_t index = next++; index < count; index = next++) {
-        recorder.AwaitRoomFor(index);
-        checkpoint();
-        recorder.Submit(index, trial(index, checkpoint));
-      }
-    } catch (const Abandoned&) {
-      recorder.Stop();
-    } catch (...) {
-      recorder.Stop();
-      throw;
-    }
-  });
+  ParallelFor(std::min(count, static_cast<std::size_t>(threads)), threads,
+              [&](std::size_t /*worker*/) {
+                try {
+                  for (std::size_t index = next++; index < count; index = next++) {
+                    recorder.AwaitRoomFor(index);
+                    checkpoint();
+                    recorder.Submit(index, task(index, checkpoint));
+                  }
+                } catch (const Abandoned&) {
+                  recorder.Stop();
+                } catch (...) {
+                  recorder.Stop();
+                  throw;
+                }
+              });
   return recorder.recorded();
 }
 
