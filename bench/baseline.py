@@ -1,11 +1,13 @@
-"""The same work as a careful researcher would write it in NumPy and SciPy (docs/square-loss.md)."""
+"""The same work as a careful researcher would write it in NumPy, SciPy and scikit-learn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, optimize  # type: ignore[import-untyped]
+from scipy import linalg, optimize, special  # type: ignore[import-untyped]
+from sklearn.linear_model import LogisticRegression  # type: ignore[import-untyped]
+from sklearn.svm import LinearSVC  # type: ignore[import-untyped]
 
 Array = NDArray[np.float64]
 
@@ -47,5 +49,86 @@ def simulate_ridge(
         factor = linalg.cho_factor(matrix, overwrite_a=True, check_finite=False)
         w = x.T @ linalg.cho_solve(factor, y) if dual else linalg.cho_solve(factor, x.T @ y)
         return float(spectrum.eigenvalues @ (w - teacher) ** 2 + noise)
+
+    return np.array([[error(size) for size in sizes] for _ in range(trials)])
+
+
+NODES, WEIGHTS = np.polynomial.legendre.leggauss(24)
+
+
+def normal_density(x: Array) -> Array:
+    density: Array = np.exp(-x * x / 2) / np.sqrt(2 * np.pi)
+    return density
+
+
+def panel_rule(edges: Array) -> tuple[Array, Array]:
+    edges = np.unique(edges)
+    half = np.diff(edges)[:, None] / 2
+    return (edges[:-1, None] + half * (1 + NODES)).ravel(), (half * WEIGHTS).ravel()
+
+
+def margin_nodes(loss: str, edges: Array, v: float) -> tuple[Array, Array, Array, Array]:
+    """Margins omega with their quadrature weights, the force g, and -dg/domega."""
+    if loss == "hinge":
+        omega, weight = panel_rule(np.r_[edges, np.clip([1 - v, 1], edges.min(), edges.max())])
+        g = np.clip((1 - omega) / v, 0, 1)
+        return omega, weight, g, ((g > 0) & (g < 1)) / v
+    low, high = edges, edges + v  # Bisect for the edges in f, where omega is explicit.
+    for _ in range(60):
+        middle = (low + high) / 2
+        over = middle - v * special.expit(-middle) > edges
+        low, high = np.where(over, low, middle), np.where(over, middle, high)
+    f, weight = panel_rule(np.r_[low, np.arange(-30.0, 31, 2).clip(low.min(), low.max())])
+    g = special.expit(-f)
+    stretch = 1 + v * g * (1 - g)
+    return f - v * g, weight * stretch, g, g * (1 - g) / stretch
+
+
+def error_rates(spectrum: Spectrum, loss: str, sizes: Array, ridge: float) -> list[float]:
+    """For a sign teacher: damped iteration, then Powell's method, each size from the last."""
+    eta, p, rho = spectrum.eigenvalues, spectrum.powers, spectrum.powers.sum()
+
+    def overlaps(x: Array, n: float) -> tuple[float, float, float]:
+        v_hat, q_hat, m_hat = n * np.exp(x)
+        k = eta / (ridge + v_hat * eta)
+        return m_hat * (p @ k), (q_hat + m_hat**2 * p) @ k**2, k.sum()
+
+    def residual(x: Array, n: float) -> Array:
+        m, q, v = overlaps(x, n)
+        size, spread = np.sqrt(q), np.sqrt(rho - m * m / q)
+        edges = np.r_[size * np.linspace(-9, 9, 13), spread * q / m * np.linspace(-8, 8, 9)]
+        omega, weight, g, slope = margin_nodes(loss, edges.clip(-9 * size, 9 * size), v)
+        weight, u = 2 * weight * normal_density(omega / size) / size, omega * m / (q * spread)
+        mass = weight * special.ndtr(u)
+        hats = np.array([mass @ slope, mass @ g**2, (weight * normal_density(u)) @ g / spread])
+        return np.asarray(np.log(hats.clip(1e-300)) - x)
+
+    x, rates = np.log(np.full(3, 0.1)), []
+    for n in sizes:
+        while abs(step := residual(x, n)).max() > 0.02:
+            x = x + 0.6 * step.clip(-2, 2)
+        x = optimize.root(residual, x, args=(n,), tol=1e-13).x
+        m, q, _ = overlaps(x, n)
+        rates.append(float(np.arccos(m / np.sqrt(rho * q)) / np.pi))
+    return rates
+
+
+def simulate_classifier(
+    spectrum: Spectrum, loss: str, sizes: Sequence[int], ridge: float, trials: int
+) -> Array:
+    """Error rates by trial and size, with scikit-learn, for a sign teacher."""
+    random = np.random.default_rng(0)
+    scales, teacher = np.sqrt(spectrum.eigenvalues), np.sqrt(spectrum.powers)
+    model = (
+        LinearSVC(loss="hinge", C=1 / ridge, fit_intercept=False, max_iter=10**6)
+        if loss == "hinge"
+        else LogisticRegression(C=1 / ridge, fit_intercept=False, solver="newton-cg", tol=1e-6)
+    )
+
+    def error(size: int) -> float:
+        z = random.standard_normal((size, scales.size))
+        student = scales * model.fit(z * scales, np.sign(z @ teacher)).coef_[0]
+        cosine = student @ teacher / (np.linalg.norm(student) * np.linalg.norm(teacher))
+        return float(np.arccos(cosine) / np.pi)
 
     return np.array([[error(size) for size in sizes] for _ in range(trials)])

@@ -61,11 +61,36 @@ def simulated_ridge(random: np.random.Generator, _folder: Path) -> Workload:
     )
 
 
+def saddle_points(loss: str, random: np.random.Generator, _folder: Path) -> Workload:
+    source, spectrum = power_law(random.uniform(1.1, 1.8), random.uniform(1.1, 1.8), 1000)
+    sizes, ridges = np.geomspace(100, 1e4, 100), np.geomspace(1e-4, 1, 5)
+    return Workload(
+        f"predict {source} --loss {loss} --ridge {listed(ridges)} --samples {listed(sizes)}",
+        "test_error_rate",
+        lambda: np.ravel([baseline.error_rates(spectrum, loss, sizes, ridge) for ridge in ridges]),
+    )
+
+
+def simulated_classifier(
+    loss: str, ridge: float, trials: int, random: np.random.Generator, _folder: Path
+) -> Workload:
+    source, spectrum = power_law(random.uniform(1, 1.2), random.uniform(1.2, 1.5), 500)
+    return Workload(
+        f"validate {source} --loss {loss} --ridge {ridge} --samples 100:2000:20 --trials {trials}",
+        "test_error_rate",
+        lambda: baseline.simulate_classifier(spectrum, loss, range(100, 2001, 100), ridge, trials),
+    )
+
+
 WORKLOADS: dict[str, Callable[[np.random.Generator, Path], Workload]] = {
     "curve-small": partial(curves, 10**4, np.array([1e-3])),
     "curve-large": partial(curves, 10**6, np.array([1e-3])),
     "ridge-map": partial(curves, 10**4, np.geomspace(1e-6, 1, 100)),
+    "logistic": partial(saddle_points, "logistic"),
+    "hinge": partial(saddle_points, "hinge"),
     "simulate-ridge": simulated_ridge,
+    "simulate-logistic": partial(simulated_classifier, "logistic", 0.01, 8),
+    "simulate-hinge": partial(simulated_classifier, "hinge", 0.1, 4),
 }
 
 

@@ -2,9 +2,9 @@
 
 #include <boost/multiprecision/cpp_bin_float.hpp>
 
-#include "replicurve/square_loss.h"
 #include "tests/random_spectra.h"
 #include "tests/testing.h"
+#include "theory/square_loss.h"
 
 namespace replicurve::testing {
 namespace {
@@ -19,7 +19,7 @@ Wide Sum(const std::vector<Level>& levels, const Wide& t, const Term& term) {
 }
 
 void CheckAgainstBisection(const std::vector<Level>& levels, const Problem& problem) {
-  const auto [n, ridge, noise] = problem;
+  const auto [n, ridge, noise] = std::tuple(problem.samples, problem.ridge, problem.noise);
   Wide low = 1e-90;
   Wide high = 1e10;
   for (int i = 0; i < 64; ++i) {
@@ -36,7 +36,7 @@ void CheckAgainstBisection(const std::vector<Level>& levels, const Problem& prob
       Sum(levels, t, [](const Level& l, const Wide& h) { return l.power * (1 - h) * (1 - h); });
   const Wide test = (bias + noise) * n / spare;
 
-  const SquareLossSolution solution = SolveSquareLoss(Spectrum(levels), problem);
+  const Solution solution = SolveSquareLoss(Spectrum(levels), problem);
   CAPTURE(levels.size(), n, ridge, noise);
   CHECK_THAT(solution.kappa, WithinRel(static_cast<double>(n * t), 1e-12));
   CHECK_THAT(solution.bias, WithinRel(static_cast<double>(bias), 1e-12));

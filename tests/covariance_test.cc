@@ -3,9 +3,9 @@
 #include <Eigen/Cholesky>
 
 #include "replicurve/estimate.h"
-#include "replicurve/square_loss.h"
 #include "support/numbers.h"
 #include "tests/testing.h"
+#include "theory/square_loss.h"
 #include "validation/random_stream.h"
 
 namespace replicurve::testing {
@@ -59,6 +59,19 @@ TEST_CASE("A singular covariance has its true rank, in single precision too") {
   CHECK(SpectrumOfCovariance(covariance, weights).rank() == 12);
   CHECK(SpectrumOfCovariance(covariance.cast<float>().cast<double>(), weights).rank() == 12);
   CHECK(SpectrumOfCovariance(covariance, weights, covariance, covariance).unlearnable() == 0);
+}
+
+TEST_CASE("Rounding adds no mode, even if it happens to be positive") {
+  RandomStream random(3, 0);
+  for (int trial = 0; trial < 20; ++trial) {
+    const MatrixXd factor = Normal(random, 4, 3);
+    const MatrixXd stored = (factor * factor.transpose()).cast<float>().cast<double>();
+    CHECK(SpectrumOfCovariance(stored, VectorXd::Ones(4)).rank() == 3);
+  }
+  const Spectrum constant = SpectrumOfCovariance(
+      MatrixXd{{2.1, 1, 0}, {1, 2, 1e-32}, {0, 1e-32, 7e-29}}, VectorXd::Ones(3));
+  CHECK(constant.rank() == 2);
+  CHECK_THAT(constant.notes().at(0), Mentions("taken as zero"));
 }
 
 TEST_CASE("Features in very different units keep their small eigenvalues") {

@@ -40,13 +40,34 @@ TEST_CASE("Each format is drawn, and its script draws it again") {
   const std::string command =
       GENERATE("validate --isotropic 20 --noise 0.1 --samples 10:50:5",
                "predict --isotropic 20 --noise 0.1 --samples 10:50:9 --ridge 0:1:9",
-               "predict --isotropic 20 --samples 10", "spectrum --power-law 2,3");
+               "predict --isotropic 20 --samples 10", "spectrum --power-law 2,3",
+               "threshold capacity --margin 0:1:5");
   Run(command + " --plot " + name);
   CHECK(ReadFile(name).starts_with(start));
   std::filesystem::remove(name);
   const Outcome again = Shell("gnuplot f.gp");
   CHECK_THAT(again.errors, !Mentions("f.gp"));
   CHECK(ReadFile(name).starts_with(start));
+}
+
+TEST_CASE("An edited script is kept, and an untouched one replaced") {
+  const TemporaryFolder folder;
+  const std::string command = "predict --isotropic 9 --samples 1,5 --plot f.svg";
+  Run(command);
+  Run(command);
+  CHECK_FALSE(std::filesystem::exists("f.edited-1.gp"));
+  const std::string edited = "set grid\n" + ReadFile("f.gp");
+  WriteFile("f.gp", edited);
+  Run(command);
+  CHECK(ReadFile("f.edited-1.gp") == edited);
+}
+
+TEST_CASE("Two families take colours and dashes, and what is left out is counted") {
+  const CurveChart chart =
+      ChartOf("predict --isotropic 20 --noise 0:1:5 --ridge 0.1,1 --samples 0,log:1:100:9");
+  CHECK(chart.colours == 5);
+  CHECK(chart.dash_labels == std::vector<std::string>{"ridge = 0.1", "ridge = 1"});
+  CHECK(chart.hidden == 10);
 }
 
 TEST_CASE("A large grid is a heat map") {

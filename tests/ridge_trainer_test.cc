@@ -17,18 +17,18 @@ void CheckStudents(const Spectrum& spectrum, const std::vector<Problem>& problem
   const auto largest = std::ranges::max(problems, {}, &Problem::samples).samples;
   const GaussianFeatures features(spectrum.Levels(1000), static_cast<Eigen::Index>(largest));
   RandomStream random(1, 0);
-  const Sample sample = features.Draw(random);
+  RandomStream same(1, 0);
+  const Sample sample = features.Draw(same);
   const Students students =
-      RidgeTrainer(problems, features.dimension()).Train(features, sample, [] {});
+      RidgeTrainer(problems, features.dimension()).Train(features, random, [] {});
 
   const WideVector scales = features.eigenvalues().cast<long double>().cwiseSqrt();
   for (Eigen::Index j = 0; j < std::ssize(problems); ++j) {
-    const auto [samples, ridge, noise] = problems[j];
+    const auto [samples, ridge, noise] =
+        std::tuple(problems[j].samples, problems[j].ridge, problems[j].noise);
     const auto n = static_cast<Eigen::Index>(samples);
     const WideMatrix x = scales.asDiagonal() * sample.inputs.leftCols(n).cast<long double>();
-    const WideVector y = (sample.learnable + sample.unlearnable + std::sqrt(noise) * sample.noise)
-                             .head(n)
-                             .cast<long double>();
+    const WideVector y = sample.Labels(problems[j]).cast<long double>();
     const bool dual = n < x.rows();
     const WideMatrix side = dual ? WideMatrix(x.transpose()) : x;
     WideMatrix gram = side.lazyProduct(side.transpose());
@@ -41,8 +41,8 @@ void CheckStudents(const Spectrum& spectrum, const std::vector<Problem>& problem
 
     CAPTURE(samples, ridge, noise);
     CHECK((students.deviations.col(j) - deviation).norm() <= tolerance * deviation.norm());
-    CHECK_THAT(students.train_mse(j), WithinAbs(squares / samples, tolerance));
-    CHECK_THAT(students.free_energy(j), WithinAbs(objective / samples, tolerance));
+    CHECK_THAT(students.outcomes[j]->train_mse, WithinAbs(squares / samples, tolerance));
+    CHECK_THAT(students.outcomes[j]->free_energy, WithinAbs(objective / samples, tolerance));
   }
 }
 
@@ -68,9 +68,10 @@ TEST_CASE("The minimum-norm student interpolates over 40 decades") {
   for (int k = 0; k < 80; ++k) levels[k] = {std::pow(10, -k / 2.0), 1 / Square(k + 1)};
   const GaussianFeatures features(levels, 70);
   RandomStream random(2, 0);
-  const Sample sample = features.Draw(random);
+  RandomStream same(2, 0);
+  const Sample sample = features.Draw(same);
   const std::vector<Problem> problems = {{70}, {70, kInfinity}};
-  const Students students = RidgeTrainer(problems, 80).Train(features, sample, [] {});
+  const Students students = RidgeTrainer(problems, 80).Train(features, random, [] {});
   CHECK((sample.inputs.transpose() * students.deviations.col(0)).norm() < 1e-10);
   CHECK(students.deviations.col(1) == -features.teacher());
 }

@@ -2,8 +2,8 @@
 
 #include <atomic>
 
-#include "replicurve/square_loss.h"
 #include "tests/testing.h"
+#include "theory/square_loss.h"
 #include "validation/finite_levels.h"
 
 namespace replicurve::testing {

@@ -11,17 +11,22 @@ namespace {
 
 // Compares every sum with a plain loop in extended precision.
 void CheckSums(const Spectrum& spectrum, const std::vector<Level>& levels, double t) {
-  std::array<long double, 7> sums{};
+  std::array<long double, 10> sums{};
   for (const auto& [eigenvalue, power, modes] : levels) {
     const long double h = eigenvalue / (static_cast<long double>(eigenvalue) + t);
     const long double g = t / (static_cast<long double>(eigenvalue) + t);
-    const std::array terms = {modes * h, modes * h * h, modes * h * g,    modes * h * h * g,
-                              power * g, power * g * g, power * h * g * g};
+    const std::array terms = {
+        modes * h,         modes * h * h,
+        modes * h * g,     modes * h * h * g,
+        power * g,         power * g * g,
+        power * h * g * g, power * h,
+        power * h * g,     modes * std::log1p(eigenvalue / static_cast<long double>(t))};
     for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += terms[i];
   }
   const SpectralSums got = spectrum.Sums(t);
-  const std::array values = {got.modes_h, got.modes_hh, got.modes_hg, got.modes_hhg,
-                             got.power_g, got.power_gg, got.power_hgg};
+  const std::array values = {
+      got.modes_h,  got.modes_hh,  got.modes_hg, got.modes_hhg, got.power_g,
+      got.power_gg, got.power_hgg, got.power_h,  got.power_hg,  spectrum.LogDeterminant(t)};
   for (std::size_t i = 0; i < sums.size(); ++i) {
     CAPTURE(t, i);
     CHECK_THAT(values[i], WithinRel(static_cast<double>(sums[i]), 1e-12));

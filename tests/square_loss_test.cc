@@ -1,4 +1,4 @@
-#include "replicurve/square_loss.h"
+#include "theory/square_loss.h"
 
 #include "support/numbers.h"
 #include "tests/random_spectra.h"
@@ -20,13 +20,13 @@ Spectrum ThreeLevels() { return Spectrum({{0.1, 1, 10}, {1e-4, 0.3, 200}, {1e-8,
 TEST_CASE("Ridge 0 is exact on both sides of the interpolation threshold") {
   const Spectrum spectrum = Spectrum::Isotropic(100);
   for (const double n : {1.0, 50.0, 99.0, 100 - 1e-9}) {
-    const SquareLossSolution below = SolveSquareLoss(spectrum, {n, 0, 0.25});
+    const Solution below = SolveSquareLoss(spectrum, {n, 0, 0.25});
     CHECK_THAT(below.test_mse, WithinRel((100 - n) / 100 + 25 / (100 - n), 1e-13));
     CHECK_THAT(below.bias, WithinRel(Square((100 - n) / 100), 1e-13));
     CHECK(below.train_mse == 0);
   }
   for (const double n : {100 + 1e-9, 101.0, 1e12}) {
-    const SquareLossSolution above = SolveSquareLoss(spectrum, {n, 0, 0.25});
+    const Solution above = SolveSquareLoss(spectrum, {n, 0, 0.25});
     CHECK_THAT(above.excess_mse, WithinRel(25 / (n - 100), 1e-14));
     CHECK_THAT(above.train_mse, WithinRel(0.25 * (n - 100) / n, 1e-14));
     CHECK_THAT(above.free_energy, WithinRel(above.train_mse / 2, 1e-14));
@@ -70,7 +70,7 @@ TEST_CASE("Scaling the eigenvalues and the ridge together changes no error") {
 TEST_CASE("The errors of the levels add up, and the free energy generates the training error") {
   const Spectrum spectrum({{1, 0.5, 3}, {0.01, 0.3, 40}, {0, 0.1}});
   const Problem problem{25, 0.05, 0.2};
-  const SquareLossSolution solution = SolveSquareLoss(spectrum, problem);
+  const Solution solution = SolveSquareLoss(spectrum, problem);
   double bias = 0;
   double variance = 0;
   for (const Level& level : spectrum.Levels(3)) {
@@ -156,10 +156,10 @@ TEST_CASE("No smaller size reaches the target") {
 }
 
 TEST_CASE("A solution beyond double precision is a status, never a number") {
-  const SquareLossSolution solution = SolveSquareLoss(Spectrum::PowerLaw(20, 2), {1e20});
+  const Solution solution = SolveSquareLoss(Spectrum::PowerLaw(20, 2), {1e20});
   CHECK(solution.status == Status::kOutOfRange);
   CHECK(std::isnan(solution.test_mse));
-  CHECK_THAT(Refusal([] { TestError(Spectrum::Isotropic(1), {-1}); }), Mentions("samples"));
+  CHECK_THAT(Refusal([] { Check(Spectrum::Isotropic(1), {-1}); }), Mentions("samples"));
 }
 
 }  // namespace

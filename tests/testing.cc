@@ -28,7 +28,8 @@ Result Run(const std::string& command_line, const Monitor& monitor) {
   words >> request.command;
   for (std::string word; words >> word;) {
     if (word.starts_with("--")) {
-      words >> request.options[word.substr(2)];
+      std::string& value = request.options[word.substr(2)];
+      if (word != "--bayes" && word != "--intercept") words >> value;
     } else {
       request.operands.push_back(word);
     }
@@ -38,6 +39,10 @@ Result Run(const std::string& command_line, const Monitor& monitor) {
   study.Save(result);
   study.Draw(result);
   return result;
+}
+
+double First(const std::string& column, const std::string& command_line) {
+  return Run(command_line).table.Numbers(column).front();
 }
 
 TemporaryFolder::TemporaryFolder()

@@ -31,6 +31,9 @@ std::string Refusal(const std::function<void()>& action);
 // Runs a command line, split at spaces, through the library.
 Result Run(const std::string& command_line, const Monitor& monitor = {});
 
+// A column's value in the first row of a command's table.
+double First(const std::string& column, const std::string& command_line);
+
 // The working directory, for as long as it lives.
 class TemporaryFolder {
  public:

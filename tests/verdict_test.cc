@@ -10,7 +10,7 @@ Comparison Measuring(double mean, double spare_samples, double scale = 1) {
   Comparison comparison{.column = "test_mse",
                         .scale = scale,
                         .theory = 1,
-                        .shift_scale = 1,
+                        .scatter = {1, 0, 0},
                         .spare_samples = scale * spare_samples};
   for (int i = 0; i < 100; ++i) comparison.measured.Add(mean + (i % 2 == 0 ? 0.01 : -0.01));
   return comparison;
@@ -39,6 +39,19 @@ TEST_CASE("A real finite-size shift is recognised, and shrinks with the scale") 
   CHECK(table.Numbers("test_mse")[1] == table.Numbers("test_mse")[0]);
   CHECK_THAT(table.Numbers("test_mse_sim")[1],
              WithinAbs(99.0 / 59, 4 * table.Numbers("test_mse_sem")[1]));
+}
+
+TEST_CASE("Skewed errors, rounding and divergences raise no alarm") {
+  for (int seed = 0; seed < 10; ++seed) {
+    CHECK_THAT(
+        Run("validate --power-law 1.5,2 --noise 0.01 --samples 60 --by-mode 1:30:30 --seed " +
+            std::to_string(seed))
+            .verdict,
+        Mentions("agreement: all"));
+  }
+  CHECK_THAT(Run("validate --power-law 16,16 --samples 200").verdict, Mentions("agreement: all"));
+  CHECK_THAT(Run("validate --isotropic 20 --noise 1 --samples 20").verdict,
+             Mentions("inconclusive"));
 }
 
 TEST_CASE("A right theory is not called wrong, even at tiny sizes") {

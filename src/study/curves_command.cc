@@ -50,9 +50,10 @@ void Measure(const Options& options, const Source& source, const Prediction& pre
 std::vector<double> Refined(std::vector<double> values, std::size_t parts) {
   std::erase_if(values, [](double value) { return value == kBest || std::isinf(value); });
   std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
   std::vector<double> refined = values;
   for (std::size_t i = 1; i < values.size(); ++i) {
-    for (std::size_t part = 1; part < parts && values[i - 1] < values[i]; ++part) {
+    for (std::size_t part = 1; part < parts; ++part) {
       const double share = static_cast<double>(part) / static_cast<double>(parts);
       refined.push_back(values[i - 1] > 0
                             ? values[i - 1] * std::pow(values[i] / values[i - 1], share)
