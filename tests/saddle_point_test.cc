@@ -178,6 +178,10 @@ TEST_CASE("Exact recovery, and the student that has no weights, are exact") {
       "predict --isotropic 100 --mixture 0.3 --balance 0.9 --intercept --loss hinge --ridge 1 "
       "--samples 1e4";
   CHECK(First("q", majority) == 0);
+  CHECK_THAT(First("intercept",
+                   "predict --isotropic 100 --mixture 1 --balance 0.3 --intercept --loss logistic "
+                   "--l1 100 --samples 200"),
+             WithinRel(std::log(0.3 / 0.7), 1e-8));
   CHECK_THAT(First("test_error_rate", majority), WithinRel(0.1, 1e-12));
 }
 
@@ -198,6 +202,13 @@ TEST_CASE("The best ridge and the least size work for every loss") {
   CHECK_THAT(
       First("ridge", "predict --isotropic 100 --intercept --noise 0.3 --ridge best --samples 100"),
       WithinRel(0.3, 1e-5));
+  // At its best ridge the logistic loss has the Bayes-optimal tail, far below any fixed range.
+  CHECK_THAT(First("test_error_rate",
+                   "predict --isotropic 100 --loss logistic --ridge best --samples 1e6"),
+             WithinRel(0.442e-4, 1e-3));
+  CHECK(First("ridge",
+              "predict --isotropic 100 --loss hinge --temperature 1 --ridge best --samples 300") ==
+        0);
   CHECK(First("ridge",
               "predict --isotropic 100 --mixture 1 --loss logistic --ridge best --samples 100") ==
         kInfinity);

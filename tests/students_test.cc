@@ -69,6 +69,7 @@ TEST_CASE("Gibbs students agree with sampling") {
   CheckAgainstSimulation(
       GENERATE("--power-law 1.5,2 --noise 0.1 --ridge 0.1 --temperature 0.1 --samples 80",
                "--isotropic 100 --loss logistic --ridge 0.3 --temperature 1 --samples 200",
+               "--isotropic 100 --loss logistic --temperature 1 --samples 200",
                "--isotropic 100 --loss hinge --ridge 0.3 --temperature 0.3 --samples 200",
                "--isotropic 100 --loss zero-one --ridge 1 --temperature 0.01,1 --samples 50,200"));
 }
@@ -77,6 +78,7 @@ TEST_CASE("Bayes-optimal students agree with message passing") {
   CheckAgainstSimulation(
       std::string("--bayes ") +
       GENERATE("--isotropic 300 --teacher sign --flip 0.05 --prior gaussian --samples 150,900",
+               "--isotropic 100 --samples 200,2000 --trials 60",
                "--isotropic 300 --teacher sign --prior binary --samples 150,900",
                "--isotropic 500 --density 0.2 --noise 0,0.02 --samples 50,400",
                "--isotropic 300 --teacher abs --prior gaussian --noise 0.01 --samples 900",

@@ -128,7 +128,7 @@ TEST_CASE("Bad options are refused with the option's name") {
        "needs a teacher of classes"},
       {"predict --isotropic 9 --samples 1 --flip 0.1", "flipped labels need"},
       {"predict --isotropic 9 --samples 1 --loss zero-one --ridge 1", "Gibbs student"},
-      {"predict --isotropic 9 --samples 1 --temperature 1", "positive ridge"},
+
       {"predict --isotropic 9 --samples 1 --temperature 1 --ridge 1 --l1 1",
        "L1 penalty at a temperature"},
       {"predict --isotropic 9 --samples 1 --bayes --ridge 1",

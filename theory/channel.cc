@@ -184,7 +184,7 @@ Feature SmoothLossBend() { return Feature::Pole(0, std::numbers::pi); }
 
 Jet Accumulate(const FieldDensity& density, const Site& site, Response& response) {
   const FieldDensity::Weights at = density.At(site.omega);
-  const Jet mass = at.density * site.weight;
+  Jet mass = at.density * site.weight;
   const Jet moved = site.displacement * site.weight;
   response.shrinkage += mass * site.shrinkage;
   response.squared += mass * Square(site.displacement);

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include "support/numbers.h"
@@ -10,8 +11,8 @@ namespace {
 
 // The part of a standard normal Z beyond a cut.
 struct Beyond {
-  explicit Beyond(const Jet& its_cut)
-      : cut(its_cut), share(NormalCdf(-cut)), density(NormalDensity(cut)) {}
+  explicit Beyond(Jet its_cut)
+      : cut(std::move(its_cut)), share(NormalCdf(-cut)), density(NormalDensity(cut)) {}
 
   // Of offset + slope Z, counting zero below the cut.
   [[nodiscard]] Jet Mean(const Jet& offset, const Jet& slope) const {

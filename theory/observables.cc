@@ -84,8 +84,9 @@ Solution Observe(const Spectrum& spectrum, const Problem& problem, const Evaluat
   const double df1 = weights.df1.a;
   solution.free_energy = response.free_loss + evaluation.v_hat * weights.penalty / n;
   if (problem.temperature > 0) {
-    solution.free_energy +=
-        problem.temperature * (spectrum.LogDeterminant(evaluation.t) - df1) / (2 * n);
+    const double log_determinant =
+        evaluation.t > 0 ? spectrum.LogDeterminant(evaluation.t) : kInfinity;
+    solution.free_energy += problem.temperature * (log_determinant - df1) / (2 * n);
   }
   solution.support_fraction = response.displaced / response.mass;
   solution.nonzero_fraction = weights.nonzero;
@@ -97,9 +98,12 @@ Solution Observe(const Spectrum& spectrum, const Problem& problem, const Evaluat
   solution.resolution = evaluation.t;
   solution.replicon = 1 - n * response.shrinkage_squared * (weights.df2.a / df1) / df1;
   solution.residual = LargestResidual(evaluation);
+  // A linear programme is exactly marginal, yet only near a threshold does it fluctuate much.
+  const bool marginal = std::abs(solution.replicon) < 1e-11 && problem.loss.kinked();
+  if (marginal) solution.replicon = 0;
+  const double stability = marginal ? (1 - df1 / n) / (2 + 2 * evaluation.v) : solution.replicon;
   // Sums over samples and over modes must both concentrate.
-  solution.spare_samples =
-      std::max(solution.replicon, 0.0) * std::min(n, df1 * (df1 / weights.df2.a));
+  solution.spare_samples = std::max(stability, 0.0) * std::min(n, df1 * (df1 / weights.df2.a));
   return solution;
 }
 

@@ -16,14 +16,13 @@ constexpr double kQuadratureTolerance = 1e-10;
 // largest eigenvalue is the same to rounding.
 constexpr double kInfiniteResolution = 1e30;
 
-Overlaps OverlapsOf(const std::array<Jet, kUnknowns>& x, double signal, bool in_deviations) {
+Overlaps OverlapsOf(const std::array<Jet, kUnknowns>& x, double signal) {
   const Jet size = exp(x[2]);
   const Jet deviation = exp(x[2] / 2.0);
   return {.m = std::sqrt(signal) * deviation * tanh(x[1]),
           .q = size,
           .excess = size,
-          .orthogonal = size / Square(cosh(x[1])),
-          .intercept = in_deviations ? deviation * x[3] : x[3]};
+          .orthogonal = size / Square(cosh(x[1]))};
 }
 
 // `dimension` is v v^, which at the solution is df1.
@@ -87,8 +86,9 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels, con
   const Jet v = exp(x[0]);
   result.anchor = InterceptAnchor(problem);
   const bool linear = problem.teacher.link == Link::kLinear;
-  Overlaps given = OverlapsOf(x, signal, linear || result.anchor != 0);
-  if (setting.intercept_freedom == 0) given.intercept = Jet(0);
+  Overlaps given = OverlapsOf(x, signal);
+  if (setting.intercept_freedom > 0)
+    given.intercept = linear || result.anchor != 0 ? sqrt(given.q + problem.noise) * x[3] : x[3];
   Response& response = result.response;
   for (const Population& population : PopulationsOf(problem, signal, given, result.anchor)) {
     if (problem.temperature > 0) {

@@ -1,6 +1,7 @@
 #include "theory/saddle_point.h"
 
 #include <cmath>
+#include <tuple>
 
 #include "support/numbers.h"
 #include "theory/observables.h"
@@ -20,6 +21,22 @@ constexpr double kInfiniteRidge = 1e16;
 // With fewer non-zero weights than this expected, there are none.
 constexpr double kNoWeights = 1e-13;
 
+// A linear programme's rare weights are large, so the limit of many modes counts them even where a
+// finite student almost never has one.
+constexpr double kNoLargeWeights = 1e-3;
+
+constexpr double kFewWeights = 1e-9;  // A share that changes no result by more.
+
+constexpr double kNoMistakes = 0.01;  // At this temperature a mistake has the weight exp(-100).
+
+void GrowWithoutBound(Solution& solution) {
+  for (double* grows : {&solution.m, &solution.q, &solution.v, &solution.intercept,
+                        &solution.test_loss, &solution.test_mse, &solution.train_mse}) {
+    if (*grows != 0) *grows *= kInfinity;
+  }
+  solution.calibration = solution.test_error_rate;
+}
+
 void RemoveTraceOfNoise(const Problem& problem, double signal, Solution& solution) {
   const double least = kExactRecovery * signal;
   for (double* error : {&solution.test_mse, &solution.excess_mse, &solution.train_mse,
@@ -38,10 +55,9 @@ void RemoveTraceOfNoise(const Problem& problem, double signal, Solution& solutio
 Solution SaddlePointSolver::Solve(Problem problem) {
   if (problem.teacher.classifies()) problem.loss = problem.loss.OnMargins();
 
-  if (problem.ridge == 0 && problem.l1 == 0) return Unregularised(problem);
-  if (problem.l1 > 0) {
-    if (const std::optional<Solution> solution = WithoutWeights(problem)) return *solution;
-  }
+  if (problem.l1 > 0) return WithL1(problem);
+  if (problem.ridge == 0)
+    return problem.loss.convex() ? Unregularised(problem) : WithFlatPrior(problem);
   return std::isinf(problem.ridge) ? Silenced(problem)
                                    : Regular(problem, problem.loss, problem.ridge);
 }
@@ -59,8 +75,11 @@ Solution SaddlePointSolver::Regular(const Problem& problem, const Loss& trained_
   if (!root) return Solution(Status::kNotConverged);
   Solution solution = Observe(spectrum_, problem, root->evaluation);
   if (noiseless) RemoveTraceOfNoise(problem, spectrum_.signal(), solution);
-  if (root->evaluation.anchor != 0 && solution.q < kExactRecovery)
+  if (root->evaluation.anchor != 0 && solution.q < kExactRecovery) {
     solution.m = solution.q = solution.v = 0;
+    if (problem.l1 > 0) solution.nonzero_fraction = 0;
+    solution.support_fraction = kNan;  // The whole majority is on the margin, in any combination.
+  }
   return solution;
 }
 
@@ -74,19 +93,53 @@ Solution SaddlePointSolver::Unregularised(const Problem& problem) {
   if (std::isnan(excess)) return Solution(Status::kNotConverged);
   if (std::abs(excess) < 1e-13) return AtInterpolationThreshold(problem, limit.direction);
   if (excess > 0) return Regular(problem, problem.loss, 0);
+  if (problem.temperature > 0) return WithFlatPrior(problem);
 
   Solution solution = Regular(problem, problem.loss.AsConstraint(), spectrum_.trace());
   if (solution.status != Status::kOk) return solution;
   solution.v = kInfinity;
   solution.train_loss = solution.free_energy = problem.loss(std::min(minimisers.low, 1e300)).value;
-  if (std::isinf(minimisers.low)) {  // The weights grow without bound along the widest margin.
-    for (double* grows : {&solution.m, &solution.q, &solution.intercept, &solution.test_loss,
-                          &solution.test_mse, &solution.train_mse}) {
-      if (*grows != 0) *grows *= kInfinity;
-    }
-    solution.calibration = solution.test_error_rate;
-  }
+  if (std::isinf(minimisers.low)) GrowWithoutBound(solution);  // Along the widest margin.
   return solution;
+}
+
+// A Gibbs student whose data leave its weights unconfined. A classifier is then uniform over the
+// directions that make no mistake; a regression wanders off.
+Solution SaddlePointSolver::WithFlatPrior(Problem problem) {
+  if (problem.loss.convex() && std::isfinite(problem.loss.minimisers().high)) {
+    Solution solution(problem.teacher.classifies() ? Status::kOk : Status::kDiverges);
+    solution.test_mse = solution.test_loss = solution.v = solution.free_energy = kInfinity;
+    if (problem.teacher.link == Link::kLinear) solution.excess_mse = kInfinity;
+    if (problem.teacher.classifies()) solution.test_error_rate = 0.5;
+    return solution;
+  }
+  const bool has_scale = problem.loss.convex();
+  const double temperature = problem.temperature;
+  if (has_scale)
+    std::tie(problem.loss, problem.temperature) = std::pair(Loss::ZeroOne(), kNoMistakes);
+  Solution solution = Regular(problem, problem.loss, spectrum_.trace() * problem.temperature);
+  GrowWithoutBound(solution);
+  solution.free_energy *= temperature / problem.temperature;
+  if (has_scale) solution.train_loss = solution.train_error_rate = 0;
+  if (!has_scale) solution.test_loss = solution.test_error_rate;
+  return solution;
+}
+
+// Past the penalty that leaves no weights, the equations underflow but the student stays the same.
+Solution SaddlePointSolver::WithL1(const Problem& problem) {
+  if (const std::optional<Solution> solution = WithoutWeights(problem)) return *solution;
+  Problem weaker = problem;
+  double too_weak = 0;
+  double too_strong = problem.l1;
+  for (int i = 0; i < 30; ++i) {
+    const Solution solution =
+        std::isinf(problem.ridge) ? Silenced(weaker) : Regular(weaker, problem.loss, problem.ridge);
+    const bool solved = solution.status == Status::kOk;
+    if (solved && (i == 0 || solution.nonzero_fraction < kFewWeights)) return solution;
+    (solved ? too_weak : too_strong) = weaker.l1;
+    weaker.l1 = (too_weak + too_strong) / 2;
+  }
+  return Solution(Status::kNotConverged);
 }
 
 Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
@@ -112,7 +165,8 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
     solution.test_error_rate = solution.posterior_mean_error_rate = solution.calibration =
         ErrorRate(labels, direction);
     solution.train_error_rate = 0;
-    if (direction.m.a > 0) solution.m = kInfinity;
+    if (direction.m.a > 1e-10) solution.m = kInfinity;
+    if (problem.teacher.flip == 0.5) solution.m = 0;
   }
   if (!HasFreeIntercept(problem)) solution.intercept = 0;
   return solution;
@@ -135,7 +189,9 @@ std::optional<Solution> SaddlePointSolver::WithoutWeights(const Problem& problem
   setting.problem.ridge = StrongRidge(problem);  // Which weights are zero does not depend on it.
   Evaluation evaluation =
       continuation_.EvaluateAt(setting, {tiny, 0, linear ? std::log(spectrum_.signal()) : tiny, 0});
-  if (!(evaluation.weights.nonzero * spectrum_.rank() < kNoWeights)) return {};
+  const bool programme = problem.ridge == 0 && problem.loss.kinked();
+  if (!(evaluation.weights.nonzero * spectrum_.rank() < (programme ? kNoLargeWeights : kNoWeights)))
+    return {};
   const Jet q(std::exp(tiny));
   evaluation.weights = {.overlaps = {.q = q, .excess = Jet(spectrum_.signal()), .orthogonal = q},
                         .nonzero = 0};

@@ -25,6 +25,8 @@ class SaddlePointSolver {
   [[nodiscard]] Solution Unregularised(const Problem& problem);
   [[nodiscard]] Solution AtInterpolationThreshold(const Problem& problem,
                                                   const Overlaps& direction) const;
+  [[nodiscard]] Solution WithFlatPrior(Problem problem);
+  [[nodiscard]] Solution WithL1(const Problem& problem);
   [[nodiscard]] Solution Silenced(const Problem& problem);
   [[nodiscard]] std::optional<Solution> WithoutWeights(const Problem& problem);
   [[nodiscard]] const SeparabilityLimit& Separability(const Problem& problem);

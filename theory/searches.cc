@@ -13,26 +13,40 @@ namespace {
 // Errors this near are equal to the solver's accuracy, and then a limit is the plainer answer.
 constexpr double kTie = 1e-10;
 constexpr double kRidgeStep = 0.7;
+constexpr double kLongestExtension = 40;
 
 }  // namespace
 
 double SearchRidge(const ScalarFunction& error_at_ridge, const RidgeRange& range) {
+  const auto error = [&](double log_ridge) { return error_at_ridge(std::exp(log_ridge)); };
   double best_ridge = kNan;
   double least = kInfinity;
   bool failed = false;
-  const auto offer = [&](double ridge, double error) {
-    failed = failed || std::isnan(error);
-    if (error < least * (1 - kTie)) std::tie(best_ridge, least) = std::pair(ridge, error);
+  const auto offer = [&](double ridge, double value) {
+    failed = failed || std::isnan(value);
+    if (value < least * (1 - kTie)) std::tie(best_ridge, least) = std::pair(ridge, value);
   };
-  if (range.includes_zero) offer(0, error_at_ridge(0));
-  if (range.includes_infinity) offer(kInfinity, error_at_ridge(kInfinity));
+  const double at_zero = error_at_ridge(0);
+  offer(0, at_zero);
+  double top = std::log(range.high);
+  if (range.includes_infinity) {
+    const double limit = error_at_ridge(kInfinity);
+    offer(kInfinity, limit);
+    for (int i = 0; i < 20 && std::abs(error(top) / limit - 1) > 1e-4; ++i) top += 5;
+  }
 
-  const auto error = [&](double log_ridge) { return error_at_ridge(std::exp(log_ridge)); };
-  const double top = std::log(range.high);
+  // Past the low end, the scan goes on for as long as the error falls, and is short of its limit.
   const auto at = [top](std::size_t step) { return top - kRidgeStep * static_cast<double>(step); };
   std::vector<double> errors;
-  while (at(errors.size()) > std::log(range.low)) errors.push_back(error(at(errors.size())));
-  if (std::ranges::any_of(errors, [](double value) { return std::isnan(value); })) return kNan;
+  const auto falling = [&] {
+    const bool arrived = errors.back() >= at_zero && errors.back() < at_zero * (1 + 1e-6);
+    return !arrived && errors.back() < errors.rbegin()[1] * (1 - kTie);
+  };
+  const double bottom = std::log(range.low);
+  while (errors.size() < 2 || at(errors.size()) > bottom - (falling() ? kLongestExtension : 0)) {
+    errors.push_back(error(at(errors.size())));
+    if (std::isnan(errors.back())) return kNan;
+  }
 
   const double lowest = std::ranges::min(errors);
   for (std::size_t i = 1; i + 1 < errors.size(); ++i) {
@@ -42,12 +56,12 @@ double SearchRidge(const ScalarFunction& error_at_ridge, const RidgeRange& range
     const double log_ridge = FindMinimum(error, at(i + 1), at(i), at(i - 1));
     offer(std::exp(log_ridge), error(log_ridge));
   }
-  // A plateau has no bracket, but may still beat the limits. An error that is still falling at an
-  // end of the range, with no limit to take over, has no minimum to report.
+  // A plateau has no bracket, but may still beat the limits. An error that is least at an end of
+  // the scan and still falling, below its limit, has no minimum to report.
   const auto step = static_cast<std::size_t>(std::ranges::min_element(errors) - errors.begin());
-  const bool at_end = step == 0 || step + 1 == errors.size();
-  const bool falling = at_end && errors[step == 0 ? 1 : step - 1] > lowest * (1 + kTie);
-  offer(falling ? kNan : std::exp(at(step)), lowest);
+  const bool open_ended =
+      step == 0 ? errors[1] > lowest * (1 + kTie) : step + 1 == errors.size() && falling();
+  offer(open_ended ? kNan : std::exp(at(step)), lowest);
   return failed ? kNan : best_ridge;
 }
 

@@ -8,9 +8,9 @@
 namespace replicurve {
 
 struct RidgeRange {
-  double low;  // Outside these, the error is on its way to a limit.
+  double low;  // Where to scan at least.
   double high;
-  bool includes_zero;
+
   bool includes_infinity;
 };
 

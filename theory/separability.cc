@@ -27,7 +27,7 @@ Jet Violation(const LabelModel& labels, const Overlaps& direction) {
 // Of a convex function, from its derivative.
 double Minimiser(const ScalarFunction& derivative) {
   const double at_zero = derivative(0);
-  if (std::abs(at_zero) < 1e-15) return 0;
+  if (at_zero == 0) return 0;
   double far = at_zero < 0 ? 1 : -1;
   while (std::abs(far) < 1e100 && derivative(far) * far < 0) far *= 4;
   return FindRoot(derivative, std::min(far, 0.0), std::max(far, 0.0), 1e-13 * std::abs(far));

@@ -67,12 +67,12 @@ double Solver::BestRidge(Problem problem) {
   // kappa.
   const double kappa = SolveSquareLoss(spectrum, {problem.samples}).kappa;
   const double finest = kappa > 0 ? kappa : problem.samples * spectrum.smallest_eigenvalue();
-  const bool gibbs = problem.temperature > 0;
+
   const bool has_limit = !(problem.intercept && problem.teacher.balance != 0.5);
   const RidgeRange range{
-      .low = (gibbs ? 1e-4 * std::min(problem.temperature, 1.0) : 1e-10) * finest,
+      .low = 1e-8 * finest,
       .high = (has_limit ? 1e4 : 1e2) * state_->saddle_point.StrongRidge(problem),
-      .includes_zero = !gibbs,
+
       .includes_infinity = has_limit};
   if (!(range.low > 0)) return kNan;
   return SearchRidge(

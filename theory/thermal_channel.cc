@@ -22,7 +22,14 @@ void RespondThermally(const Population& population, const Jet& v, double tempera
   features.push_back(Feature::Pole(v.a * at_zero.slope,
                                    2 * thermal_width * std::sqrt(1 + v.a * at_zero.curvature)));
   const auto site_at = [&](double omega) {
-    return ThermalSite(loss, omega, v, population.target, temperature);
+    Site site = ThermalSite(loss, omega, v, population.target, temperature);
+    // So near an even loss's minimum R is lost in rounding, but one Gauss point integrates S for
+    // it.
+    if (loss.even() && Square(omega) < 1e-6 * (1 - site.shrinkage.a) * Square(thermal_width)) {
+      site.displacement =
+          -omega * ThermalSite(loss, omega / std::sqrt(3), v, 0, temperature).shrinkage;
+    }
+    return site;
   };
 
   std::vector<Site> sites;

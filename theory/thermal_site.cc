@@ -67,6 +67,11 @@ class Posterior {
                            m1 * (deepest_.displacement + m1 / 2) / v_,
               .negative = negative_ / total,
               .squared_error = Square(deepest_.f - target_ + m1) + variance};
+    if (smooth_ && site.shrinkage.a < 0.01) {  // By parts, which does not cancel.
+      const double slope_change = slope_sum_ / total;
+      site.displacement.a = -v_ * (deepest_.loss.slope + slope_change);
+      site.shrinkage.a = v_ * (curvature_sum_ / total + Square(slope_change) / temperature_);
+    }
     if (gaussian_) {  // The shrinkage is often exactly 0 here, and the quadrature leaves rounding.
       site.shrinkage = v * deepest_.loss.curvature / (1.0 + v * deepest_.loss.curvature);
       site.displacement.a = deepest_.displacement;
@@ -142,7 +147,7 @@ class Posterior {
   }
 
   void Add(const Well& well, double offset, double width) {
-    const double loss_change = LossAt(well, offset).value;
+    const auto [loss_change, slope, curvature] = LossAt(well, offset);
     const double weight = width * std::exp(-Rise(well, offset, loss_change));
     const double from_deepest = (well.displacement - deepest_.displacement) + offset;
     double term = weight;
@@ -151,6 +156,8 @@ class Posterior {
       term *= from_deepest;
     }
     loss_sum_ += weight * (well.loss.value + loss_change);
+    slope_sum_ += weight * (slope - well.loss.slope);
+    curvature_sum_ += weight * (curvature - Square(slope - well.loss.slope) / temperature_);
     if (well.f + offset < 0) negative_ += weight;
   }
 
@@ -163,6 +170,8 @@ class Posterior {
   Well deepest_{};
   std::array<double, 5> moments_{};  // About the deepest well's lowest point.
   double loss_sum_ = 0;
+  double slope_sum_ = 0;      // Measured from the slope at the lowest point.
+  double curvature_sum_ = 0;  // Less the square of that, over T.
   double negative_ = 0;
 };
 

@@ -14,7 +14,8 @@ void Resize(VectorXd& values, Eigen::Index size) {
   values.conservativeResizeLike(VectorXd::Zero(size));
 }
 
-// Along a separating direction, a loss with no minimum sends the weights to infinity.
+}  // namespace
+
 void GrowWithoutBound(Quantities<double>& measured) {
   for (double* grows : {&measured.m, &measured.q, &measured.intercept, &measured.test_loss}) {
     if (*grows != 0) *grows *= kInfinity;
@@ -22,8 +23,6 @@ void GrowWithoutBound(Quantities<double>& measured) {
   measured.train_loss = measured.free_energy = 0;
   measured.calibration = measured.test_error_rate;
 }
-
-}  // namespace
 
 bool ConvexStudent::Optimise(const Objective& objective, Fit& fit) const {
   const auto attempt = [&] {
@@ -38,11 +37,12 @@ bool ConvexStudent::Optimise(const Objective& objective, Fit& fit) const {
   if (attempt()) return true;
   fit = {};
   if (warm && attempt()) return true;
+  fit = {.stiff = true};
+  if (!objective.loss.pieces().empty() && !objective.loss.kinked() && attempt()) return true;
   fit = {};
   return false;
 }
 
-// Whether some weights bring every point to the loss's minimum.
 bool ConvexStudent::CanFit(const Problem& problem, const VectorXd& labels) {
   if (labels.size() <= features_.dimension() + (problem.intercept ? 1 : 0)) return true;
   if (std::isfinite(problem.loss.minimisers().high)) return false;
@@ -59,6 +59,15 @@ bool ConvexStudent::CanFit(const Problem& problem, const VectorXd& labels) {
 }
 
 Outcome ConvexStudent::Train(const Problem& problem, const VectorXd& labels) {
+  if (problem.intercept && std::isinf(problem.loss.minimisers().low) &&
+      labels.minCoeff() == labels.maxCoeff()) {
+    // With one class only, the intercept alone lowers the loss for ever.
+    Quantities<double> measured = examiner_.Examine(
+        problem, examiner_.Summarise(VectorXd::Zero(features_.dimension()), labels(0)));
+    measured.train_error_rate = 0;
+    GrowWithoutBound(measured);
+    return measured;
+  }
   // On data that can be fitted, a vanishing ridge picks the shortest fit.
   const bool constrained = problem.ridge == 0 && problem.l1 == 0 && CanFit(problem, labels);
   Problem trained = problem;

@@ -6,6 +6,9 @@
 
 namespace replicurve {
 
+// The measurements of a separating student, once its weights have gone to infinity.
+void GrowWithoutBound(Quantities<double>& measured);
+
 // Trains the students that minimise an objective, each from where the last one ended.
 class ConvexStudent {
  public:
@@ -18,8 +21,10 @@ class ConvexStudent {
 
   [[nodiscard]] Outcome Train(const Problem& problem, const Eigen::VectorXd& labels);
 
- private:
+  // Whether some weights bring every point to the loss's minimum.
   [[nodiscard]] bool CanFit(const Problem& problem, const Eigen::VectorXd& labels);
+
+ private:
   [[nodiscard]] bool Optimise(const Objective& objective, Fit& fit) const;
 
   const GaussianFeatures& features_;

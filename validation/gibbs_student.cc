@@ -118,8 +118,10 @@ Outcome TrainGibbsStudent(const Problem& problem, const VectorXd& labels,
     if (moved && Agree(chains[0].energy, chains[1].energy) && Agree(chains[0].m, chains[1].m) &&
         Agree(chains[0].q, chains[1].q)) {
       // The modes that no point touches keep their prior.
-      return Measure(problem, chains,
-                     problem.temperature * features.untouched_trace() / problem.ridge, examiner);
+      return Measure(
+          problem, chains,
+          problem.ridge > 0 ? problem.temperature * features.untouched_trace() / problem.ridge : 0,
+          examiner);
     }
   }
   return {};

@@ -1,8 +1,10 @@
 #include "validation/iterative_trainer.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
+#include "support/numbers.h"
 #include "support/refuse.h"
 #include "validation/convex_student.h"
 #include "validation/gibbs_student.h"
@@ -16,6 +18,23 @@ bool IsStepAtZero(const Loss& loss) {
          std::ranges::all_of(loss.pieces(), [](const Loss::Piece& piece) {
            return piece.at_centre.slope == 0 && piece.at_centre.curvature == 0;
          });
+}
+
+// Under a flat prior, weights that the data do not confine are infinite. A classifier is then
+// uniform over the directions that make no mistake, and a regression is no better than a guess.
+template <typename Sampling>
+Outcome WithFlatPrior(Problem problem, const GaussianFeatures& features,
+                      const Sampling& sample_student) {
+  const bool has_scale = problem.loss.convex();
+  if (has_scale && std::isfinite(problem.loss.minimisers().high))
+    return Quantities<double>{.test_mse = kInfinity, .test_loss = kInfinity};
+  if (problem.intercept) return {};
+  if (has_scale) std::tie(problem.loss, problem.temperature) = std::pair(Loss::ZeroOne(), 0.01);
+  problem.ridge = features.eigenvalues().sum() * problem.temperature;
+  Outcome outcome = sample_student(problem);
+  if (outcome && has_scale) GrowWithoutBound(*outcome);
+  if (outcome) outcome->m = outcome->q = kInfinity;
+  return outcome;
 }
 
 }  // namespace
@@ -64,8 +83,14 @@ Students IterativeTrainer::Train(const GaussianFeatures& features, RandomStream&
       students.outcomes.push_back(
           PassMessages(problem, labels, features, sample, examiner, random, checkpoint));
     } else if (problem.temperature > 0) {
-      students.outcomes.push_back(
-          TrainGibbsStudent(problem, labels, features, coordinates, examiner, random, checkpoint));
+      const auto sample_student = [&](const Problem& sampled) {
+        return TrainGibbsStudent(sampled, labels, features, coordinates, examiner, random,
+                                 checkpoint);
+      };
+      const bool unconfined =
+          problem.ridge == 0 && (!problem.loss.convex() || convex.CanFit(problem, labels));
+      students.outcomes.push_back(unconfined ? WithFlatPrior(problem, features, sample_student)
+                                             : sample_student(problem));
     } else {
       students.outcomes.push_back(convex.Train(problem, labels));
     }

@@ -89,12 +89,12 @@ std::optional<VectorXd> Iterate(const Problem& problem, const VectorXd& labels,
   const auto inputs = sample.inputs.leftCols(labels.size());
   const VectorXd prior_variances = features.teacher().cwiseAbs2();
   const double signal = prior_variances.sum();
-  // Binary weights are certain well before their variance reaches zero.
-  const double certain = problem.teacher.prior == Prior::kBinary ? 1e-3 * prior_variances(0)
-                                                                 : Square(kTolerance) * signal;
+  // Binary weights are certain, and stop pulling on the estimate, well before they stop moving.
+  const double certain = problem.teacher.prior == Prior::kBinary ? 1e-3 * prior_variances(0) : 0;
   // A likelihood that is not log-concave may give a negative one, but the posterior must exist.
   const double least_precision = -problem.teacher.density / prior_variances.maxCoeff() / 2;
   double variance = signal;
+  double moved = 0;
   double precision = 0;
   VectorXd centre = mean;
   VectorXd scores = VectorXd::Zero(labels.size());
@@ -102,16 +102,17 @@ std::optional<VectorXd> Iterate(const Problem& problem, const VectorXd& labels,
     checkpoint();
     const double past = step == 0 ? 0 : damping;
     const VectorXd omega = inputs.transpose() * mean - variance * scores;  // Onsager's correction.
+    // Without noise the variance can collapse ahead of the error, which is at least the last move.
+    const double doubt = std::max(variance, moved) + features.unlearnable();
     precision *= past;
     for (Index i = 0; i < labels.size(); ++i) {
-      const Score score =
-          ScoreOf(problem.teacher, noise, labels(i), omega(i), variance + features.unlearnable());
+      const Score score = ScoreOf(problem.teacher, noise, labels(i), omega(i), doubt);
       scores(i) = std::lerp(score.slope, scores(i), past);
       precision += (1 - past) * score.curvature;
     }
     centre = past * centre + (1 - past) * mean;
     const VectorXd fields = inputs * scores + precision * centre;
-    double moved = 0;
+    moved = 0;
     variance = 0;
     for (Index k = 0; k < mean.size(); ++k) {
       const Belief belief = Denoise(problem.teacher, prior_variances(k), fields(k),
@@ -121,7 +122,8 @@ std::optional<VectorXd> Iterate(const Problem& problem, const VectorXd& labels,
       variance += belief.variance;
     }
     if (!(mean.squaredNorm() < 1e4 * signal)) return {};
-    if (variance <= certain || (step > 0 && moved <= Square(kTolerance * (1 - damping)) * signal))
+    if (std::max(variance, moved) <= certain ||
+        (step > 0 && moved <= Square(kTolerance * (1 - damping)) * signal))
       return mean;
   }
   return {};

@@ -55,6 +55,7 @@ class Minimiser {
         fit_(fit),
         checkpoint_(checkpoint),
         system_(objective.inputs),
+        enveloped_(objective.loss.kinked() || fit.stiff),
         feature_sizes_(VectorXd::Zero(objective.inputs.rows())),
         arguments_(objective.Arguments(fit.weights)) {
     for (Index i = 0; i < objective.inputs.cols(); ++i)
@@ -62,7 +63,7 @@ class Minimiser {
   }
 
   bool Run() {
-    if (!objective_.loss.kinked() && objective_.l1.size() == 0) {
+    if (!enveloped_ && objective_.l1.size() == 0) {
       const bool converged = Descend(kOptimality);
       fit_.slopes = OfLoss(arguments_).slopes;
       return converged;
@@ -93,14 +94,19 @@ class Minimiser {
                          static_cast<double>(arguments_.size());
     const double label_size =
         objective_.offsets.isZero(0) ? 1 : objective_.offsets.cwiseAbs().mean();
-    return reach > 0 && objective_.l1.size() == 0 ? reach / 10 : std::min(label_size, 1.0);
+    if (objective_.l1.size() > 0) {  // A weak penalty needs a long step to be felt.
+      const double pull = (objective_.l1.array() / feature_sizes_.array().sqrt()).mean();
+      return label_size * std::max(1.0, 0.01 / pull);
+    }
+    return reach > 0 ? reach / 10
+                     : label_size / std::min(1.0, std::abs(objective_.loss(-label_size).slope));
   }
 
   [[nodiscard]] Derivatives OfLoss(const VectorXd& arguments) const {
     Derivatives at{VectorXd(arguments.size()), VectorXd(arguments.size())};
-    const bool kinked = objective_.loss.kinked();
+
     for (Index i = 0; i < arguments.size(); ++i) {
-      if (kinked) {
+      if (enveloped_) {
         const auto [point, slope, curvature] =
             objective_.loss.Prox(arguments(i) + smoothing_ * fit_.slopes(i), smoothing_);
         std::tie(at.slopes(i), at.curvatures(i)) = std::pair(slope, curvature);
@@ -172,8 +178,7 @@ class Minimiser {
   // Returns how far the smoothed problem's solution is from satisfying the true one's conditions.
   double UpdateMultipliers() {
     const VectorXd slopes = OfLoss(arguments_).slopes;
-    const double off_points =
-        objective_.loss.kinked() ? smoothing_ * (slopes - fit_.slopes).norm() : 0;
+    const double off_points = enveloped_ ? smoothing_ * (slopes - fit_.slopes).norm() : 0;
     VectorXd off_weights = VectorXd::Zero(fit_.weights.size());
     if (objective_.l1.size() > 0) {
       const VectorXd l1_slopes = OfL1(fit_.weights).slopes;
@@ -193,6 +198,7 @@ class Minimiser {
   Fit& fit_;
   const Checkpoint& checkpoint_;
   NewtonSystem system_;
+  bool enveloped_;          // The loss is replaced by its Moreau envelope.
   VectorXd feature_sizes_;  // Squared, summed over the points.
   VectorXd arguments_;
   double smoothing_ = 1;  // The step of the Moreau envelopes.

@@ -41,7 +41,8 @@ struct Fit {
   Eigen::VectorXd weights;
   Eigen::VectorXd slopes;     // Of the loss at each point: the dual variables.
   Eigen::VectorXd l1_slopes;  // Likewise of the L1 penalty.
-  double smoothing = 0;       // At which the multipliers of a kinked loss began to settle.
+  double smoothing = 0;       // At which the multipliers began to settle.
+  bool stiff = false;         // Treat even a loss without kinks as if it had them.
 };
 
 // Training has converged once a full step changes the outputs, and the weights in units of their

@@ -1,6 +1,7 @@
 #include "replicurve/loss.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -117,7 +118,7 @@ void Loss::Definition::FindMinimisers() {
 Loss::Loss(Definition definition) {
   if (!definition.smooth) definition.InspectKnots();
   if (definition.convex) definition.FindMinimisers();
-  definition.even = std::ranges::all_of(std::initializer_list{0.3, 1.7, 40.0}, [&](double u) {
+  definition.even = std::ranges::all_of(std::array{0.3, 1.7, 40.0}, [&](double u) {
     const double value = definition.At(u).value;
     return std::abs(definition.At(-u).value - value) <= 1e-12 * std::abs(value);
   });

@@ -85,11 +85,6 @@ void CheckLoss(const Problem& problem) {
 void CheckPenalty(const Spectrum& spectrum, const Problem& problem) {
   if (problem.temperature > 0 && problem.l1 > 0)
     Refuse("no theory here covers an L1 penalty at a temperature");
-  if (problem.temperature > 0 && problem.ridge == 0) {
-    Refuse(
-        "a temperature needs a positive ridge: the prior's variance is temperature / "
-        "ridge");
-  }
   if (problem.l1 > 0 && spectrum.level_count() > kMostLassoLevels) {
     Refuse("an L1 penalty needs a spectrum of at most {} levels, not {}", kMostLassoLevels,
            spectrum.level_count());

@@ -157,7 +157,8 @@ class TableBuilder {
                           .rounding = (problem.IsRidgeRegression() ? 1e-18 : 1e-7) * label_variance,
                           .scatter = scatter,
                           .spare_samples = scale * theory.spare_samples});
-      if (theory.status == Status::kOk &&
+      const bool mostly_converged = 4 * measured_->points[point].unconverged <= measured_->trials;
+      if (theory.status == Status::kOk && mostly_converged &&
           (!IsHardPhase(theory) || name.starts_with("uninformed"))) {
         result_.comparisons.push_back(compared.back());
       }

@@ -134,6 +134,15 @@ void Validate(const Options& options, const Source& source, const Prediction& pr
   result.verdict =
       Verdict(compared.comparisons, [&](std::size_t point) { return prediction.Describe(point); });
   ReportUnconverged(prediction, measured, result);
+  const auto unbounded = std::ranges::find_if(compared.comparisons, [](const Comparison& one) {
+    return std::isinf(one.measured.mean()) && std::isfinite(one.theory);
+  });
+  if (unbounded != compared.comparisons.end()) {
+    result.notes.push_back(
+        fmt::format("{} is not compared at {}: some samples were separable, unlike the typical "
+                    "one, and their students are unbounded",
+                    unbounded->column, prediction.Describe(unbounded->point)));
+  }
   if (static_cast<double>(measured.trials) < options.Number("trials")) {
     result.failures.push_back(fmt::format("interrupted after {} of {} trials", measured.trials,
                                           options.Number("trials")));

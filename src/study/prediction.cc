@@ -141,7 +141,7 @@ Prediction::Prediction(const Plan& plan, const Source& source)
 
 std::string Prediction::Describe(std::size_t point) const {
   const Grid::Axis& size = grid.axes().back();
-  std::string text = fmt::format("{} = {:g}", size.column,
+  std::string text = fmt::format("{} = {:.10g}", size.column,
                                  size.column == "samples" ? samples[point] : size.At(point));
   for (const Grid::Axis& axis : grid.axes()) {
     if (&axis == &size || axis.values.size() == 1) continue;

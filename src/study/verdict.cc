@@ -123,8 +123,10 @@ std::string Verdict(std::span<const Comparison> comparisons,
   const std::vector<Judged> judged = Judge(comparisons);
   if (std::ranges::none_of(
           judged, [](const Judged& one) { return one->measured.count() >= kFewestTrials; })) {
-    return fmt::format("inconclusive: a test needs a finite prediction and at least {} trials",
-                       kFewestTrials);
+    return fmt::format(
+        "inconclusive: a test needs a finite prediction and at least {} trials, most of them "
+        "converged",
+        kFewestTrials);
   }
   const auto summary = [&](const Judged& one) {
     return fmt::format("{} is off by {} (z = {:.1f}) at {}{}", one->column, one.Size(),
