@@ -32,6 +32,12 @@ def ridge_error(spectrum: Spectrum, samples: float, ridge: float, noise: float) 
     return float((spectrum.powers @ missed**2 + noise) / (1 - (learned**2).sum() / samples))
 
 
+def ridge_weights(x: Array, y: Array, ridge: float) -> Array:
+    if len(x) < x.shape[1]:
+        return x.T @ solve_definite(x @ x.T, ridge, y)
+    return solve_definite(x.T @ x, ridge, x.T @ y)
+
+
 def simulate_ridge(
     spectrum: Spectrum, sizes: Sequence[int], ridge: float, noise: float, trials: int
 ) -> Array:
@@ -43,12 +49,46 @@ def simulate_ridge(
     def error(size: int) -> float:
         x = random.standard_normal((size, scales.size)) * scales
         y = x @ teacher + np.sqrt(noise) * random.standard_normal(size)
-        dual = size < scales.size
-        matrix = x @ x.T if dual else x.T @ x
-        matrix[np.diag_indices_from(matrix)] += ridge
-        factor = linalg.cho_factor(matrix, overwrite_a=True, check_finite=False)
-        w = x.T @ linalg.cho_solve(factor, y) if dual else linalg.cho_solve(factor, x.T @ y)
+        w = ridge_weights(x, y, ridge)
         return float(spectrum.eigenvalues @ (w - teacher) ** 2 + noise)
+
+    return np.array([[error(size) for size in sizes] for _ in range(trials)])
+
+
+def tangent_kernel(a: Array, b: Array, depth: int) -> Array:
+    nngp = ntk = (a @ b.T / a.shape[1]).clip(-1, 1)
+    for _ in range(depth):
+        share = np.arccos(-nngp) / np.pi
+        nngp = (np.sqrt(1 - nngp**2) / np.pi + nngp * share).clip(-1, 1)
+        ntk = nngp + ntk * share
+    return np.asarray(ntk)
+
+
+def solve_definite(matrix: Array, ridge: float, right_side: Array) -> Array:
+    matrix[np.diag_indices_from(matrix)] += ridge
+    factor = linalg.cho_factor(matrix, overwrite_a=True, check_finite=False)
+    return np.asarray(linalg.cho_solve(factor, right_side))
+
+
+def simulate_architecture(
+    dimension: int, width: int | None, sizes: Sequence[int], ridge: float, noise: float, trials: int
+) -> Array:
+    """Test errors on a linear teacher: of ReLU features or, without a width, the depth-2 NTK."""
+    random = np.random.default_rng(0)
+
+    def error(size: int) -> float:
+        x = random.standard_normal((size + max(sizes), dimension))
+        if width is None:
+            x *= np.sqrt(dimension) / np.linalg.norm(x, axis=1, keepdims=True)
+        y = x[:size, 0] + np.sqrt(noise) * random.standard_normal(size)
+        if width is None:
+            coefficients = solve_definite(tangent_kernel(x[:size], x[:size], 2), ridge, y)
+            outputs = tangent_kernel(x[size:], x[:size], 2) @ coefficients
+        else:
+            fields = x @ random.standard_normal((dimension, width)) / np.sqrt(dimension)
+            features = (fields.clip(0) - 1 / np.sqrt(2 * np.pi)) / np.sqrt(width)
+            outputs = features[size:] @ ridge_weights(features[:size], y, ridge)
+        return float(np.mean((outputs - x[size:, 0]) ** 2) + noise)
 
     return np.array([[error(size) for size in sizes] for _ in range(trials)])
 

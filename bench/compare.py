@@ -82,6 +82,23 @@ def simulated_classifier(
     )
 
 
+def simulated_architecture(
+    width: int | None, random: np.random.Generator, _folder: Path
+) -> Workload:
+    dimension = int(random.integers(100, 200))
+    source = (
+        f"--sphere {dimension} --kernel ntk --depth 2"
+        if width is None
+        else f"--isotropic {dimension} --activation relu --width {width}"
+    )
+    sizes = range(100, 2001, 100)
+    return Workload(
+        f"validate {source} --ridge 0.01 --noise 0.1 --samples 100:2000:20 --trials 4",
+        "test_mse",
+        lambda: baseline.simulate_architecture(dimension, width, sizes, 0.01, 0.1, 4),
+    )
+
+
 WORKLOADS: dict[str, Callable[[np.random.Generator, Path], Workload]] = {
     "curve-small": partial(curves, 10**4, np.array([1e-3])),
     "curve-large": partial(curves, 10**6, np.array([1e-3])),
@@ -91,6 +108,8 @@ WORKLOADS: dict[str, Callable[[np.random.Generator, Path], Workload]] = {
     "simulate-ridge": simulated_ridge,
     "simulate-logistic": partial(simulated_classifier, "logistic", 0.01, 8),
     "simulate-hinge": partial(simulated_classifier, "hinge", 0.1, 4),
+    "simulate-kernel": partial(simulated_architecture, None),
+    "simulate-features": partial(simulated_architecture, 1000),
 }
 
 

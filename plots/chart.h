@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,6 +17,7 @@ struct Series {
   std::string label;
   std::size_t colour = 0;
   std::size_t dash = 0;
+  bool on_right = false;  // Measured on a linear axis of its own.
   bool envelope = false;  // The optimum over a long family; it takes no colour of theirs.
   bool marked = false;    // The line has too few points to be seen alone.
   std::vector<std::array<double, 2>> line;    // x, y; NaN leaves a gap.
@@ -26,6 +28,7 @@ struct Series {
 struct CurveChart {
   Axis x;
   Axis y;
+  std::optional<Axis> right;
   std::vector<Series> series;
   std::size_t colours = 0;
   std::vector<std::string> dash_labels;  // If dashes stand for a parameter.

@@ -43,6 +43,10 @@ std::vector<std::string> FamilyLabels(const Roles& roles, const Family& family) 
   std::vector<std::string> labels;
   for (std::size_t i = 0; i < family.size(); ++i) {
     const std::string_view name = LabelOf(roles.families[i]);
+    if (roles.families[i] == "twin") {
+      labels.emplace_back(family[i] == 1 ? name : "real inputs");
+      continue;
+    }
     const int digits = IsWhole(family[i]) ? 6 : 3;
     labels.push_back(family[i] == kOptimised
                          ? fmt::format("best {}", name)
@@ -69,9 +73,10 @@ void AddSteps(const Table& table, const std::string& y, Series& series) {
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const double multiplicity = counted ? table.Numbers("multiplicity")[row] : 1;
     const double each = values[row] / (y == "power" ? multiplicity : 1);
-    series.line.push_back({modes + 1, each > 0 ? each : kNan});
+    const double shown = each > 0 || y == "cumulative_power" ? each : kNan;
+    series.line.push_back({modes + 1, shown});
     modes += multiplicity;
-    if (multiplicity > 1) series.line.push_back({modes, each > 0 ? each : kNan});
+    if (multiplicity > 1) series.line.push_back({modes, shown});
   }
 }
 
@@ -124,6 +129,12 @@ class CurveCollector {
           AddLine(source.table, rows, roles_.x, y, series);
           AddPoints(source.table, rows, roles_.x, y, series);
         }
+        series.on_right = y == "cumulative_power" && i > 0;
+        if (series.on_right) {
+          chart_.right = Axis{std::string(LabelOf(y)), false, 0,
+                              1.05 * std::max(std::ranges::max(source.table.Numbers(y)), 1e-300)};
+          continue;
+        }
         NoteExtent(series);
         if (const auto finer = smooth.find(family); finer != smooth.end()) {
           series.line.clear();
@@ -150,7 +161,7 @@ class CurveCollector {
     AddMargin(chart_.y, 0.06);
     for (Series& series : chart_.series) {
       for (auto& [x, y] : series.line) {
-        if (!chart_.x.CanShow(x) || !chart_.y.CanShow(y)) y = kNan;
+        if (!chart_.x.CanShow(x) || !(series.on_right || chart_.y.CanShow(y))) y = kNan;
       }
     }
     return std::move(chart_);
@@ -200,6 +211,7 @@ class CurveCollector {
   void NotePeaks() {
     const Axis asked = ResultAxis("", ys_, Scale::kLinear, 0);
     for (const Series& series : chart_.series) {
+      if (series.on_right) continue;
       double lowest = kInfinity;
       double highest = -kInfinity;
       for (const auto& [x, y] : series.line) {
@@ -212,8 +224,9 @@ class CurveCollector {
   }
 
   [[nodiscard]] std::string YLabel() const {
+    if (chart_.right) return std::string(LabelOf(roles_.y.front()));
     const auto is_error = [](const std::string& y) {
-      return y.ends_with("mse") || y.ends_with("bias") || y.ends_with("variance");
+      return y.ends_with("mse") || y.ends_with("bias") || y.find("variance") != std::string::npos;
     };
     if (roles_.y.size() > 1 && std::ranges::all_of(roles_.y, is_error)) return "mean squared error";
     const auto is_rate = [](const std::string& y) { return y.ends_with("error_rate"); };

@@ -30,17 +30,19 @@ struct Corner {
 
 bool IsFree(const CurveChart& chart, const Corner& corner) {
   constexpr int kProbesPerSegment = 16;
+  const Axis* vertical = &chart.y;
   const auto crosses = [&](double x0, double y0, double x1, double y1) {
     for (int i = 0; i <= kProbesPerSegment; ++i) {
       const double share = static_cast<double>(i) / kProbesPerSegment;
       if (corner.Covers(std::lerp(Position(chart.x, x0), Position(chart.x, x1), share),
-                        std::lerp(Position(chart.y, y0), Position(chart.y, y1), share))) {
+                        std::lerp(Position(*vertical, y0), Position(*vertical, y1), share))) {
         return true;
       }
     }
     return false;
   };
   for (const Series& series : chart.series) {
+    vertical = series.on_right ? &*chart.right : &chart.y;
     for (std::size_t i = 1; i < series.line.size(); ++i) {
       const auto [x0, y0] = series.line[i - 1];
       if (crosses(x0, y0, series.line[i][0], series.line[i][1])) return false;

@@ -16,7 +16,7 @@ struct Swept {
 
 // The column in which the size of the training set was asked for.
 std::string SizeParameter(const Table& table) {
-  for (const char* name : {"target_mse", "target_error_rate", "sample_ratio"}) {
+  for (const char* name : {"target_mse", "target_error_rate", "sample_ratio", "budget"}) {
     if (table.Find(name) != nullptr) return name;
   }
   return "samples";
@@ -25,7 +25,10 @@ std::string SizeParameter(const Table& table) {
 std::vector<Swept> SweptParameters(const Table& table) {
   std::vector<Swept> swept;
   for (const Column& column : table.columns) {
-    if (!IsParameter(column.name)) continue;
+    if (!IsParameter(column.name) ||
+        (column.name == "degree" && table.Find("cumulative_power") != nullptr))
+      continue;
+    if (column.name == "width" && table.Find("budget") != nullptr) continue;
     if (column.name == "sample_ratio" && table.Find("threshold") != nullptr) continue;
     if (column.name == "samples" && SizeParameter(table) != "samples") continue;
     const std::size_t values = Distinct(Settings(table, column.name)).size();
@@ -46,7 +49,9 @@ bool IsSpectrum(const Table& table) {
 }
 
 std::vector<std::string> DefaultY(const Table& table) {
-  if (IsSpectrum(table)) return {"eigenvalue", "power"};
+  if (IsSpectrum(table))
+    return {"eigenvalue", table.Find("cumulative_power") != nullptr ? "cumulative_power" : "power"};
+  if (table.Find("shifted_mse") != nullptr) return {"test_mse", "shifted_mse"};
   if (table.Find("threshold") != nullptr) return {"sample_ratio"};
   if (SizeParameter(table).starts_with("target")) return {"samples"};
   if (table.Find("mode_mse") != nullptr) return {"mode_mse"};

@@ -119,9 +119,10 @@ std::vector<std::string> Clauses(const CurveChart& chart, const Legend& legend, 
                       "mark_size {} title {}",
                       series.dash + 1, mark, colour, Quoted(std::exchange(line_title, ""))));
     }
-    lines.push_back(fmt::format("{} using 1:2 {} title {}",
+    lines.push_back(fmt::format("{} using 1:2 {}{} title {}",
                                 AddData(script, fmt::format("$theory_{}", i + 1), series.line),
-                                line_style, Quoted(line_title)));
+                                series.on_right ? "axes x1y2 " : "", line_style,
+                                Quoted(line_title)));
     if (!simulated) continue;
     points.push_back(
         fmt::format("{} using {} {} title {}",
@@ -168,6 +169,9 @@ Script ScriptOf(const CurveChart& chart, const std::string& title, Medium medium
           : fmt::format("set key {} Left reverse samplen 2 spacing 1.15 noenhanced\n",
                         legend.place);
   script.commands += "set errorbars 0.6\nset pointintervalbox 0\n";
+  if (chart.right)
+    script.commands +=
+        AxisCommands("y2", *chart.right, medium) + "set y2tics\nset ytics nomirror\n";
   if (chart.colours > kColours.size())
     script.commands += std::string(kViridis) + "unset colorbox\n";
 

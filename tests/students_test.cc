@@ -1,5 +1,6 @@
 // Each loss, teacher and prior against real training.
 
+#include "tests/agreement.h"
 #include "tests/testing.h"
 #include "validation/minimise.h"
 #include "validation/random_stream.h"
@@ -9,26 +10,6 @@ namespace {
 
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
-
-// Every column must be within four standard errors, or 3% for the finite size.
-void CheckAgainstSimulation(const std::string& options) {
-  const Result result = Run("validate " + options);
-  const Table& table = result.table;
-  CAPTURE(options, result.verdict);
-  CHECK_THAT(result.verdict, !Mentions("disagreement") && !Mentions("inconclusive"));
-  for (const Column& column : table.columns) {
-    if (table.Find(column.name + "_sim") == nullptr) continue;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      const double theory = column.numbers[row];
-      const double error = table.Numbers(column.name + "_sem")[row];
-      CAPTURE(column.name, row);
-      CHECK_THAT(
-          table.Numbers(column.name + "_sim")[row],
-          WithinRel(theory, 0.03) || WithinAbs(theory, std::isnan(error) ? 0 : 4 * error + 2e-4));
-    }
-  }
-  CHECK(std::ranges::max(table.Numbers("unconverged")) == 0);
-}
 
 TEST_CASE("Each loss on classes agrees with training") {
   const std::string loss = GENERATE("logistic", "hinge", "squared-hinge", "exponential", "square");

@@ -143,6 +143,18 @@ TEST_CASE("Bad options are refused with the option's name") {
       {"threshold storage", "capacity, separability"},
       {"threshold capacity --noise 1", "not --noise"},
       {"threshold separability --teacher abs", "teacher of classes"},
+      {"predict --hypercube 2 --kernel rbf --target-power 0,0,0,1 --samples 1",
+       "no degree above 2"},
+      {"predict --sphere 5 --kernel poly --coefficients 1,-1 --samples 1",
+       "positive in every dimension"},
+      {"predict --sphere 5 --samples 1", "--sphere needs --kernel"},
+      {"predict --sphere 5 --kernel rbf --depth 2 --samples 1", "--depth needs"},
+      {"predict --gaussian 5 --kernel ntk --samples 1", "only the RBF kernel"},
+      {"predict --sphere 5 --kernel rbf --target relu --loss hinge --samples 1", "single-index"},
+      {"predict --power-law 1.5,2 --width 9 --activation relu --samples 1", "equivalence fails"},
+      {"predict --isotropic 9 --loss hinge --time 1 --samples 1", "plain ridge regression"},
+      {"predict --power-law 2,2 --dropout 0.1 --samples 1", "equal variance"},
+      {"validate --sphere 5 --kernel rbf --samples 1e7", "GB of memory"},
       {"guess", "predict, validate"},
   }));
   CHECK_THAT(Refusal([&command = options] { Run(command); }), Mentions(cause));

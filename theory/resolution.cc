@@ -58,4 +58,28 @@ Resolution SolveResolution(const Spectrum& spectrum, double samples, double ridg
   return {Status::kNotConverged};
 }
 
+// Newton's method; where a step would leave the half-plane, a fixed-point step, which cannot.
+ComplexResolution SolveComplexResolution(const Spectrum& spectrum, double samples,
+                                         std::complex<double> z, std::complex<double> hint) {
+  std::complex<double> t = hint;
+  if (!(t.imag() > 0)) {
+    const auto [status, real] = SolveResolution(spectrum, samples, samples * std::abs(z));
+    if (status != Status::kOk) return {kNan};
+    const SplitDimension df1 = spectrum.Dimension(real);
+    const double unused = samples * std::abs(z) / real;
+    t = std::polar(real, std::arg(z) * unused / (unused + df1.gained_rate + df1.lost_rate));
+  }
+  bool last = false;
+  for (int i = 0; i < kMostSteps; ++i) {
+    const ComplexSums sums = spectrum.Sums(t);
+    const std::complex<double> miss = t * (1.0 - sums.modes_h / samples) - z;
+    const std::complex<double> step = miss / (1.0 - (sums.modes_h - sums.modes_hg) / samples);
+    const double size = std::norm(step / t);
+    if (last || size < 1e-30) return {t, sums};
+    last = size < 1e-15 || std::norm(miss / t) < 1e-28;
+    t -= (t - step).imag() > 0 ? step : miss;
+  }
+  return {kNan};
+}
+
 }  // namespace replicurve

@@ -19,6 +19,16 @@ struct Resolution {
 [[nodiscard]] Resolution SolveResolution(const Spectrum& spectrum, double samples, double ridge,
                                          double hint = 0);
 
+// The root t of z = t (1 - df1(t) / samples) in the upper half-plane, for z there, and the sums at
+// it. `hint` is the root for a nearby z, or 0. NaN if the search fails.
+struct ComplexResolution {
+  std::complex<double> t;
+  ComplexSums sums;
+};
+[[nodiscard]] ComplexResolution SolveComplexResolution(const Spectrum& spectrum, double samples,
+                                                       std::complex<double> z,
+                                                       std::complex<double> hint = 0);
+
 // samples - df1, without cancellation.
 [[nodiscard]] inline double SamplesBeyond(const SplitDimension& dimension, double samples) {
   return (samples - dimension.whole) + (dimension.lost - dimension.gained);

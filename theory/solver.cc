@@ -7,6 +7,7 @@
 #include "support/numbers.h"
 #include "support/refuse.h"
 #include "theory/bayes_curve.h"
+#include "theory/gradient_flow.h"
 #include "theory/saddle_point.h"
 #include "theory/scan.h"
 #include "theory/searches.h"
@@ -15,11 +16,24 @@
 namespace replicurve {
 namespace {
 
-double ErrorOf(const Problem& problem, const Solution& solution) {
-  return problem.teacher.classifies() ? solution.test_error_rate : solution.test_mse;
+// The error is explicit in the resolution, so that searches need no inner solve.
+bool HasExplicitError(const Problem& problem) {
+  return problem.IsRidgeRegression() && std::isinf(problem.time) && problem.ensemble <= 1 &&
+         !problem.shift;
+}
+
+// A ridge acts on the modes that n samples resolve; below a share of this it no longer matters.
+double FinestRidge(const Spectrum& spectrum, double samples) {
+  const double kappa = SolveSquareLoss(spectrum, {samples}).kappa;
+  return kappa > 0 ? kappa : samples * spectrum.smallest_eigenvalue();
 }
 
 }  // namespace
+
+double ErrorOf(const Problem& problem, const Solution& solution) {
+  if (problem.shift) return solution.shifted_mse;
+  return problem.teacher.classifies() ? solution.test_error_rate : solution.test_mse;
+}
 
 struct Solver::State {
   Spectrum spectrum;
@@ -36,6 +50,7 @@ Solver::~Solver() = default;
 Solution Solver::Solve(const Problem& problem) {
   if (!problem.IsRidgeRegression()) return SolveSaddlePoint(problem);
   Check(state_->spectrum, problem);
+  if (std::isfinite(problem.time)) return SolveGradientFlow(state_->spectrum, problem);
   const Solution solution =
       SolveSquareLoss(state_->spectrum, problem, state_->resolution * state_->trend);
   const double ratio = solution.resolution / std::exchange(state_->resolution, solution.resolution);
@@ -52,6 +67,25 @@ Solution Solver::SolveSaddlePoint(const Problem& problem) {
   return state_->bayes->Solve(problem.samples);
 }
 
+// An inverse time acts much like a ridge per sample.
+double Solver::BestTime(Problem problem) {
+  const Spectrum& spectrum = state_->spectrum;
+  problem.time = 1;
+  Check(spectrum, problem);
+  if (problem.samples == 0) return 0;
+  const RidgeRange rates{
+      .low = 1e-4 * FinestRidge(spectrum, problem.samples) / problem.samples,
+      .high = 10 * (spectrum.largest_eigenvalue() + spectrum.trace() / problem.samples),
+      .includes_infinity = true};
+  if (!(rates.low > 0)) return kNan;
+  return 1 / SearchRidge(
+                 [&](double rate) {
+                   problem.time = 1 / rate;
+                   return Solve(problem).test_mse;
+                 },
+                 rates);
+}
+
 double Solver::BestRidge(Problem problem) {
   const Spectrum& spectrum = state_->spectrum;
   if (problem.bayes || !problem.loss.convex()) {
@@ -60,17 +94,12 @@ double Solver::BestRidge(Problem problem) {
   }
   problem.ridge = 1;
   Check(spectrum, problem);
-  if (problem.IsRidgeRegression())
+  if (HasExplicitError(problem))
     return replicurve::BestRidge(spectrum, problem.samples, problem.noise);
-
-  // A ridge acts on the modes that n samples resolve, so the least that matters is a share of
-  // kappa.
-  const double kappa = SolveSquareLoss(spectrum, {problem.samples}).kappa;
-  const double finest = kappa > 0 ? kappa : problem.samples * spectrum.smallest_eigenvalue();
 
   const bool has_limit = !(problem.intercept && problem.teacher.balance != 0.5);
   const RidgeRange range{
-      .low = 1e-8 * finest,
+      .low = 1e-8 * FinestRidge(spectrum, problem.samples),
       .high = (has_limit ? 1e4 : 1e2) * state_->saddle_point.StrongRidge(problem),
 
       .includes_infinity = has_limit};
@@ -89,7 +118,7 @@ SampleSize Solver::SamplesForTarget(Problem problem, double target, bool best_ri
   if (best_ridge) problem.ridge = 1;
   Check(spectrum, problem);
   if (!(target >= 0)) Refuse("the target error must be at least 0, not {}", target);
-  if (problem.IsRidgeRegression()) {
+  if (HasExplicitError(problem)) {
     return replicurve::SamplesForTarget(
         spectrum, best_ridge ? std::nullopt : std::optional(problem.ridge), problem.noise, target);
   }
@@ -99,8 +128,8 @@ SampleSize Solver::SamplesForTarget(Problem problem, double target, bool best_ri
                          .q = Jet(learnable),
                          .excess = Jet(spectrum.unlearnable()),
                          .orthogonal = Jet(learnable * spectrum.unlearnable() / spectrum.signal())};
-  const bool known_floor =
-      problem.teacher.link != Link::kAbs && problem.teacher.link != Link::kMixture;
+  const bool known_floor = !problem.shift && problem.teacher.link != Link::kAbs &&
+                           problem.teacher.link != Link::kMixture;
   const double floor =
       problem.teacher.classifies() ? ErrorRate(labels, perfect) : MeanSquaredError(labels, perfect);
   if (known_floor && floor > 0 && target <= floor) return {Status::kUnreachable};

@@ -2,10 +2,34 @@
 
 #include <cmath>
 
+#include "replicurve/shift.h"
 #include "support/numbers.h"
 #include "theory/resolution.h"
 
 namespace replicurve {
+namespace {
+
+// Averaged over its random features, a student is ridge regression on their inputs at a coarser
+// resolution. The rest of its error is the scatter between draws, which an ensemble divides.
+void SplitVariance(const SpectralSums& inputs, const Problem& problem, Solution& solution) {
+  const double amplification =
+      inputs.modes_hh > 0 ? inputs.modes_hh / (problem.samples - inputs.modes_hh) : 0;
+  solution.bias = inputs.power_gg;
+  solution.variance_data = inputs.power_gg * amplification;
+  solution.variance_noise = problem.noise * amplification;
+  const double shared = solution.variance_data + solution.variance_noise;
+  const double scatter =
+      std::isinf(shared) ? 0 : std::max(solution.excess_mse - solution.bias - shared, 0.0);
+  solution.variance_features = scatter / std::max(problem.ensemble, 1.0);
+  solution.variance = shared + solution.variance_features;
+  if (problem.ensemble <= 1) return;
+  if (std::isinf(problem.ensemble)) solution.variance = shared + (solution.variance_features = 0);
+  solution.excess_mse = solution.bias + solution.variance;
+  solution.test_mse = solution.excess_mse + problem.noise;
+  solution.status = std::isinf(solution.test_mse) ? Status::kDiverges : Status::kOk;
+}
+
+}  // namespace
 
 Solution SolveSquareLoss(const Spectrum& spectrum, const Problem& problem, double hint) {
   const double n = problem.samples;
@@ -53,6 +77,12 @@ Solution SolveSquareLoss(const Spectrum& spectrum, const Problem& problem, doubl
   solution.replicon = 1 / (1 + amplification);
   solution.nonzero_fraction = 1;
   solution.residual = 0;
+  if (problem.shift) {
+    solution.shifted_mse =
+        problem.noise + problem.shift->ExcessError(t, n > 0 ? solution.test_mse / n : 0);
+  }
+  if (const std::optional<SpectralSums> inputs = spectrum.InputSums(t))
+    SplitVariance(*inputs, problem, solution);
   return solution;
 }
 

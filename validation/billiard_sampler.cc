@@ -34,8 +34,7 @@ class Billiard {
 
   void operator()(VectorXd& weights, RandomStream& random, bool /*tuning*/) const {
     VectorXd position = weights.cwiseQuotient(deviations_);
-    VectorXd velocity(position.size());
-    random.FillNormal({velocity.data(), velocity.data() + velocity.size()});
+    VectorXd velocity = random.NormalMatrix(position.size(), 1);
     VectorXd heights = normals_.transpose() * position;
     VectorXd speeds = normals_.transpose() * velocity;
     VectorXd sides = (heights.array() < 0).select(-1, VectorXd::Ones(heights.size()));

@@ -18,7 +18,7 @@ void Resize(VectorXd& values, Eigen::Index size) {
 
 void GrowWithoutBound(Quantities<double>& measured) {
   for (double* grows : {&measured.m, &measured.q, &measured.intercept, &measured.test_loss}) {
-    if (*grows != 0) *grows *= kInfinity;
+    if (*grows != 0) *grows = std::isnan(*grows) ? kInfinity : *grows * kInfinity;
   }
   measured.train_loss = measured.free_energy = 0;
   measured.calibration = measured.test_error_rate;
@@ -44,26 +44,28 @@ bool ConvexStudent::Optimise(const Objective& objective, Fit& fit) const {
 }
 
 bool ConvexStudent::CanFit(const Problem& problem, const VectorXd& labels) {
-  if (labels.size() <= features_.dimension() + (problem.intercept ? 1 : 0)) return true;
+  if (labels.size() <= coordinates_.eigenvalues().size() + (problem.intercept ? 1 : 0)) return true;
   if (std::isfinite(problem.loss.minimisers().high)) return false;
   // The squared hinge with a trace of a ridge has a minimum, which separates if anything does.
   Problem test = problem;
   test.loss = Loss::SquaredHinge();
   Objective objective = coordinates_.ObjectiveOf(test, labels);
   for (const double ridge : {1.0, 1e-2, 1e-4, 1e-6, 1e-9}) {
-    objective.ridge.setConstant(ridge);
+    objective.ridge.setConstant(ridge * objective.inputs.col(0).squaredNorm() /
+                                static_cast<double>(objective.inputs.rows()));
     if (Optimise(objective, separator_) && objective.Arguments(separator_.weights).minCoeff() > 0)
       return true;
   }
   return false;
 }
 
-Outcome ConvexStudent::Train(const Problem& problem, const VectorXd& labels) {
+Outcome ConvexStudent::Train(const Problem& problem, const VectorXd& labels,
+                             const Examine& examine) {
   if (problem.intercept && std::isinf(problem.loss.minimisers().low) &&
       labels.minCoeff() == labels.maxCoeff()) {
     // With one class only, the intercept alone lowers the loss for ever.
-    Quantities<double> measured = examiner_.Examine(
-        problem, examiner_.Summarise(VectorXd::Zero(features_.dimension()), labels(0)));
+    Quantities<double> measured =
+        examine(VectorXd::Zero(coordinates_.eigenvalues().size()), labels(0));
     measured.train_error_rate = 0;
     GrowWithoutBound(measured);
     return measured;
@@ -73,7 +75,7 @@ Outcome ConvexStudent::Train(const Problem& problem, const VectorXd& labels) {
   Problem trained = problem;
   if (constrained) {
     trained.loss = problem.loss.AsConstraint();
-    trained.ridge = features_.eigenvalues().maxCoeff();
+    trained.ridge = coordinates_.eigenvalues().maxCoeff();
   }
   const bool in_span = coordinates_.InSpan(problem);
   if (in_span != in_span_ || constrained != constrained_ || problem.ridge != ridge_) fit_ = {};
@@ -82,8 +84,7 @@ Outcome ConvexStudent::Train(const Problem& problem, const VectorXd& labels) {
   if (!Optimise(objective, fit_)) return {};
 
   const VectorXd weights = coordinates_.Whitened(problem, fit_.weights);
-  Quantities<double> measured = examiner_.Examine(
-      problem, examiner_.Summarise(weights, coordinates_.Intercept(fit_.weights)));
+  Quantities<double> measured = examine(weights, coordinates_.Intercept(fit_.weights));
   MeasureTraining(problem, objective.inputs.transpose() * fit_.weights, labels, measured);
   measured.free_energy =
       measured.train_loss + (constrained ? 0 : objective.Penalty(fit_.weights) / problem.samples);

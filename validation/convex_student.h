@@ -12,14 +12,14 @@ void GrowWithoutBound(Quantities<double>& measured);
 // Trains the students that minimise an objective, each from where the last one ended.
 class ConvexStudent {
  public:
-  ConvexStudent(const GaussianFeatures& features, const Coordinates& coordinates,
-                const Examiner& examiner, const Checkpoint& checkpoint)
-      : features_(features),
-        coordinates_(coordinates),
-        examiner_(examiner),
-        checkpoint_(checkpoint) {}
+  // Measures a student on new points, from its whitened weights and its intercept.
+  using Examine = std::function<Quantities<double>(const Eigen::VectorXd&, double)>;
 
-  [[nodiscard]] Outcome Train(const Problem& problem, const Eigen::VectorXd& labels);
+  ConvexStudent(const Coordinates& coordinates, const Checkpoint& checkpoint)
+      : coordinates_(coordinates), checkpoint_(checkpoint) {}
+
+  [[nodiscard]] Outcome Train(const Problem& problem, const Eigen::VectorXd& labels,
+                              const Examine& examine);
 
   // Whether some weights bring every point to the loss's minimum.
   [[nodiscard]] bool CanFit(const Problem& problem, const Eigen::VectorXd& labels);
@@ -27,9 +27,8 @@ class ConvexStudent {
  private:
   [[nodiscard]] bool Optimise(const Objective& objective, Fit& fit) const;
 
-  const GaussianFeatures& features_;
   const Coordinates& coordinates_;
-  const Examiner& examiner_;
+
   const Checkpoint& checkpoint_;
   Fit fit_;
   Fit separator_;  // Of the last test of separability.

@@ -9,19 +9,28 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-Coordinates::Coordinates(const GaussianFeatures& features, const Sample& sample, Index spanned,
+Index SpannedSize(std::span<const Problem> problems, Index dimension) {
+  Index spanned = 0;
+  for (const Problem& problem : problems) {
+    const auto size = static_cast<Index>(problem.samples);
+    const bool minimises = !problem.bayes && problem.temperature == 0 && std::isinf(problem.time);
+    if (minimises && problem.l1 == 0 && size <= dimension) spanned = std::max(spanned, size);
+  }
+  return spanned;
+}
+
+Coordinates::Coordinates(const VectorXd& eigenvalues, const Sample& sample, Index spanned,
                          bool intercept)
-    : features_(features),
+    : eigenvalues_(eigenvalues),
       sample_(sample),
       constants_(intercept ? 1 : 0),
-      unit_(features.eigenvalues().maxCoeff()) {
+      unit_(eigenvalues.maxCoeff()) {
   if (intercept) {
-    with_constant_ = MatrixXd::Ones(1 + features.dimension(), features.samples());
-    with_constant_.bottomRows(features.dimension()) = sample.inputs;
+    with_constant_ = MatrixXd::Ones(1 + eigenvalues.size(), sample.inputs.cols());
+    with_constant_.bottomRows(eigenvalues.size()) = sample.inputs;
   }
   if (spanned > 0) {
-    qr_.emplace((features.eigenvalues() / unit_).cwiseSqrt().asDiagonal() *
-                sample.inputs.leftCols(spanned));
+    qr_.emplace((eigenvalues / unit_).cwiseSqrt().asDiagonal() * sample.inputs.leftCols(spanned));
     in_span_ = MatrixXd::Ones(constants_ + spanned, spanned);
     in_span_.bottomRows(spanned) = qr_->r();
   }
@@ -37,7 +46,7 @@ Objective Coordinates::ObjectiveOf(const Problem& problem, const VectorXd& label
   constexpr double kOverwhelmingRidge = 1e100;
   const Index size = labels.size();
   const bool in_span = InSpan(problem);
-  const Index dimension = in_span ? size : features_.dimension();
+  const Index dimension = in_span ? size : eigenvalues_.size();
   const MatrixXd& inputs = in_span ? in_span_ : constants_ > 0 ? with_constant_ : sample_.inputs;
   const bool classes = problem.teacher.classifies();
   Objective objective{.inputs = inputs.topLeftCorner(constants_ + dimension, size),
@@ -49,21 +58,18 @@ Objective Coordinates::ObjectiveOf(const Problem& problem, const VectorXd& label
   if (in_span) {
     objective.ridge.tail(dimension).setConstant(ridge);
   } else {
-    objective.ridge.tail(dimension) =
-        (ridge * (unit_ / features_.eigenvalues().array())).min(1e250);
+    objective.ridge.tail(dimension) = (ridge * (unit_ / eigenvalues_.array())).min(1e250);
   }
   if (problem.l1 > 0) {
     objective.l1 = VectorXd::Zero(constants_ + dimension);
-    objective.l1.tail(dimension) = problem.l1 / features_.eigenvalues().array().sqrt();
+    objective.l1.tail(dimension) = problem.l1 / eigenvalues_.array().sqrt();
   }
   return objective;
 }
 
 VectorXd Coordinates::Whitened(const Problem& problem, const VectorXd& weights) const {
   const VectorXd own = weights.tail(weights.size() - constants_);
-  return InSpan(problem)
-             ? (features_.eigenvalues() / unit_).cwiseSqrt().cwiseProduct(qr_->TimesQ(own))
-             : own;
+  return InSpan(problem) ? (eigenvalues_ / unit_).cwiseSqrt().cwiseProduct(qr_->TimesQ(own)) : own;
 }
 
 }  // namespace replicurve

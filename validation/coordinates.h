@@ -1,12 +1,16 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "support/lapack.h"
-#include "validation/gaussian_features.h"
 #include "validation/objective.h"
+#include "validation/sample.h"
 
 namespace replicurve {
+
+// The largest size among these problems that is best trained in the span of its points.
+[[nodiscard]] Eigen::Index SpannedSize(std::span<const Problem> problems, Eigen::Index dimension);
 
 // States a problem as an Objective, in the fewest coordinates that hold its solution.
 //
@@ -15,9 +19,10 @@ namespace replicurve {
 class Coordinates {
  public:
   // `spanned` is the largest size for which the span of the points is wanted; it may be 0.
-  Coordinates(const GaussianFeatures& features, const Sample& sample, Eigen::Index spanned,
+  Coordinates(const Eigen::VectorXd& eigenvalues, const Sample& sample, Eigen::Index spanned,
               bool intercept);
 
+  [[nodiscard]] const Eigen::VectorXd& eigenvalues() const { return eigenvalues_; }
   [[nodiscard]] bool InSpan(const Problem& problem) const;
 
   // The problem's loss is on margins for classes.
@@ -30,7 +35,7 @@ class Coordinates {
   }
 
  private:
-  const GaussianFeatures& features_;
+  const Eigen::VectorXd& eigenvalues_;
   const Sample& sample_;
   Eigen::Index constants_;         // The first coordinate is the intercept's, if there is one.
   Eigen::MatrixXd with_constant_;  // The whitened inputs, if they need that row.

@@ -16,17 +16,17 @@ using Eigen::VectorXd;
 // Enough that the test set adds little to the scatter between training sets.
 Index TestSize(Index training_size) { return std::clamp<Index>(4 * training_size, 4096, 65536); }
 
-VectorXd NormalVector(Index size, RandomStream& random) {
-  VectorXd values(size);
-  random.FillNormal({values.data(), values.data() + size});
-  return values;
-}
-
 struct Averages {
   double error_rate = 0;
   double squared_error = 0;
   double loss = 0;
 };
+
+// The mean probability that a student gives its own answer.
+double Confidence(const Loss& loss, const VectorXd& outputs) {
+  if (loss.logit_scale() == 0) return kNan;
+  return (1 + (-loss.logit_scale() * outputs.array().abs()).exp()).inverse().mean();
+}
 
 // An output of exactly 0 is a guess.
 Averages Average(const Problem& problem, const VectorXd& outputs, const VectorXd& labels) {
@@ -49,8 +49,8 @@ Examiner::Examiner(const GaussianFeatures& features, const Sample& sample, doubl
     : teacher_(sample.teacher),
       unlearnable_(features.unlearnable()),
       draws_(TestSize(features.samples()), balance, random),
-      along_(NormalVector(draws_.noise.size(), random)),
-      across_(NormalVector(draws_.noise.size(), random)) {}
+      along_(random.NormalMatrix(draws_.noise.size(), 1)),
+      across_(random.NormalMatrix(draws_.noise.size(), 1)) {}
 
 StudentSummary Examiner::Summarise(const VectorXd& weights, double intercept) const {
   return {weights.dot(teacher_), weights.squaredNorm(), (weights - teacher_).squaredNorm(),
@@ -88,11 +88,32 @@ Quantities<double> Examiner::Examine(const Problem& problem, const StudentSummar
     measured.test_error_rate = flipped(std::lerp(
         NormalCdf((b - m) / std::sqrt(q)), NormalCdf(-(b + m) / std::sqrt(q)), teacher.balance));
   }
-  if (const double scale = problem.loss.logit_scale(); scale > 0) {
-    const double confidence = (1 + (-scale * outputs.array().abs()).exp()).inverse().mean();
-    measured.calibration = confidence - (1 - measured.test_error_rate);
-  }
+  measured.calibration = Confidence(problem.loss, outputs) - (1 - measured.test_error_rate);
   return measured;
+}
+
+void MeasureOnTestSet(const Problem& problem, const VectorXd& outputs,
+                      const VectorXd& teacher_outputs, const LabelDraws& draws,
+                      Quantities<double>& measured) {
+  const Averages averages = Average(problem, outputs, draws.Labels(problem, teacher_outputs));
+  const auto count = static_cast<double>(outputs.size());
+  const VectorXd centred = outputs.array() - (problem.intercept ? measured.intercept : 0);
+  measured.test_error_rate = averages.error_rate;
+  measured.test_mse = averages.squared_error;
+  if (problem.teacher.link == Link::kLinear) {
+    measured.excess_mse = (outputs - teacher_outputs).squaredNorm() / count;
+    measured.test_mse =
+        measured.excess_mse +
+        std::lerp(problem.noise, problem.teacher.outlier_noise, problem.teacher.outliers);
+  }
+  if (std::isinf(measured.q)) {  // The outputs are only a direction.
+    measured.calibration = averages.error_rate;
+    return;
+  }
+  measured.test_loss = averages.loss;
+  measured.calibration = Confidence(problem.loss, outputs) - (1 - averages.error_rate);
+  measured.m = centred.dot(teacher_outputs) / count;
+  measured.q = centred.squaredNorm() / count;
 }
 
 void MeasureTraining(const Problem& problem, const VectorXd& outputs, const VectorXd& labels,

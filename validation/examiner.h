@@ -36,6 +36,11 @@ class Examiner {
   Eigen::VectorXd across_;
 };
 
+// Adds the test quantities of a student with these outputs on new points.
+void MeasureOnTestSet(const Problem& problem, const Eigen::VectorXd& outputs,
+                      const Eigen::VectorXd& teacher_outputs, const LabelDraws& draws,
+                      Quantities<double>& measured);
+
 // The training errors and loss of these outputs.
 void MeasureTraining(const Problem& problem, const Eigen::VectorXd& outputs,
                      const Eigen::VectorXd& labels, Quantities<double>& measured);

@@ -46,6 +46,12 @@ GaussianFeatures::GaussianFeatures(std::vector<Level> levels, Index samples, con
   }
 }
 
+std::vector<Index> GaussianFeatures::widths() const {
+  std::vector<Index> widths(spans_.size());
+  std::ranges::transform(spans_, widths.begin(), &Span::width);
+  return widths;
+}
+
 Eigen::VectorXd GaussianFeatures::DrawTeacher(RandomStream& random) const {
   if (law_.prior == Prior::kNone) return teacher_;
   Eigen::VectorXd weights = teacher_ / std::sqrt(law_.density);

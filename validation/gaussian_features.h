@@ -46,6 +46,7 @@ class GaussianFeatures {
   [[nodiscard]] double untouched_trace() const { return untouched_trace_; }
 
   [[nodiscard]] const Level& level(std::size_t index) const { return levels_[index]; }
+  [[nodiscard]] std::vector<Eigen::Index> widths() const;  // Of each level's coordinates.
   [[nodiscard]] Span coordinates(std::size_t level) const { return spans_[level]; }
 
  private:

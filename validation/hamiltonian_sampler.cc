@@ -46,8 +46,7 @@ class Hamiltonian {
         factor_(PrecisionFactor(objective, temperature, mode)) {}
 
   void operator()(VectorXd& weights, RandomStream& random, bool tuning) {
-    VectorXd momentum(weights.size());
-    random.FillNormal({momentum.data(), momentum.data() + momentum.size()});
+    VectorXd momentum = random.NormalMatrix(weights.size(), 1);
     if (objective_.loss.pieces().size() == 1) {
       weights = mode_ + Velocity(momentum);
       return;

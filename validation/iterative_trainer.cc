@@ -1,6 +1,7 @@
 #include "validation/iterative_trainer.h"
 
 #include <algorithm>
+#include <iterator>
 #include <tuple>
 #include <utility>
 
@@ -9,6 +10,7 @@
 #include "validation/convex_student.h"
 #include "validation/gibbs_student.h"
 #include "validation/message_passing.h"
+#include "validation/spectral_filter.h"
 
 namespace replicurve {
 namespace {
@@ -40,16 +42,15 @@ Outcome WithFlatPrior(Problem problem, const GaussianFeatures& features,
 }  // namespace
 
 IterativeTrainer::IterativeTrainer(std::vector<Problem> problems, Eigen::Index dimension)
-    : problems_(std::move(problems)), dimension_(dimension) {
+    : problems_(std::move(problems)),
+      dimension_(dimension),
+      spanned_(SpannedSize(problems_, dimension)) {
   for (Problem& problem : problems_) {
     if (!problem.loss.convex() && !IsStepAtZero(problem.loss)) {
       Refuse("no sampler here covers the {} loss: it is neither convex nor one step at 0",
              problem.loss.name());
     }
     if (problem.teacher.classifies()) problem.loss = problem.loss.OnMargins();
-    const auto size = static_cast<Eigen::Index>(problem.samples);
-    if (!problem.bayes && problem.l1 == 0 && problem.temperature == 0 && size <= dimension)
-      spanned_ = std::max(spanned_, size);
   }
 }
 
@@ -61,6 +62,7 @@ double IterativeTrainer::Bytes() const {
   for (const Problem& problem : problems_) {
     const double side = std::min(problem.samples, d);
     double own = problem.bayes ? 0 : 2 * side * side;
+    if (std::isfinite(problem.time)) own += 3 * d * problem.samples + 3 * side * side;
     if (problem.l1 > 0) own += d * problem.samples;
     if (problem.temperature > 0)
       own += d * problem.samples + (problem.loss.convex() ? d * d : n * n);
@@ -74,12 +76,29 @@ Students IterativeTrainer::Train(const GaussianFeatures& features, RandomStream&
                                  const Checkpoint& checkpoint) const {
   const Sample sample = features.Draw(random);
   const Examiner examiner(features, sample, problems_.front().teacher.balance, random);
-  const Coordinates coordinates(features, sample, spanned_, problems_.front().intercept);
-  ConvexStudent convex(features, coordinates, examiner, checkpoint);
+  const Coordinates coordinates(features.eigenvalues(), sample, spanned_,
+                                problems_.front().intercept);
+  ConvexStudent convex(coordinates, checkpoint);
+  std::vector<Problem> flows;
+  std::ranges::copy_if(problems_, std::back_inserter(flows),
+                       [](const Problem& problem) { return std::isfinite(problem.time); });
+  const Eigen::VectorXd scales = features.eigenvalues().cwiseSqrt();
+  const Eigen::MatrixXd flowed =
+      flows.empty() ? Eigen::MatrixXd()
+                    : scales.asDiagonal() * FilterSpectrally(scales.asDiagonal() * sample.inputs,
+                                                             sample, flows, checkpoint);
+  Eigen::Index next_flow = 0;
   Students students;
   for (const Problem& problem : problems_) {
     const Eigen::VectorXd labels = sample.Labels(problem);
-    if (problem.bayes) {
+    const auto examine = [&](const Eigen::VectorXd& weights, double intercept) {
+      return examiner.Examine(problem, examiner.Summarise(weights, intercept));
+    };
+    if (std::isfinite(problem.time)) {
+      const Eigen::VectorXd weights = flowed.col(next_flow++);
+      MeasureTraining(problem, sample.inputs.leftCols(labels.size()).transpose() * weights, labels,
+                      *students.outcomes.emplace_back(examine(weights, 0)));
+    } else if (problem.bayes) {
       students.outcomes.push_back(
           PassMessages(problem, labels, features, sample, examiner, random, checkpoint));
     } else if (problem.temperature > 0) {
@@ -92,7 +111,7 @@ Students IterativeTrainer::Train(const GaussianFeatures& features, RandomStream&
       students.outcomes.push_back(unconfined ? WithFlatPrior(problem, features, sample_student)
                                              : sample_student(problem));
     } else {
-      students.outcomes.push_back(convex.Train(problem, labels));
+      students.outcomes.push_back(convex.Train(problem, labels, examine));
     }
   }
   return students;

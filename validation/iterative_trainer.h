@@ -18,7 +18,7 @@ class IterativeTrainer final : public Trainer {
  private:
   std::vector<Problem> problems_;  // For classes, with their losses on margins.
   Eigen::Index dimension_;
-  Eigen::Index spanned_ = 0;  // The largest size that is trained in the span of its points.
+  Eigen::Index spanned_;  // The largest size that is trained in the span of its points.
 };
 
 }  // namespace replicurve

@@ -30,6 +30,12 @@ void RandomStream::FillNormal(std::span<double> values) {
   for (double& value : values) value = normal(*engine_);
 }
 
+Eigen::MatrixXd RandomStream::NormalMatrix(Eigen::Index rows, Eigen::Index columns) {
+  Eigen::MatrixXd matrix(rows, columns);
+  FillNormal({matrix.data(), matrix.data() + matrix.size()});
+  return matrix;
+}
+
 double RandomStream::ChiSquared(double degrees_of_freedom) {
   return boost::random::chi_squared_distribution<double>(degrees_of_freedom)(*engine_);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <Eigen/Core>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -18,6 +19,7 @@ class RandomStream {
   double Uniform();  // On [0, 1).
   double Normal();
   void FillNormal(std::span<double> values);
+  Eigen::MatrixXd NormalMatrix(Eigen::Index rows, Eigen::Index columns);
   double ChiSquared(double degrees_of_freedom);
 
  private:

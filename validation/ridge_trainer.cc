@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "replicurve/shift.h"
 #include "support/lapack.h"
 #include "support/numbers.h"
 
@@ -22,21 +23,11 @@ using Eigen::VectorXd;
 // A ridge this many times an eigenvalue holds the weight at zero as an infinite one does.
 constexpr double kOverwhelmingRidge = 1e100;
 
-// Cholesky's solution has a relative error near epsilon / reciprocal condition: here, 1e-6.
-constexpr double kLeastReciprocalCondition = 1e-10;
-
 // Zeroes each column from its problem's size onwards. The first row is sample `first`.
-void KeepOwnSamples(const Batch& batch, Index first, MatrixXd& columns) {
+void KeepOwnSamples(std::span<const Index> sizes, Index first, MatrixXd& columns) {
   for (Index j = 0; j < columns.cols(); ++j) {
-    columns.col(j).tail(first + columns.rows() - batch.sizes[j]).setZero();
+    columns.col(j).tail(first + columns.rows() - sizes[j]).setZero();
   }
-}
-
-// Solves L L' x = b for each column, with the leading block of L that its problem's size selects.
-void SolveNested(const MatrixXd& factor, const Batch& batch, Index first, MatrixXd& columns) {
-  factor.triangularView<Lower>().solveInPlace(columns);
-  KeepOwnSamples(batch, first, columns);
-  factor.triangularView<Lower>().adjoint().solveInPlace(columns);
 }
 
 // The part of the labels that no student can explain.
@@ -59,49 +50,49 @@ void Store(const Batch& batch, const MatrixXd& deviations, const MatrixXd& label
     students.deviations.col(batch.problems[j]) = deviations.col(j);
     students.outcomes[batch.problems[j]] = {
         .train_mse = residual.squaredNorm() / static_cast<double>(size),
+        .train_loss = residual.squaredNorm() / static_cast<double>(2 * size),
         .free_energy = residual.dot(labels.col(j).head(size)) / static_cast<double>(2 * size)};
   }
 }
 
-void MeasureTest(const GaussianFeatures& features, const VectorXd& deviation, double noise,
-                 Quantities<double>& measured) {
+void MeasureTest(const GaussianFeatures& features, const VectorXd& deviation,
+                 const Problem& problem, Quantities<double>& measured) {
   measured.excess_mse = deviation.squaredNorm() + features.unlearnable();
-  measured.test_mse = measured.excess_mse + noise;
+  measured.test_mse = measured.excess_mse + problem.noise;
+  if (problem.shift)
+    measured.shifted_mse = problem.shift->ExcessError(deviation, features.widths()) + problem.noise;
   measured.test_loss = measured.test_mse / 2;
-  measured.train_loss = measured.train_mse / 2;
+
   measured.m = (deviation + features.teacher()).dot(features.teacher());
   measured.q = (deviation + features.teacher()).squaredNorm();
-}
-
-void FactorOrThrow(MatrixXd& matrix) {
-  if (!FactorCholesky(matrix)) throw std::runtime_error("a sample was singular; try another seed");
 }
 
 // More samples than features. With Z the whitened inputs, P = diag(ridge / eigenvalue) and e the
 // label errors, the deviation solves (Z Z' + P) d = Z e - P teacher. Whitening leaves that well
 // conditioned for any spectrum. It is factored as L L' at the batch's first size; further samples
 // B = L^-1 Z enter by Woodbury's identity, through I + B'B, whose leading blocks nest.
-void TrainPrimal(const GaussianFeatures& features, const Sample& sample, const MatrixXd& scatter,
-                 const Batch& batch, Students& students) {
+void TrainPrimal(const VectorXd& eigenvalues, const Sample& sample, bool whitened,
+                 const MatrixXd& scatter, const Batch& batch, Students& students) {
   const Index first = batch.sizes.front();
   const Index further = batch.sizes.back() - first;
-  const VectorXd penalty = (batch.ridge / features.eigenvalues().array()).min(kOverwhelmingRidge);
+  const VectorXd penalty = (batch.ridge / eigenvalues.array()).min(kOverwhelmingRidge);
   MatrixXd factor = scatter;
   factor.diagonal() += penalty;
-  FactorOrThrow(factor);
+  if (!(whitened ? FactorCholesky(factor) : FactorAccurately(factor, batch.ridge, factor.norm())))
+    return;
   const auto lower = std::as_const(factor).triangularView<Lower>();
 
   const MatrixXd errors = LabelErrors(sample, batch);
   MatrixXd deviations = sample.inputs.leftCols(first) * errors.topRows(first);
-  deviations.colwise() -= penalty.cwiseProduct(features.teacher());
+  deviations.colwise() -= penalty.cwiseProduct(sample.teacher);
   lower.solveInPlace(deviations);
   if (further > 0) {
     const MatrixXd added = lower.solve(sample.inputs.middleCols(first, further));
     MatrixXd capacitance = MatrixXd::Identity(further, further);
     capacitance.selfadjointView<Lower>().rankUpdate(added.transpose());
-    FactorOrThrow(capacitance);
+    if (!FactorCholesky(capacitance)) return;
     MatrixXd innovations = errors.bottomRows(further) - added.transpose() * deviations;
-    SolveNested(capacitance, batch, first, innovations);
+    SolveNested(capacitance, batch.sizes, first, innovations);
     deviations.noalias() += added * innovations;
   }
   lower.adjoint().solveInPlace(deviations);
@@ -113,6 +104,7 @@ void TrainPrimal(const GaussianFeatures& features, const Sample& sample, const M
 struct DualSolution {
   MatrixXd coefficients;  // a = (X'X + ridge)^-1 y; the residuals are ridge a.
   MatrixXd weights;       // X a
+  bool full_rank = true;
 };
 
 // [X; sqrt(ridge) I] = Q R has R'R = X'X + ridge, without squaring the condition number. With the
@@ -125,25 +117,22 @@ DualSolution SolveByQr(const Eigen::Ref<const MatrixXd>& inputs, double ridge, c
   if (ridge > 0) stacked.bottomRows(size).diagonal().setConstant(std::sqrt(ridge));
   const QrFactorisation qr(std::move(stacked));
   qr.r().adjoint().solveInPlace(labels);
-  KeepOwnSamples(batch, 0, labels);
+  KeepOwnSamples(batch.sizes, 0, labels);
   MatrixXd weights = qr.TimesQ(labels).topRows(inputs.rows());
   if (ridge > 0) qr.r().solveInPlace(labels);
-  return {std::move(labels), std::move(weights)};
+  return {std::move(labels), std::move(weights),
+          qr.pivots().minCoeff() > 1e-9 * qr.pivots().maxCoeff()};
 }
 
 DualSolution SolveDual(const Eigen::Ref<const MatrixXd>& inputs, const MatrixXd& gram, double ridge,
                        const Batch& batch, MatrixXd labels) {
   MatrixXd factor = gram.topLeftCorner(inputs.cols(), inputs.cols());
   factor.diagonal().array() += ridge;
-  const double norm = std::sqrt(2) * factor.norm();
-  const bool accurate =
-      FactorCholesky(factor) && (ridge > kLeastReciprocalCondition * norm ||
-                                 ReciprocalCondition(factor, norm) > kLeastReciprocalCondition);
-  if (!accurate) {
+  if (!FactorAccurately(factor, ridge, std::sqrt(2) * factor.norm())) {
     factor.resize(0, 0);
     return SolveByQr(inputs, ridge, batch, std::move(labels));
   }
-  SolveNested(factor, batch, 0, labels);
+  SolveNested(factor, batch.sizes, 0, labels);
   MatrixXd weights = inputs * labels;
   return {std::move(labels), std::move(weights)};
 }
@@ -164,9 +153,15 @@ Index LargestSize(const std::vector<Batch>& batches) {
 
 }  // namespace
 
+void SolveNested(const Eigen::Ref<const MatrixXd>& factor, std::span<const Index> sizes,
+                 Index first, MatrixXd& columns) {
+  factor.triangularView<Lower>().solveInPlace(columns);
+  KeepOwnSamples(sizes, first, columns);
+  factor.triangularView<Lower>().adjoint().solveInPlace(columns);
+}
+
 RidgeTrainer::RidgeTrainer(std::span<const Problem> problems, Index dimension)
-    : dimension_(dimension) {
-  for (const Problem& problem : problems) noises_.push_back(problem.noise);
+    : dimension_(dimension), problems_(problems.begin(), problems.end()) {
   std::vector<Index> order(problems.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(
@@ -200,13 +195,23 @@ double RidgeTrainer::Bytes() const {
     }
   }
   return sizeof(double) * ((d + 6) * samples + std::max(dual_work, primal_work) + columns +
-                           d * static_cast<double>(noises_.size()));
+                           d * static_cast<double>(problems_.size()));
 }
 
 Students RidgeTrainer::Train(const GaussianFeatures& features, RandomStream& random,
                              const Checkpoint& checkpoint) const {
   Sample sample = features.Draw(random);
-  Students students{std::vector<Outcome>(noises_.size()), MatrixXd(dimension_, noises_.size())};
+  Students students = Fit(features.eigenvalues(), sample, true, checkpoint);
+  for (Index j = 0; j < students.deviations.cols(); ++j) {
+    if (!students.outcomes[j]) throw std::runtime_error("a sample was singular; try another seed");
+    MeasureTest(features, students.deviations.col(j), problems_[j], *students.outcomes[j]);
+  }
+  return students;
+}
+
+Students RidgeTrainer::Fit(const VectorXd& eigenvalues, Sample& sample, bool whitened,
+                           const Checkpoint& checkpoint) const {
+  Students students{std::vector<Outcome>(problems_.size()), MatrixXd(dimension_, problems_.size())};
   if (!primal_.empty()) {
     MatrixXd scatter = MatrixXd::Zero(dimension_, dimension_);
     Index included = 0;
@@ -217,13 +222,13 @@ Students RidgeTrainer::Train(const GaussianFeatures& features, RandomStream& ran
         scatter.selfadjointView<Lower>().rankUpdate(sample.inputs.middleCols(included, added));
       }
       included += added;
-      TrainPrimal(features, sample, scatter, batch, students);
+      TrainPrimal(eigenvalues, sample, whitened, scatter, batch, students);
     }
   }
   if (!dual_.empty()) {
     // In units of the largest eigenvalue, so that no scale overflows.
-    const double unit = features.eigenvalues().maxCoeff();
-    const VectorXd scales = features.eigenvalues().cwiseSqrt() / std::sqrt(unit);
+    const double unit = eigenvalues.maxCoeff();
+    const VectorXd scales = eigenvalues.cwiseSqrt() / std::sqrt(unit);
     auto inputs = sample.inputs.leftCols(LargestSize(dual_));
     inputs.array().colwise() *= scales.array();
     MatrixXd gram = MatrixXd::Zero(inputs.cols(), inputs.cols());
@@ -238,15 +243,14 @@ Students RidgeTrainer::Train(const GaussianFeatures& features, RandomStream& ran
       const Index size = batch.sizes.back();
       const double ridge = std::min(batch.ridge / unit, kOverwhelmingRidge);
       const MatrixXd labels = LabelErrors(sample, batch).colwise() + sample.learnable.head(size);
-      const auto [coefficients, weights] =
+      const auto [coefficients, weights, full_rank] =
           SolveDual(inputs.leftCols(size), gram, ridge, batch, labels);
-      Store(batch, (scales.asDiagonal() * weights).colwise() - features.teacher(), labels,
+      if (!whitened && !full_rank) continue;
+      Store(batch, (scales.asDiagonal() * weights).colwise() - sample.teacher, labels,
             ridge * coefficients, students);
     }
   }
-  for (Index j = 0; j < students.deviations.cols(); ++j) {
-    MeasureTest(features, students.deviations.col(j), noises_[j], *students.outcomes[j]);
-  }
+
   return students;
 }
 

@@ -8,6 +8,11 @@
 
 namespace replicurve {
 
+// Solves L L' x = b for each column, with the leading block of L that the column's size selects.
+// The first row is point number `first`.
+void SolveNested(const Eigen::Ref<const Eigen::MatrixXd>& factor,
+                 std::span<const Eigen::Index> sizes, Eigen::Index first, Eigen::MatrixXd& columns);
+
 // Solves ridge regression exactly on leading parts of a sample. The Cholesky factor of a leading
 // block is the leading block of the factor, so one factorisation serves many sizes.
 class RidgeTrainer final : public Trainer {
@@ -26,11 +31,16 @@ class RidgeTrainer final : public Trainer {
   [[nodiscard]] Students Train(const GaussianFeatures& features, RandomStream& random,
                                const Checkpoint& checkpoint) const override;
 
+  // The same on a given sample, whose inputs it scales in place. Inputs that are not `whitened` and
+  // Gaussian may be singular, and where they nearly are the outcome is left empty.
+  [[nodiscard]] Students Fit(const Eigen::VectorXd& eigenvalues, Sample& sample, bool whitened,
+                             const Checkpoint& checkpoint) const;
+
  private:
   Eigen::Index dimension_;
-  std::vector<double> noises_;  // By problem.
-  std::vector<Batch> dual_;     // Sizes up to the dimension.
-  std::vector<Batch> primal_;   // The others, by their first size.
+  std::vector<Problem> problems_;
+  std::vector<Batch> dual_;    // Sizes up to the dimension.
+  std::vector<Batch> primal_;  // The others, by their first size.
 };
 
 }  // namespace replicurve

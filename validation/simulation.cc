@@ -12,6 +12,7 @@
 #include "support/numbers.h"
 #include "support/parallel.h"
 #include "support/refuse.h"
+#include "validation/architecture_trial.h"
 #include "validation/finite_levels.h"
 #include "validation/iterative_trainer.h"
 #include "validation/ridge_trainer.h"
@@ -28,7 +29,9 @@ double LargestSize(const Experiment& experiment) {
     Refuse("an experiment needs a problem, and a scale of at least 1");
   }
   for (const Problem& problem : experiment.problems) {
-    Check(experiment.spectrum, problem);
+    Problem of_inputs = problem;
+    if (experiment.features) of_inputs.ensemble = 0;
+    Check(experiment.spectrum, of_inputs);
     const auto shared = [](const Problem& one) {
       return std::tie(one.teacher.link, one.teacher.balance, one.teacher.prior, one.teacher.density,
                       one.intercept, one.bayes);
@@ -61,9 +64,9 @@ GaussianFeatures FeaturesOf(const Experiment& experiment) {
   const auto scale = static_cast<double>(experiment.scale);
   const double size = scale * unscaled_size;
   const Spectrum& spectrum = experiment.spectrum;
-  RequireSampleFits(
-      std::isinf(spectrum.rank()) ? listed : std::min(spectrum.rank(), spectrum.level_count()),
-      size);
+  RequireSampleFits(std::isinf(spectrum.rank()) ? (experiment.kernel ? 1 : listed)
+                                                : std::min(spectrum.rank(), spectrum.level_count()),
+                    size);
 
   std::vector<Level> levels = FiniteLevels(spectrum, static_cast<std::size_t>(listed));
   if (first.bayes && std::isinf(spectrum.rank())) {  // Modes so weak are not learned at all.
@@ -86,33 +89,63 @@ GaussianFeatures FeaturesOf(const Experiment& experiment) {
 std::unique_ptr<Trainer> TrainerFor(const Experiment& experiment, Eigen::Index dimension) {
   std::vector<Problem> problems = experiment.problems;
   for (Problem& problem : problems) problem.samples *= static_cast<double>(experiment.scale);
-  if (std::ranges::all_of(problems, &Problem::IsRidgeRegression))
+  const auto direct = [](const Problem& problem) {
+    return problem.IsRidgeRegression() && std::isinf(problem.time);
+  };
+  if (std::ranges::all_of(problems, direct))
     return std::make_unique<RidgeTrainer>(problems, dimension);
   if (!experiment.watched_levels.empty()) Refuse("errors by mode are for ridge regression only");
   return std::make_unique<IterativeTrainer>(std::move(problems), dimension);
 }
 
 // An experiment, ready to run.
-struct Bench {
-  explicit Bench(const Experiment& experiment)
-      : features(FeaturesOf(experiment)),
-        trainer(TrainerFor(experiment, features.dimension())),
-        result_bytes(sizeof(double) * static_cast<double>(features.dimension()) *
-                     static_cast<double>(experiment.problems.size())),
-        tally(features, experiment) {}
+class Bench {
+ public:
+  explicit Bench(const Experiment& experiment) {
+    static_cast<void>(LargestSize(experiment));
+    if (experiment.features || (experiment.kernel && !experiment.twin)) {
+      if (experiment.scale != 1 || !experiment.watched_levels.empty()) {
+        Refuse(
+            "scaling up and errors by mode are for Gaussian features, not for real kernels or "
+            "random features");
+      }
+      architecture_.emplace(experiment);
+    } else {
+      features_.emplace(FeaturesOf(experiment));
+      trainer_ = TrainerFor(experiment, features_->dimension());
+    }
+    tally_.emplace(features_ ? &*features_ : nullptr, experiment);
+  }
 
-  GaussianFeatures features;
-  std::unique_ptr<Trainer> trainer;
-  double result_bytes;
-  Tally tally;
+  [[nodiscard]] double WorkBytes() const {
+    return trainer_ ? trainer_->Bytes() : architecture_->Bytes();
+  }
+  [[nodiscard]] double ResultBytes() const {
+    const auto deviations = static_cast<double>(features_ ? features_->dimension() : 0);
+    return (sizeof(Outcome) + sizeof(double) * deviations) *
+           static_cast<double>(tally_->measurements().size());
+  }
+
+  [[nodiscard]] Students Run(RandomStream& random, const Checkpoint& checkpoint) const {
+    return trainer_ ? trainer_->Train(*features_, random, checkpoint)
+                    : architecture_->Run(random, checkpoint);
+  }
+
+  [[nodiscard]] Tally& tally() { return *tally_; }
+
+ private:
+  std::optional<GaussianFeatures> features_;
+  std::unique_ptr<Trainer> trainer_;
+  std::optional<ArchitectureTrial> architecture_;
+  std::optional<Tally> tally_;
 };
 
 int ThreadsThatFit(const std::deque<Bench>& benches, const SimulationOptions& options) {
   double work_bytes = 0;
   double result_bytes = 0;
   for (const Bench& bench : benches) {
-    work_bytes = std::max(work_bytes, bench.trainer->Bytes());
-    result_bytes += bench.result_bytes;
+    work_bytes = std::max(work_bytes, bench.WorkBytes());
+    result_bytes += bench.ResultBytes();
   }
   const double thread_bytes = work_bytes + (kWaitingResults + 1) * result_bytes;
   RequireMemory(thread_bytes, "the simulation");
@@ -136,15 +169,16 @@ Simulation Simulate(std::span<const Experiment> experiments, const SimulationOpt
     std::vector<Students> students;
     students.reserve(benches.size());
     for (const Bench& bench : benches) {
-      students.push_back(bench.trainer->Train(bench.features, random, checkpoint));
+      students.push_back(bench.Run(random, checkpoint));
     }
     return [&benches, students = std::move(students)]() mutable {
-      for (std::size_t i = 0; i < benches.size(); ++i) benches[i].tally.Add(std::move(students[i]));
+      for (std::size_t i = 0; i < benches.size(); ++i)
+        benches[i].tally().Add(std::move(students[i]));
     };
   };
   const BlasThreads serial_blas(1);
   Simulation simulation{.trials = RunInOrder(options.trials, threads, monitor, trial)};
-  for (const Bench& bench : benches) simulation.measurements.push_back(bench.tally.measurements());
+  for (Bench& bench : benches) simulation.measurements.push_back(bench.tally().measurements());
   return simulation;
 }
 

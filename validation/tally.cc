@@ -9,7 +9,7 @@ namespace replicurve {
 
 using Eigen::Index;
 
-Tally::Tally(const GaussianFeatures& features, const Experiment& experiment)
+Tally::Tally(const GaussianFeatures* features, const Experiment& experiment)
     : features_(features), experiment_(experiment), measurements_(experiment.problems.size()) {
   for (Measurement& measured : measurements_)
     measured.level_mse.resize(experiment.watched_levels.size());
@@ -31,10 +31,10 @@ void Tally::Add(Students students) {
   for (Index j = 0; j < students.deviations.cols(); ++j) {
     for (std::size_t i = 0; i < experiment_.watched_levels.size(); ++i) {
       const std::size_t level = experiment_.watched_levels[i];
-      const auto [first, width] = features_.coordinates(level);
+      const auto [first, width] = features_->coordinates(level);
       measurements_[j].level_mse[i].Add(
           width > 0 ? students.deviations.col(j).segment(first, width).squaredNorm()
-                    : features_.level(level).power);
+                    : features_->level(level).power);
     }
   }
   if (unpaired_) {
@@ -46,11 +46,11 @@ void Tally::Add(Students students) {
 }
 
 void Tally::AddPair(const Eigen::MatrixXd& first, const Eigen::MatrixXd& second) {
-  const auto on_teacher = features_.teacher().array() != 0;
+  const auto on_teacher = features_->teacher().array() != 0;
   for (Index j = 0; j < first.cols(); ++j) {
     const auto a = first.col(j).array();
     const auto b = second.col(j).array();
-    measurements_[j].bias.Add(on_teacher.select(a * b, 0).sum() + features_.unlearnable());
+    measurements_[j].bias.Add(on_teacher.select(a * b, 0).sum() + features_->unlearnable());
     measurements_[j].variance.Add(
         on_teacher.select((a - b).square(), a.square() + b.square()).sum() / 2);
   }

@@ -17,7 +17,8 @@ namespace replicurve {
 // by symmetry, and all of the error is variance.
 class Tally {
  public:
-  Tally(const GaussianFeatures& features, const Experiment& experiment);
+  // Without Gaussian features, students come with no deviations.
+  Tally(const GaussianFeatures* features, const Experiment& experiment);
 
   void Add(Students students);
   [[nodiscard]] const std::vector<Measurement>& measurements() const { return measurements_; }
@@ -25,7 +26,7 @@ class Tally {
  private:
   void AddPair(const Eigen::MatrixXd& first, const Eigen::MatrixXd& second);
 
-  const GaussianFeatures& features_;
+  const GaussianFeatures* features_;
   const Experiment& experiment_;
   std::vector<Measurement> measurements_;
   std::optional<Eigen::MatrixXd> unpaired_;

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <limits>
+#include <memory>
+
 #include "replicurve/loss.h"
 #include "replicurve/spectrum.h"
 
 namespace replicurve {
+
+class CovariateShift;
 
 // How labels come about. With z the teacher's output plus the label noise:
 enum class Link {
@@ -49,6 +54,13 @@ struct Problem {
   double temperature = 0;
   bool intercept = false;  // Unpenalised; otherwise b = 0.
   bool bayes = false;      // The Bayes-optimal student, which has no objective.
+
+  // These are for ridge regression. Gradient flow on the objective over the number of samples
+  // starts at w = 0 and stops at `time`. An ensemble averages students that share their data but
+  // not their random features; 0 asks for no ensemble, and so for no split of the variance.
+  double time = std::numeric_limits<double>::infinity();
+  double ensemble = 0;
+  std::shared_ptr<const CovariateShift> shift;
 
   // The square loss on a fixed linear teacher and nothing more, which has a closed form.
   [[nodiscard]] bool IsRidgeRegression() const;

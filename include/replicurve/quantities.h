@@ -20,6 +20,10 @@ struct Quantities {
   Value train_mse = kUnknown<Value>;
   Value bias = kUnknown<Value>;
   Value variance = kUnknown<Value>;
+  Value variance_data = kUnknown<Value>;
+  Value variance_noise = kUnknown<Value>;
+  Value variance_features = kUnknown<Value>;
+  Value shifted_mse = kUnknown<Value>;
   Value test_loss = kUnknown<Value>;
   Value train_loss = kUnknown<Value>;
   Value free_energy = kUnknown<Value>;

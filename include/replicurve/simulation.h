@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "replicurve/estimate.h"
+#include "replicurve/kernel.h"
 #include "replicurve/monitor.h"
 #include "replicurve/problem.h"
 #include "replicurve/quantities.h"
@@ -27,6 +29,12 @@ struct Experiment {
   // Multiplies the samples and every multiplicity, and divides the eigenvalues. That keeps all
   // ratios, so it tells a finite-size effect, which shrinks, from one that stays.
   std::size_t scale = 1;
+
+  // With a kernel, whose spectrum the above is, real inputs go through the real kernel. With
+  // features, the spectrum is that of their inputs. The Gaussian twin has the same covariances.
+  std::optional<KernelModel> kernel;
+  std::optional<RandomFeatures> features;
+  bool twin = false;
 
   std::vector<std::size_t> watched_levels;  // Positions in Spectrum::Levels, from 0.
 };

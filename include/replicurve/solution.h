@@ -24,6 +24,8 @@ struct Solution : Quantities<double> {
   double kappa = kUnknown<double>;  // The effective ridge, samples * resolution.
   double gamma = kUnknown<double>;  // df2 / samples
 
+  double local_exponent = kUnknown<double>;  // Filled in by a study that asks for it.
+
   // Of the Bayes-optimal student.
   Branch branch = Branch::kUnique;
   double informed_error_rate = kUnknown<double>;

@@ -8,6 +8,9 @@
 
 namespace replicurve {
 
+// The error that a search minimises.
+[[nodiscard]] double ErrorOf(const Problem& problem, const Solution& solution);
+
 // Solves any problem on one spectrum (docs/saddle-point.md). It remembers its last solutions, so
 // that a sweep is quick; the answers do not depend on the order, beyond their accuracy. Use one
 // for each thread. Each function throws InputError if Check(spectrum, problem) does.
@@ -23,7 +26,11 @@ class Solver {
   // By the general equations even for ridge regression, where Solve takes the closed form.
   [[nodiscard]] Solution SolveSaddlePoint(const Problem& problem);
 
-  // These two go by the error rate for classes, and otherwise by test_mse.
+  // These go by the error rate for classes, by shifted_mse under a shift, and otherwise by
+  // test_mse.
+
+  // The training time from 0 to infinity with the least error. NaN if the search fails.
+  [[nodiscard]] double BestTime(Problem problem);
 
   // The ridge from 0 to infinity, both included, with the least error. NaN if the search fails.
   [[nodiscard]] double BestRidge(Problem problem);

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <complex>
 #include <cstddef>
 #include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -50,6 +52,14 @@ struct SpectralSums {
   double power_g = 0;   // Includes the unlearnable power, where g = 1.
   double power_gg = 0;  // The bias; likewise.
   double power_hgg = 0;
+};
+
+// The same off the real axis, where |arg t| < pi.
+struct ComplexSums {
+  std::complex<double> modes_h;
+  std::complex<double> modes_hg;
+  std::complex<double> power_g;
+  std::complex<double> power_hg;
 };
 
 // df1 = whole + gained - lost, where `whole` counts the modes above t, `lost` sums their g, and
@@ -109,19 +119,26 @@ class Spectrum {
   // For finite t >= finest_resolution(); Sums also takes t = 0 on a finite spectrum. The relative
   // error is about 1e-13.
   [[nodiscard]] SpectralSums Sums(double t) const;
+  [[nodiscard]] ComplexSums Sums(std::complex<double> t) const;
   [[nodiscard]] SplitDimension Dimension(double t) const;
   [[nodiscard]] double LogDeterminant(double t) const;  // The sum over modes of ln(1 + eta / t).
 
+  // For random features: the sums of their inputs, at the resolution of the mean student over all
+  // draws of the features.
+  [[nodiscard]] std::optional<SpectralSums> InputSums(double t) const;
+
   // The uncompressed levels, largest eigenvalue first: `most` of them, or all if there are fewer.
-  [[nodiscard]] double level_count() const;  // May be kInfinite.
+  [[nodiscard]] double level_count() const;  // May be kInfinite; 0 for random features.
   [[nodiscard]] std::vector<Level> Levels(std::size_t most) const;
+  [[nodiscard]] std::vector<Level> LevelsAsGiven() const;  // All, of a finite spectrum.
+  [[nodiscard]] bool listed() const;  // It was made from a list, and not from a formula.
   [[nodiscard]] Tail TailAfter(std::size_t levels) const;  // For an infinite spectrum only.
 
+  // For the library's own sources.
   struct Contents;
-
- private:
   explicit Spectrum(std::shared_ptr<const Contents> contents);
 
+ private:
   std::shared_ptr<const Contents> contents_;
   double power_scale_ = 1;
 };

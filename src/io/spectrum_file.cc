@@ -194,7 +194,9 @@ LevelRows RowsOf(Sheet sheet) {
                return fmt::format("{}, line {}", name, lines[row]);
              });
   for (std::size_t column = 0; column < sheet.header.size(); ++column) {
-    if (std::ranges::find(columns, column) != columns.end()) continue;
+    const bool derived =
+        sheet.header[column] == "degree" || sheet.header[column] == "cumulative_power";
+    if (derived || std::ranges::find(columns, column) != columns.end()) continue;
     rows.notes.push_back(
         fmt::format("{}: the column '{}' is not used", sheet.name, sheet.header[column]));
   }

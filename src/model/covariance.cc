@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
+#include "replicurve/shift.h"
 #include "support/lapack.h"
 #include "support/memory.h"
 #include "support/numbers.h"
@@ -124,10 +127,16 @@ class Whitening {
     const Decomposition eigen = SymmetricEigen(std::move(balanced.matrix));
     const Index rank = NumericalRank(eigen.values, balanced, "the covariance");
     if (rank == 0) Refuse("the covariance is zero");
-    graded_ = balanced.graded;
+
     scales_ = std::move(balanced.scales);
     values_ = eigen.values.tail(rank);
     vectors_ = eigen.vectors.rightCols(rank);
+    eigenvalues_ = values_;
+    if (balanced.graded) {
+      Decomposition svd = GradedSvd(Factor());
+      eigenvalues_ = svd.values.cwiseAbs2();
+      rotation_ = std::move(svd.vectors);
+    }
   }
 
   // E z y, for y = weights . x.
@@ -145,18 +154,25 @@ class Whitening {
     return along.cwiseQuotient(values_.cwiseSqrt());
   }
 
-  [[nodiscard]] Spectrum ToSpectrum(VectorXd teacher, double unlearnable) const {
-    VectorXd eigenvalues = values_;
-    if (graded_) {
-      const Decomposition svd =
-          GradedSvd(scales_.asDiagonal() * vectors_ * values_.cwiseSqrt().asDiagonal());
-      eigenvalues = svd.values.cwiseAbs2();
-      teacher = svd.vectors.transpose() * teacher;
-    }
-    std::vector<Level> levels;
-    for (Index k = 0; k < eigenvalues.size(); ++k) {
-      levels.push_back({eigenvalues(k), Square(teacher(k))});
-    }
+  // Rows turned from the coordinates z to the covariance's eigenvectors.
+  [[nodiscard]] MatrixXd AlongModes(const MatrixXd& rows) const {
+    return rotation_.size() > 0 ? rows * rotation_ : rows;
+  }
+
+  // Column k is the weight vector whose output is mode k, with variance 1.
+  [[nodiscard]] MatrixXd UnitWeights() const {
+    return AlongModes(Factor()) * eigenvalues_.cwiseInverse().asDiagonal();
+  }
+
+  [[nodiscard]] std::vector<Level> Levels(const VectorXd& teacher) const {
+    const VectorXd along = AlongModes(teacher.transpose()).transpose();
+    std::vector<Level> levels(along.size());
+    for (Index k = 0; k < along.size(); ++k) levels[k] = {eigenvalues_(k), Square(along(k))};
+    return levels;
+  }
+
+  [[nodiscard]] Spectrum ToSpectrum(const VectorXd& teacher, double unlearnable) const {
+    std::vector<Level> levels = Levels(teacher);
     const auto zeros = static_cast<double>(scales_.size() - values_.size());
     if (zeros > 0 || unlearnable > 0) levels.push_back({0, unlearnable, std::max(zeros, 1.0)});
     std::vector<std::string> notes;
@@ -167,13 +183,57 @@ class Whitening {
   }
 
  private:
-  bool graded_ = false;
+  [[nodiscard]] MatrixXd Factor() const {
+    return scales_.asDiagonal() * vectors_ * values_.cwiseSqrt().asDiagonal();
+  }
+
+  VectorXd eigenvalues_;
+  MatrixXd rotation_;  // Empty if z is along the eigenvectors already.
+
   VectorXd scales_;
   VectorXd values_;
   MatrixXd vectors_;
 };
 
+void CheckDefinite(const MatrixXd& matrix, std::string_view name) {
+  Balanced balanced(matrix);
+  NumericalRank(SymmetricEigenvalues(std::move(balanced.matrix)), balanced, name);
+}
+
 }  // namespace
+
+CovariateShift::CovariateShift(const MatrixXd& covariance, const VectorXd& teacher_weights,
+                               const MatrixXd& test_covariance) {
+  CheckSymmetric(covariance, "the covariance");
+  CheckSymmetric(test_covariance, "the test covariance");
+  CheckWeights(teacher_weights, covariance, "the covariance");
+  CheckWeights(teacher_weights, test_covariance, "the test covariance");
+  CheckDefinite(test_covariance, "the test covariance");
+  const Whitening whitening(covariance);
+  const VectorXd teacher = whitening.FromWeights(teacher_weights);
+  const VectorXd along = whitening.AlongModes(teacher.transpose()).transpose();
+  const std::vector<Level> levels = whitening.Levels(teacher);
+  std::vector<Index> order(levels.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(),
+                    [&](Index k) { return std::tie(levels[k].eigenvalue, levels[k].power); });
+
+  const MatrixXd unit_weights = whitening.UnitWeights();
+  const VectorXd unseen =
+      teacher_weights - unit_weights * along;  // The teacher where the training inputs do not vary.
+  MatrixXd basis(unit_weights.rows(), unit_weights.cols());
+  for (const Index k : order) {
+    basis.col(std::ssize(levels_)) = std::copysign(1.0, along(k)) * unit_weights.col(k);
+    levels_.push_back(levels[k]);
+  }
+  form_ = basis.transpose() * test_covariance * basis;
+  ratios_ = form_.diagonal().cwiseMax(0);
+  const VectorXd unseen_output = basis.rows() > basis.cols() ? VectorXd(test_covariance * unseen)
+                                                             : VectorXd::Zero(unseen.size());
+  pull_ = basis.transpose() * unseen_output;
+  constant_ = unseen.dot(unseen_output);
+  Compress();
+}
 
 Spectrum SpectrumOfCovariance(const MatrixXd& covariance, const VectorXd& teacher_weights) {
   CheckSymmetric(covariance, "the covariance");
@@ -196,12 +256,11 @@ Spectrum SpectrumOfCovariance(const MatrixXd& covariance, const VectorXd& teache
            cross_covariance.cols());
   }
   CheckFinite(cross_covariance, "the cross-covariance");
-  Balanced balanced(teacher_covariance);
-  NumericalRank(SymmetricEigenvalues(std::move(balanced.matrix)), balanced, kTeacher);
+  CheckDefinite(teacher_covariance, kTeacher);
 
   const Whitening whitening(covariance);
   const double variance = std::max(teacher_weights.dot(teacher_covariance * teacher_weights), 0.0);
-  VectorXd teacher = whitening.FromCorrelation(cross_covariance * teacher_weights, variance);
+  const VectorXd teacher = whitening.FromCorrelation(cross_covariance * teacher_weights, variance);
   const double unexplained = variance - teacher.squaredNorm();
   if (unexplained < -10 * kRounding * variance) {
     Refuse(
@@ -210,7 +269,7 @@ Spectrum SpectrumOfCovariance(const MatrixXd& covariance, const VectorXd& teache
         teacher.squaredNorm(), variance);
   }
   const bool exact = unexplained < 1e3 * kEpsilon * variance;
-  return whitening.ToSpectrum(std::move(teacher), exact ? 0 : unexplained);
+  return whitening.ToSpectrum(teacher, exact ? 0 : unexplained);
 }
 
 }  // namespace replicurve

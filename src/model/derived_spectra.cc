@@ -16,6 +16,8 @@ Spectrum Spectrum::ClassMean(double separation) const {
         "a mixture's mean lies along the teacher, so all of its power must be on positive "
         "eigenvalues");
   }
+  if (!contents_->decays && !listed())
+    Refuse("no theory here covers a mixture on a kernel or on random features");
   if (std::isinf(level_count())) {
     const auto [eigenvalue_decay, power_decay] = *contents_->decays;
     if (power_decay - 2 * eigenvalue_decay <= 1) {
@@ -40,11 +42,15 @@ Spectrum Spectrum::ClassMean(double separation) const {
 }
 
 Spectrum Spectrum::TeacherAsPrior() const {
+  constexpr std::size_t kMostDegrees = 1000;
   if (contents_->decays) {
     const double power_decay = contents_->decays->second;
     return PowerLaw(power_decay, power_decay, level_count()).WithSignal(signal());
   }
-  std::vector<Level> levels = Levels(std::numeric_limits<std::size_t>::max());
+  if (std::isinf(level_count()) && TailAfter(kMostDegrees).power > 0)
+    Refuse("the Bayes-optimal student on a kernel needs a target of finite degree");
+  std::vector<Level> levels =
+      Levels(std::isinf(level_count()) ? kMostDegrees : std::numeric_limits<std::size_t>::max());
   for (Level& level : levels)
     level.eigenvalue = level.eigenvalue > 0 ? level.power / level.multiplicity : 0;
   return Spectrum(std::move(levels));

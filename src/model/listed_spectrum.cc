@@ -110,10 +110,15 @@ void SurveyPart(const LevelRows& rows, std::size_t part, Survey& survey) {
   }
 }
 
-std::vector<Level> LeadingLevels(const LevelRows& rows, std::size_t count) {
+std::vector<Level> AllLevels(const LevelRows& rows) {
   std::vector<Level> levels(rows.count);
   rows.read(0, levels);
   std::ranges::transform(levels, levels.begin(), Cleaned);
+  return levels;
+}
+
+std::vector<Level> LeadingLevels(const LevelRows& rows, std::size_t count) {
+  std::vector<Level> levels = AllLevels(rows);
   std::ranges::sort(levels, std::greater(), [](const Level& level) {
     return std::tie(level.eigenvalue, level.power, level.multiplicity);
   });
@@ -133,13 +138,13 @@ std::shared_ptr<const Spectrum::Contents> Compress(LevelRows rows, int threads) 
   if (all.rank == 0) Refuse("{}: no eigenvalue is positive, here or below", rows.locate(0));
 
   auto contents = std::make_shared<Spectrum::Contents>();
-  contents->nodes = SpectralNodes(all.compressor.Finish(), all.rank);
-  if (!(all.rank + contents->nodes.trace() + contents->nodes.power() + all.unlearnable <=
+  contents->rank = all.rank;
+  contents->SetNodes(all.compressor.Finish());
+  if (!(all.rank + contents->trace + contents->learnable + all.unlearnable <=
         4 * Spectrum::kLargestTotal)) {
     Refuse("the spectrum's trace, power or rank exceeds {:g}", Spectrum::kLargestTotal);
   }
   contents->notes = rows.notes;
-  contents->rank = all.rank;
   contents->unlearnable = all.unlearnable;
   contents->largest_eigenvalue = all.eigenvalues.largest;
   contents->smallest_eigenvalue = all.smallest_eigenvalue;
@@ -153,8 +158,9 @@ std::shared_ptr<const Spectrum::Contents> Compress(LevelRows rows, int threads) 
         fmt::format("{} slightly negative power(s) taken as zero", all.powers.zeroed));
   }
   contents->level_count = static_cast<double>(rows.count);
-  contents->leading_levels = [rows = std::move(rows)](std::size_t count) {
-    return LeadingLevels(rows, count);
+  contents->rows = std::move(rows);
+  contents->leading_levels = [&own = contents->rows](std::size_t count) {
+    return LeadingLevels(own, count);
   };
   return contents;
 }
@@ -169,6 +175,15 @@ LevelRows RowsOf(std::vector<Level> levels, std::vector<std::string> notes) {
 }
 
 }  // namespace
+
+bool Spectrum::listed() const { return contents_->rows.count > 0; }
+
+std::vector<Level> Spectrum::LevelsAsGiven() const {
+  if (!listed()) return Levels(static_cast<std::size_t>(level_count()));
+  std::vector<Level> levels = AllLevels(contents_->rows);
+  for (Level& level : levels) level.power *= power_scale_;
+  return levels;
+}
 
 Spectrum::Spectrum(LevelRows rows, int threads) : Spectrum(Compress(std::move(rows), threads)) {}
 

@@ -22,6 +22,8 @@ void CheckValues(const Problem& problem) {
   CheckRange("the ridge", problem.ridge, 0, kInfinity);
   CheckRange("the noise variance", problem.noise, 0, kLargest);
   CheckRange("the L1 penalty", problem.l1, 0, kLargest);
+  CheckRange("the time", problem.time, 0, kInfinity);
+  CheckRange("the size of the ensemble", problem.ensemble, 0, kInfinity);
   CheckRange("the temperature", problem.temperature, 0, kLargest);
   CheckRange("the share of flipped labels", problem.teacher.flip, 0, 0.5);
   CheckRange("the share of outliers", problem.teacher.outliers, 0, 1);
@@ -94,6 +96,23 @@ void CheckPenalty(const Spectrum& spectrum, const Problem& problem) {
   }
 }
 
+void CheckVariants(const Spectrum& spectrum, const Problem& problem) {
+  const int variants = (std::isfinite(problem.time) ? 1 : 0) + (problem.ensemble > 0 ? 1 : 0) +
+                       (problem.shift ? 1 : 0);
+  if (variants > (problem.IsRidgeRegression() ? 1 : 0)) {
+    Refuse(
+        "a training time, an ensemble and a covariate shift are each for plain ridge regression, "
+        "and not together");
+  }
+  const bool random_features = spectrum.level_count() == 0;
+  if (problem.ensemble > 0 && !random_features) Refuse("an ensemble needs random features");
+  if (random_features && (problem.l1 > 0 || problem.bayes || problem.shift)) {
+    Refuse(
+        "no theory here covers random features with an L1 penalty, the Bayes-optimal student or a "
+        "covariate shift");
+  }
+}
+
 }  // namespace
 
 bool Problem::IsRidgeRegression() const {
@@ -103,6 +122,7 @@ bool Problem::IsRidgeRegression() const {
 
 void Check(const Spectrum& spectrum, const Problem& problem) {
   CheckValues(problem);
+  CheckVariants(spectrum, problem);
   if (problem.IsRidgeRegression()) return;
   if (problem.samples == 0)
     Refuse("the number of samples must be positive, except for plain ridge regression");

@@ -1,6 +1,7 @@
 #include "model/spectral_nodes.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace replicurve {
@@ -47,6 +48,40 @@ REPLICURVE_VECTORISED SpectralSums SumOver(Groups groups, double t) {
           .power_g = Total(power_g),
           .power_gg = Total(power_gg),
           .power_hgg = Total(power_hgg)};
+}
+
+// In units of |t|, with g = t / (eta + t). Far above t, h = 1 to rounding long before eta^2
+// overflows.
+REPLICURVE_VECTORISED ComplexSums ComplexSumOver(Groups groups, std::complex<double> t) {
+  struct Sum {
+    Lanes real;
+    Lanes imaginary;
+  };
+  std::array<Sum, 4> sums{};
+  const double unit = 1 / std::abs(t);
+  const double x = t.real() * unit;
+  const double y = t.imag() * unit;
+  for (const auto& [eigenvalue, multiplicity, power] : groups) {
+    const Lanes eta = eigenvalue * unit < 1e150 ? eigenvalue * unit : Lanes{} + 1e150;
+    const Lanes inverse = 1 / ((eta + x) * (eta + x) + y * y);
+    const Lanes h = eta * (eta + x) * inverse;
+    const Lanes g = (1 + eta * x) * inverse;
+    const Lanes odd = eta * y * inverse;  // Im g = -Im h
+    const Lanes hg_real = h * g + odd * odd;
+    const Lanes hg_imaginary = odd * (h - g);
+    sums[0].real += multiplicity * h;
+    sums[0].imaginary -= multiplicity * odd;
+    sums[1].real += multiplicity * hg_real;
+    sums[1].imaginary += multiplicity * hg_imaginary;
+    sums[2].real += power * g;
+    sums[2].imaginary += power * odd;
+    sums[3].real += power * hg_real;
+    sums[3].imaginary += power * hg_imaginary;
+  }
+  const auto total = [&sums](std::size_t i) {
+    return std::complex(Total(sums[i].real), Total(sums[i].imaginary));
+  };
+  return {total(0), total(1), total(2), total(3)};
 }
 
 REPLICURVE_VECTORISED SplitDimension SplitOver(Groups above, Groups below, double t) {
@@ -108,7 +143,7 @@ const SpectralNodes::Edge& SpectralNodes::EdgeAt(double eigenvalue) const {
 }
 
 const SpectralNodes::Edge& SpectralNodes::EdgeFarBelow(double t) const {
-  return EdgeAt(kFarBelow * std::min(t, edges_.front().centre));
+  return EdgeAt(kFarBelow * std::fmin(t, edges_.front().centre));
 }
 
 SpectralSums SpectralNodes::Sums(double t) const {
@@ -122,6 +157,18 @@ SpectralSums SpectralNodes::Sums(double t) const {
   sums.power_h += far_power_h;
   sums.power_hg += far_power_h;
   sums.power_hgg += far_power_h;
+  return sums;
+}
+
+ComplexSums SpectralNodes::Sums(std::complex<double> t) const {
+  const Edge& far = EdgeFarBelow(std::abs(t.real()) + std::abs(t.imag()));
+  ComplexSums sums = ComplexSumOver(Groups(groups_).first(far.group), t);
+  if (far.group == groups_.size()) return sums;
+  const std::complex<double> inverse = 1.0 / t;
+  sums.modes_h += far.trace_below * inverse;
+  sums.modes_hg += far.trace_below * inverse;
+  sums.power_g += far.power_below;
+  sums.power_hg += far.power_eigenvalue_below * (edges_.front().centre * inverse);
   return sums;
 }
 

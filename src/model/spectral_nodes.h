@@ -4,13 +4,13 @@
 #include <vector>
 
 #include "model/compressor.h"
-#include "replicurve/spectrum.h"
+#include "model/measure.h"
 #include "support/lanes.h"
 
 namespace replicurve {
 
 // Evaluates the sums over the positive eigenvalues of a compressed spectrum.
-class SpectralNodes {
+class SpectralNodes final : public Measure {
  public:
   // A band this far below t has h = eta / t and g = 1 to rounding, so it enters through its
   // totals. That keeps the cost of an infinite spectrum near that of a finite one.
@@ -22,14 +22,14 @@ class SpectralNodes {
     Lanes power;
   };
 
-  SpectralNodes() = default;
   SpectralNodes(std::span<const Band> bands, double rank);
 
   [[nodiscard]] double trace() const { return edges_.front().trace_below; }
   [[nodiscard]] double power() const { return edges_.front().power_below; }
-  [[nodiscard]] SpectralSums Sums(double t) const;
-  [[nodiscard]] SplitDimension Dimension(double t) const;
-  [[nodiscard]] double LogDeterminant(double t) const;
+  [[nodiscard]] SpectralSums Sums(double t) const override;
+  [[nodiscard]] ComplexSums Sums(std::complex<double> t) const override;
+  [[nodiscard]] SplitDimension Dimension(double t) const override;
+  [[nodiscard]] double LogDeterminant(double t) const override;
 
  private:
   // The upper edge of a band; the last is the lower edge of the spectrum.

@@ -33,6 +33,11 @@ class TableBuilder {
     } else {
       AddLevels();
     }
+    if (!prediction_.laws.empty()) {
+      AddNumbers("asymptotic_exponent",
+                 [&](std::size_t row) { return prediction_.laws[row].exponent; });
+      AddWords("regime", [&](std::size_t row) { return prediction_.laws[row].regime; });
+    }
     if (prediction_.bayes) {
       AddWords("branch", [&](std::size_t row) {
         return kBranchNames[static_cast<std::size_t>(prediction_.branches[row])];
@@ -46,9 +51,11 @@ class TableBuilder {
       });
     }
     AddWords("status", [&](std::size_t row) {
-      return measured_ != nullptr && IsHardPhase(PointOf(row).theory)
-                 ? "approximate"
-                 : Name(prediction_.statuses[IndexOf(row)]);
+      const Status status = prediction_.statuses[IndexOf(row)];
+      const bool outside = measured_ != nullptr &&
+                           (IsHardPhase(PointOf(row).theory) ||
+                            prediction_.approximate[IndexOf(row) / prediction_.block_size] != 0);
+      return outside && status == Status::kOk ? "approximate" : Name(status);
     });
     return std::move(result_);
   }
@@ -90,12 +97,14 @@ class TableBuilder {
   void AddParameters() {
     AddByPoint("samples", prediction_.samples);
     if (!prediction_.bayes) AddByPoint("ridge", prediction_.ridges);
+    if (!prediction_.widths.empty()) AddByPoint("width", prediction_.widths);
     const std::vector<Grid::Axis>& axes = prediction_.grid.axes();
     for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
       const auto value = [&](std::size_t row) { return axis->At(IndexOf(row)); };
-      if (axis->column == "ridge") {
+      if (axis->column == "ridge" || axis->column == "time") {
+        if (axis->column == "time") AddByPoint("time", prediction_.times);
         if (std::ranges::count(axis->values, kBest) == 0) continue;
-        AddWords("ridge_choice",
+        AddWords(axis->column + "_choice",
                  [&](std::size_t row) { return value(row) == kBest ? "best" : "given"; });
       } else if (axis->column != "samples" &&
                  (axis->values.size() > 1 || axis == axes.rbegin() || axis->column == "scale")) {
@@ -147,16 +156,19 @@ class TableBuilder {
       const std::size_t scale_offset =
           scales == nullptr ? 0 : scales->PositionAt(point) * scales->stride;
       const auto [estimate, scatter] = cell(row);
-      compared.push_back({.column = name,
-                          .point = point,
-                          .mode = ModeOf(row),
-                          .unscaled = first + row - scale_offset * rows_per_point_,
-                          .scale = scale,
-                          .theory = result_.table.columns.back().numbers[row],
-                          .measured = estimate,
-                          .rounding = (problem.IsRidgeRegression() ? 1e-18 : 1e-7) * label_variance,
-                          .scatter = scatter,
-                          .spare_samples = scale * theory.spare_samples});
+      compared.push_back(
+          {.column = name,
+           .point = point,
+           .mode = ModeOf(row),
+           .unscaled = first + row - scale_offset * rows_per_point_,
+           .scale = scale,
+           .theory = result_.table.columns.back().numbers[row],
+           .measured = estimate,
+           .rounding =
+               (problem.IsRidgeRegression() && !prediction_.grid.Find("time") ? 1e-18 : 1e-7) *
+               label_variance,
+           .scatter = scatter,
+           .spare_samples = scale * theory.spare_samples});
       const bool mostly_converged = 4 * measured_->points[point].unconverged <= measured_->trials;
       if (theory.status == Status::kOk && mostly_converged &&
           (!IsHardPhase(theory) || name.starts_with("uninformed"))) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "study/commands.h"
@@ -19,12 +20,16 @@ bool IsSolved(const Point& point) {
 void Measure(const Options& options, const Source& source, const Prediction& prediction,
              const Monitor& monitor, Measured& measured) {
   const Grid& grid = prediction.grid;
-  const std::size_t run = grid.Find("scale") ? grid.Find("scale")->stride : prediction.block_size;
+  const Grid::Axis* splits = grid.Find(grid.Find("scale") != nullptr ? "scale" : "twin");
+  const std::size_t run = splits != nullptr ? splits->stride : prediction.block_size;
   std::vector<Experiment> experiments;
   std::vector<std::size_t> simulated;
   for (std::size_t first = 0; first < grid.size(); first += run) {
-    Experiment experiment{.spectrum = source.At(grid, first),
+    Experiment experiment{.spectrum = source.InputsAt(grid, first),
                           .scale = static_cast<std::size_t>(grid.ValueOr("scale", first, 1)),
+                          .kernel = source.architecture().KernelAt(grid, first),
+                          .features = source.architecture().FeaturesAt(grid, first),
+                          .twin = grid.ValueOr("twin", first, 0) == 1,
                           .watched_levels = prediction.levels};
     for (std::size_t point = first; point < first + run; ++point) {
       if (!IsSolved(prediction.points[point])) continue;
@@ -68,16 +73,21 @@ Table SmoothTheory(Plan plan, const Source& source, const Table& table, const st
       table.Find("kappa") != nullptr || plan.fixed.bayes ? 500 : 150;
   constexpr std::size_t kMostRows = 20000;
   const auto swept = std::ranges::find(plan.sweeps, along, &NamedSweep::column);
-  if (swept == plan.sweeps.end() || swept->sweep.whole()) return {};
+  if (swept == plan.sweeps.end() || (swept->sweep.whole() && along != "width") || along == "twin")
+    return {};
+  if (source.architecture().has_kernel() && (along == "length_scale" || along == "smoothness"))
+    return {};  // Too slow, or discrete.
   std::vector<double> values = swept->sweep.Values();
   const std::size_t parts = std::min(points_per_curve / values.size(), kMostRows / table.rows());
   if (parts < 2) return {};
-  if (along == plan.sweeps.back().column && plan.simulated) {
+  if (along == plan.sweeps.back().column && plan.whole_samples) {
     if (along == "samples") std::ranges::transform(values, values.begin(), round);
-    plan.simulated = false;
+    plan.whole_samples = false;
   }
   if (along == "samples" || along == "sample_ratio") {  // The interpolation peak may be a pole.
-    const double peak = along == "samples" ? source.At(Grid(source.sweeps()), 0).rank() : 1;
+    const Grid grid(source.sweeps());
+    const double peak =
+        source.At(grid, 0).rank() / (along == "samples" ? 1 : source.InputsAt(grid, 0).rank());
     if (std::ranges::min(values) < peak && peak < std::ranges::max(values)) values.push_back(peak);
   }
   swept->sweep = Sweep(Refined(std::move(values), parts));
@@ -118,6 +128,30 @@ void ReportUnconverged(const Prediction& prediction, const Measured& measured, R
                   measured.trials));
 }
 
+// Real inputs and their Gaussian twin are judged apart. The twin has the finite-size shift alone,
+// so it measures how much of the real inputs' gap that explains.
+std::string VerdictOn(std::vector<Comparison> comparisons, const Prediction& prediction,
+                      bool has_twin) {
+  const auto describe = [&](std::size_t point) { return prediction.Describe(point); };
+  const Grid::Axis* twin = prediction.grid.Find("twin");
+  if (twin == nullptr || twin->values.size() == 1)
+    return Verdict(comparisons, describe, has_twin ? "--inputs both" : "");
+  const auto of_twin = std::ranges::stable_partition(
+      comparisons, [&](const Comparison& one) { return twin->At(one.point) == 0; });
+  const std::span real(comparisons.begin(), of_twin.begin());
+  std::map<std::pair<std::string_view, std::size_t>, double> shifts;
+  for (const Comparison& one : of_twin) {
+    shifts[{one.column, one.point - twin->stride}] =
+        std::abs(one.measured.mean() - one.theory) + one.measured.standard_error();
+  }
+  for (Comparison& one : real) {
+    if (const auto shift = shifts.find({one.column, one.point}); shift != shifts.end())
+      one.AllowShift(shift->second);
+  }
+  return Verdict(real, describe, "a larger problem") + ". For the Gaussian twin, " +
+         Verdict(of_twin, describe, "a larger problem");
+}
+
 void Validate(const Options& options, const Source& source, const Prediction& prediction,
               const Monitor& monitor, Result& result) {
   Measurement nothing;
@@ -132,7 +166,8 @@ void Validate(const Options& options, const Source& source, const Prediction& pr
   CurveTable compared = Tabulate(prediction, &measured);
   result.table = std::move(compared.table);
   result.verdict =
-      Verdict(compared.comparisons, [&](std::size_t point) { return prediction.Describe(point); });
+      VerdictOn(compared.comparisons, prediction,
+                source.architecture().has_kernel() || source.architecture().has_features());
   ReportUnconverged(prediction, measured, result);
   const auto unbounded = std::ranges::find_if(compared.comparisons, [](const Comparison& one) {
     return std::isinf(one.measured.mean()) && std::isfinite(one.theory);

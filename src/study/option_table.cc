@@ -38,6 +38,7 @@ constexpr unsigned kTables = kSources | kThreshold;
 constexpr unsigned kAll = kTables | kPlot;
 
 constexpr std::string_view kFeatures = "Features and teacher (one source)";
+constexpr std::string_view kArchitecture = "Kernels and random features";
 constexpr std::string_view kLabels = "Labels";
 constexpr std::string_view kStudent = "Student";
 constexpr std::string_view kSize = "Training set (one of these)";
@@ -45,8 +46,9 @@ constexpr std::string_view kSimulation = "Simulation";
 constexpr std::string_view kOutput = "Output";
 constexpr std::string_view kFigure = "Figure";
 
-constexpr Domain kCount = {.least = 1, .most = Spectrum::kMostModes, .whole = true};
-constexpr Domain kAmount = {.most = Spectrum::kLargestTotal};
+constexpr Bounds kCount = {.least = 1, .most = Spectrum::kMostModes, .whole = true};
+constexpr Bounds kDimension = {.least = 1, .most = 1e5, .whole = true};
+constexpr Bounds kAmount = {.most = Spectrum::kLargestTotal};
 
 // clang-format off
 constexpr auto kOptions = std::to_array<OptionSpec>({
@@ -70,8 +72,36 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"cross-covariance", "FILE", kInput, kSources, kFeatures,
      "A row for each feature of the student, a column for each of the teacher",
      "", "teacher-covariance"},
+    {"sphere", "D", kSweep, kSources, kFeatures,
+     "Inputs on the sphere of radius sqrt(D), seen through a --kernel", "", "", kDimension},
+    {"hypercube", "D", kSweep, kSources, kFeatures, "Inputs in {-1, +1}^D", "", "", kDimension},
+    {"gaussian", "D", kSweep, kSources, kFeatures, "Standard normal inputs", "", "", kDimension},
+    {"test-spectrum", "FILE", kInput, kCurves, kFeatures,
+     "A covariate shift: the test inputs' eigenvalue for each level of the source"},
+    {"test-covariance", "FILE", kInput, kCurves, kFeatures,
+     "A covariate shift: the test inputs' covariance", "", "covariance"},
     {"signal", "RHO", kSweep, kTables, kFeatures,
      "Rescale the teacher to this variance", "", "", kAmount},
+
+    {"kernel", "linear|poly|rbf|laplace|matern|nngp|ntk", kChoice, kSources, kArchitecture, "One of"},
+    {"degree", "P", kSweep, kSources, kArchitecture,
+     "The kernel (1 + x.x'/D)^P (default: 2)", "", "", {.least = 1, .most = 300, .whole = true}},
+    {"coefficients", "C0,C1,...", kText, kSources, kArchitecture,
+     "Any polynomial kernel in x.x'/D", "", "", {.least = -1e100}},
+    {"length-scale", "L", kSweep, kSources, kArchitecture,
+     "Of rbf, laplace and matern (default: sqrt(D))", "", "", {.least = 1e-6, .most = 1e6}},
+    {"smoothness", "NU", kSweep, kSources, kArchitecture, "Of matern (default: 1.5)"},
+    {"target-power", "P0,P1,...", kText, kSources, kArchitecture,
+     "The target's power in each degree (default: 0,1)"},
+    {"target", "relu|erf|tanh|sign|fourier", kChoice, kSources, kArchitecture,
+     "Or a function of one random direction"},
+    {"width", "F", kSweep, kCurves, kArchitecture, "Train on F random features", "", "", kCount},
+    {"activation", "relu|erf|tanh|sign|fourier", kChoice, kSources, kArchitecture,
+     "Of random features, which are otherwise linear; or of nngp and ntk, otherwise relu"},
+    {"depth", "L", kSweep, kSources, kArchitecture,
+     "Their hidden layers (default: 1)", "", "", {.least = 1, .most = 1000, .whole = true}},
+    {"ensemble", "K", kSweep, kCurves, kArchitecture,
+     "Average K draws of the features, and split the variance", "", "width", kCount},
 
     {"teacher", "linear|sign|logit|abs|outliers", kChoice, kLabelled, kLabels,
      "The link, by default sign for a loss on classes and otherwise linear"},
@@ -102,6 +132,12 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"intercept", "", kFlag, kLabelled, kStudent, "Add an unpenalised intercept"},
     {"temperature", "T", kSweep, kCurves, kStudent,
      "Draw the student with the weight exp(-objective / T)"},
+    {"time", "T|best", kSweep, kCurves, kStudent,
+     "Train by gradient flow, and stop at this time", "", "", {.best = true}},
+    {"input-noise", "S2", kSweep, kCurves, kStudent,
+     "Train with fresh noise of this variance on each feature"},
+    {"dropout", "P", kSweep, kCurves, kStudent,
+     "Train with this share of the features dropped", "", "", {.most = 0.999}},
     {"bayes", "", kFlag, kCurves, kStudent, "The Bayes-optimal student"},
     {"margin", "K", kSweep, kThreshold, kStudent,
      "The margin that a capacity demands (default: 0)", "", "", {.most = 10}},
@@ -111,11 +147,15 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"target-mse", "E", kSweep, kCurves, kSize,
      "The least size whose test_mse is at most E", "", "", kAmount},
     {"target-error-rate", "E", kSweep, kCurves, kSize, "Likewise for classes", "", "", {.most = 1}},
+    {"budget", "C", kSweep, kPredict, kSize,
+     "Split samples x width = C in the best way", "", "", {.least = 1, .most = 1e15}},
 
     {"trials", "T", kNumber, kValidate, kSimulation,
      "Independent training sets", "20", "", {.least = 1, .most = 1e12, .whole = true}},
     {"seed", "S", kNumber, kValidate, kSimulation,
      "The same seed gives the same numbers", "0", "", {.most = 9e15, .whole = true}},
+    {"inputs", "real|gaussian|both", kChoice, kValidate, kSimulation,
+     "For a kernel or random features: the real thing (the default), its Gaussian twin, or both"},
     {"scale", "K", kSweep, kValidate, kSimulation,
      "Multiply samples and modes by K. With 1,4 a finite-size shift shrinks, a real one stays",
      "", "", {.least = 1, .most = 1e6, .whole = true}},
@@ -123,6 +163,8 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"by-mode", "K|all", kText, kCurves, kOutput,
      "A row for the error in each of these levels; 1 has the largest eigenvalue",
      "", "", {.least = 1, .most = 1e7, .whole = true}},
+    {"exponent", "samples|width|time", kChoice, kCurves, kOutput,
+     "Add the error's local scaling exponent along one of"},
     {"levels", "K", kNumber, kSpectrum, kOutput,
      "List this many levels of an infinite spectrum, and fold the rest into one (default: 1000)",
      "", "", {.least = 1, .most = 1e7, .whole = true}},

@@ -43,7 +43,7 @@ struct OptionSpec {
   std::string_view help;
   std::string_view fallback = {};  // The default.
   std::string_view needs = {};     // An option without which this one would be ignored.
-  Domain domain = {};
+  Bounds domain = {};
 };
 
 [[nodiscard]] std::span<const CommandSpec> CommandTable();

@@ -22,6 +22,35 @@ double AllLevels(const Source& source) {
   return count;
 }
 
+bool AsksForBest(const Options& options, const std::string& name) {
+  return options.TextOr(name, "").find("best") != std::string::npos;
+}
+
+void RefuseContradictions(const Options& options, const Source& source, const Plan& plan) {
+  const Architecture& architecture = source.architecture();
+  const bool searches = AsksForBest(options, "ridge") || plan.size == Plan::Size::kTarget;
+  if (options.Has("inputs") && !architecture.has_kernel() && !architecture.has_features())
+    Refuse("--inputs needs a kernel or --width");
+  if (AsksForBest(options, "time") && searches)
+    Refuse("--time best does not combine with a best ridge or a target");
+  for (const char* name : {"input-noise", "dropout"}) {
+    if (options.Has(name) && (searches || !plan.fixed.loss.is_square() || plan.fixed.bayes)) {
+      Refuse("--{} is a ridge only for the square loss, and combines with no best ridge or target",
+             name);
+    }
+  }
+  if (options.Has("dropout") && !options.Has("isotropic") && !architecture.has_features()) {
+    Refuse("--dropout is a ridge only for features of equal variance: --isotropic, or --width");
+  }
+  if (plan.exponent != "samples" && !plan.exponent.empty() && !options.Has(plan.exponent))
+    Refuse("--exponent {0} needs --{0}", plan.exponent);
+  options.RefuseWith("by-mode",
+                     {"time", "width", "budget", "exponent", "test-spectrum", "test-covariance"});
+  options.RefuseWith("inputs", {"scale"});
+  if (architecture.has_kernel() && options.Has("l1"))
+    Refuse("an L1 penalty needs features of its own, which a kernel lacks");
+}
+
 }  // namespace
 
 Plan::Plan(const Options& options, const Source& source)
@@ -30,14 +59,27 @@ Plan::Plan(const Options& options, const Source& source)
       simulated(options.command().command == kValidate),
       names_model(options.Given("loss") || options.Given("teacher")),
       threads(options.threads()) {
-  const std::string size =
-      options.OneOf({"samples", "sample-ratio", "target-mse", "target-error-rate"});
-  if (size.starts_with("target") && (size == "target-error-rate") != fixed.teacher.classifies()) {
+  const std::string sized_by =
+      options.OneOf({"samples", "sample-ratio", "target-mse", "target-error-rate", "budget"});
+  size = sized_by == "samples"        ? Size::kSamples
+         : sized_by == "sample-ratio" ? Size::kRatio
+         : sized_by == "budget"       ? Size::kBudget
+                                      : Size::kTarget;
+  exponent = options.TextOr("exponent", "");
+  fixed.shift = source.shift();
+  RefuseContradictions(options, source, *this);
+  if (options.Has("inputs")) {
+    const std::string& inputs = options.Text("inputs");
+    sweeps.push_back({"twin", Sweep(inputs == "both" ? std::vector{0.0, 1.0}
+                                                     : std::vector{inputs == "real" ? 0.0 : 1.0})});
+  }
+  if (size == Size::kTarget && (sized_by == "target-error-rate") != fixed.teacher.classifies()) {
     Refuse("a teacher of classes takes --target-error-rate, and one of real labels --target-mse");
   }
   for (NamedSweep& sweep :
        SweepsOf(options, {"scale", "huber-delta", "outlier-noise", "outliers", "flip", "noise",
-                          "temperature", "l1", "ridge", size.c_str()})) {
+                          "temperature", "l1", "input-noise", "dropout", "ensemble", "ridge",
+                          "time", sized_by.c_str()})) {
     sweeps.push_back(std::move(sweep));
   }
 

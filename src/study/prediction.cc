@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "replicurve/solver.h"
+#include "study/point_solver.h"
 #include "study/problem_options.h"
 #include "support/parallel.h"
 #include "support/refuse.h"
@@ -32,61 +32,84 @@ std::size_t PointsPerChunk(const Grid& grid, const Problem& widest) {
   const Grid::Axis* ridge = grid.Find("ridge");
   const bool searches = size.column.starts_with("target") ||
                         (ridge != nullptr && std::ranges::count(ridge->values, kBest) > 0);
+  if (size.column == "budget") return 1;
   if (!widest.IsRidgeRegression() && (searches || widest.temperature > 0)) return kSlowPoints;
   const std::size_t curve = size.values.size();
   return curve > kQuickPoints ? kQuickPoints : kQuickPoints / curve * curve;
 }
 
-// 1.1 * 100 is 110.00000000000001.
-double SnappedToWhole(double x) {
-  return std::abs(x - std::round(x)) <= 4 * kEpsilon * x ? std::round(x) : x;
+// Whether Gaussian equivalence fails. Only a simulation, which will show it, may go on then.
+bool BeyondEquivalence(const Plan& plan, const Spectrum& inputs,
+                       const std::optional<RandomFeatures>& features) {
+  const double concentration = features ? Concentration(inputs, *features) : 0;
+  if (concentration > kMostConcentration && !plan.simulated) {
+    Refuse(
+        "Gaussian equivalence fails for these nonlinear features: their inputs have only {:.3g} "
+        "effective dimensions, and it needs {}. 'validate' shows by how much",
+        1 / concentration, 1 / kMostConcentration);
+  }
+  return concentration > kMostConcentration;
 }
 
-// Completes a problem with the size and the ridge that a point asks for, and solves it.
-class PointSolver {
- public:
-  PointSolver(const Spectrum& spectrum, const Grid::Axis& size, bool whole_samples)
-      : solver_(spectrum),
-        rank_(spectrum.rank()),
-        size_(size),
-        by_ratio_(size.column == "sample_ratio"),
-        by_target_(size.column.starts_with("target")),
-        whole_samples_(whole_samples) {}
-
-  Solution Solve(std::size_t point, Problem& problem) {
-    const bool optimise = problem.ridge == kBest;
-    if (by_ratio_) {
-      if (std::isinf(rank_)) Refuse("--sample-ratio needs a finite spectrum; give --modes");
-      problem.samples = SnappedToWhole(size_.At(point) * rank_);
-    } else if (by_target_) {
-      const SampleSize found = solver_.SamplesForTarget(problem, size_.At(point), optimise);
-      problem.samples =
-          whole_samples_ ? std::max(std::ceil(SnappedToWhole(found.samples)), 1.0) : found.samples;
-      if (found.status != Status::kOk) {
-        if (optimise) problem.ridge = kNan;
-        return Solution(found.status);
-      }
-    }
-    if (whole_samples_) {
-      if (problem.samples < 0.5)
-        Refuse("validate needs at least one sample, not {}", problem.samples);
-      problem.samples = std::round(problem.samples);
-    }
-    if (optimise) problem.ridge = solver_.BestRidge(problem);
-    if (!std::isnan(problem.ridge)) return solver_.Solve(problem);
-    return Solution(problem.IsRidgeRegression() ? Status::kOutOfRange : Status::kNotConverged);
+// Any other loss, link or student feels the shape of the teacher's output, and a constant is not
+// Gaussian.
+void RefuseConstantTarget(const Problem& widest, const std::optional<KernelModel>& kernel,
+                          const Spectrum& inputs) {
+  if (!kernel || widest.IsRidgeRegression() ||
+      (widest.loss.is_square() && widest.teacher.link == Link::kLinear && !widest.intercept &&
+       !widest.bayes))
+    return;
+  if (kernel->target_index || inputs.Levels(1).front().power > 0) {
+    Refuse(
+        "no theory here covers a single-index target, or one with power in degree 0, except for "
+        "the square loss on real labels");
   }
+}
 
- private:
-  Solver solver_;
-  double rank_;
-  const Grid::Axis& size_;
-  bool by_ratio_;
-  bool by_target_;
-  bool whole_samples_;
-};
+ScalingLaw LawAt(const Plan& plan, const Grid& grid, std::size_t point) {
+  using Ridge = PowerLawProblem::Ridge;
+  const double ridge = grid.ValueOr("ridge", point, 0);
+  const double time = grid.ValueOr("time", point, kInfinity);
+  const double added = grid.ValueOr("input_noise", point, 0) + grid.ValueOr("dropout", point, 0);
+  return PredictScaling(
+      {.eigenvalue_decay = grid.Find("eigenvalue_decay")->At(point),
+       .power_decay = grid.Find("power_decay")->At(point),
+       .noisy = grid.Find("noise")->At(point) > 0,
+       .ridge = ridge == kBest ? Ridge::kOptimal
+                : ridge > 0    ? Ridge::kFixed
+                               : Ridge::kZero,
+       .bounded = grid.Find("width") != nullptr || std::isfinite(time) || added > 0},
+      plan.exponent);
+}
 
 }  // namespace
+
+void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spectrum& inputs,
+                             std::size_t begin, std::size_t end) {
+  const ProblemGrid problems(plan.fixed, grid);
+  std::optional<RandomFeatures> features = source.architecture().FeaturesAt(grid, begin);
+  PointSolver solver(plan, grid, inputs, features);
+  Problem problem = plan.fixed;
+  for (std::size_t point = begin; point < end; ++point) {
+    problems.MoveTo(point, problem);
+    const double asked_ridge = problem.ridge;
+    const Solution solution = solver.Solve(point, problem);
+    samples[point] = problem.samples;
+    ridges[point] = asked_ridge == kBest ? problem.ridge : asked_ridge;
+    statuses[point] = solution.status;
+    branches[point] = solution.branch;
+    if (!times.empty()) times[point] = problem.time;
+    if (!laws.empty()) laws[point] = LawAt(plan, grid, point);
+    if (!widths.empty()) {
+      widths[point] = features->width = solver.width();
+      static_cast<void>(BeyondEquivalence(plan, inputs, features));
+    }
+    for (std::size_t i = 0; i < columns.size(); ++i) values[i][point] = solution.*columns[i].theory;
+    if (!points.empty())
+      points[point] = {problem, solution,
+                       problem.teacher.classifies() ? 1 : inputs.signal() + problem.noise};
+  }
+}
 
 Prediction::Prediction(const Plan& plan, const Source& source)
     : grid(plan.sweeps),
@@ -95,46 +118,50 @@ Prediction::Prediction(const Plan& plan, const Source& source)
       bayes(plan.fixed.bayes),
       samples(grid.size()),
       ridges(grid.size()),
+      times(grid.Find("time") != nullptr ? grid.size() : 0),
+      widths(plan.size == Plan::Size::kBudget ? grid.size() : 0),
       statuses(grid.size()),
       branches(grid.size()),
       points(plan.simulated || !plan.levels.empty() ? grid.size() : 0),
       levels(plan.levels),
+      approximate(blocks()),
       watched(blocks()) {
   const ProblemGrid problems(plan.fixed, grid);
   const Problem widest = problems.Widest();
   if (!levels.empty() && !widest.IsRidgeRegression())
     Refuse("--by-mode is for plain ridge regression only");
-  columns = ResultColumns(widest, plan.names_model);
+  const Architecture& architecture = source.architecture();
+  const bool only_twin = grid.Find("twin") != nullptr && grid.Find("twin")->values.front() == 1;
+  columns = ResultColumns(widest, {.comparable = plan.names_model,
+                                   .gaussian = !architecture.has_features() &&
+                                               (only_twin || !architecture.has_kernel()),
+                                   .exponent = !plan.exponent.empty()});
+  const bool power_law = grid.Find("eigenvalue_decay") != nullptr && grid.Find("modes") == nullptr;
+  const Grid::Axis* time = grid.Find("time");
+  const bool searches_more = plan.size == Plan::Size::kBudget ||
+                             (time != nullptr && std::ranges::count(time->values, kBest) > 0);
+  const bool linear = !architecture.has_features() ||
+                      architecture.FeaturesAt(grid, 0)->activation == Activation::kLinear;
+  if (!plan.exponent.empty() && power_law && widest.IsRidgeRegression() && widest.ensemble <= 1 &&
+      linear && !searches_more)
+    laws.resize(grid.size());
   values.resize(columns.size());
   for (std::vector<double>& column : values) column.resize(grid.size());
 
-  const auto solve_points = [&](const Spectrum& spectrum, std::size_t begin, std::size_t end) {
-    PointSolver solver(spectrum, grid.axes().back(), plan.simulated);
-    Problem problem = plan.fixed;
-    for (std::size_t point = begin; point < end; ++point) {
-      problems.MoveTo(point, problem);
-      const Solution solution = solver.Solve(point, problem);
-      samples[point] = problem.samples;
-      ridges[point] = problem.ridge;
-      statuses[point] = solution.status;
-      branches[point] = solution.branch;
-      for (std::size_t i = 0; i < columns.size(); ++i)
-        values[i][point] = solution.*columns[i].theory;
-      if (!points.empty())
-        points[point] = {problem, solution,
-                         problem.teacher.classifies() ? 1 : spectrum.signal() + problem.noise};
-    }
-  };
   const std::size_t chunk_size = PointsPerChunk(grid, widest);
   const bool across_blocks = blocks() >= static_cast<std::size_t>(plan.threads);
   ParallelFor(blocks(), across_blocks ? plan.threads : 1, [&](std::size_t block) {
     const std::size_t first = block * block_size;
-    const Spectrum spectrum = source.At(grid, first);
-    watched[block] = Watch(spectrum, levels);
+    const Spectrum inputs = source.InputsAt(grid, first);
+    RefuseConstantTarget(widest, architecture.KernelAt(grid, first), inputs);
+    watched[block] = Watch(inputs, levels);
+    if (widths.empty())
+      approximate[block] =
+          static_cast<char>(BeyondEquivalence(plan, inputs, architecture.FeaturesAt(grid, first)));
     ParallelFor(BlockCount(block_size, chunk_size), across_blocks ? 1 : plan.threads,
                 [&](std::size_t chunk) {
-                  solve_points(spectrum, first + chunk * chunk_size,
-                               first + std::min((chunk + 1) * chunk_size, block_size));
+                  SolvePoints(plan, source, inputs, first + chunk * chunk_size,
+                              first + std::min((chunk + 1) * chunk_size, block_size));
                 });
   });
 }
@@ -144,7 +171,7 @@ std::string Prediction::Describe(std::size_t point) const {
   std::string text = fmt::format("{} = {:.10g}", size.column,
                                  size.column == "samples" ? samples[point] : size.At(point));
   for (const Grid::Axis& axis : grid.axes()) {
-    if (&axis == &size || axis.values.size() == 1) continue;
+    if (&axis == &size || axis.values.size() == 1 || axis.column == "twin") continue;
     text += axis.At(point) == kBest ? fmt::format(", {} = best", axis.column)
                                     : fmt::format(", {} = {:g}", axis.column, axis.At(point));
   }

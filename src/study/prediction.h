@@ -6,6 +6,7 @@
 
 #include "study/plan.h"
 #include "study/result_columns.h"
+#include "theory/scaling_law.h"
 
 namespace replicurve {
 
@@ -18,6 +19,9 @@ struct Point {
 // The theory at every point of a plan. Consecutive points share a spectrum, in blocks.
 struct Prediction {
   Prediction(const Plan& plan, const Source& source);
+
+  void SolvePoints(const Plan& plan, const Source& source, const Spectrum& inputs,
+                   std::size_t begin, std::size_t end);
 
   [[nodiscard]] std::size_t blocks() const { return grid.size() / block_size; }
 
@@ -32,12 +36,16 @@ struct Prediction {
   // By point.
   std::vector<double> samples;
   std::vector<double> ridges;
+  std::vector<double> times;     // If there is a time.
+  std::vector<double> widths;    // Under a budget.
+  std::vector<ScalingLaw> laws;  // On an infinite power law, with --exponent.
   std::vector<Status> statuses;
   std::vector<Branch> branches;
   std::vector<std::vector<double>> values;  // For each of `columns`.
   std::vector<Point> points;                // Only for a simulation, or errors by mode.
 
   std::vector<std::size_t> levels;          // The plan's.
+  std::vector<char> approximate;            // By block: outside the conditions of the theory.
   std::vector<std::vector<Level>> watched;  // Those levels, in each block.
 };
 

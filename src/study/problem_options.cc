@@ -73,6 +73,8 @@ ProblemGrid::ProblemGrid(Problem fixed, const Grid& grid) : fixed_(std::move(fix
       {"samples", [](Problem& p, double x) { p.samples = x; }},
       {"ridge", [](Problem& p, double x) { p.ridge = x; }},
       {"noise", [](Problem& p, double x) { p.noise = x; }},
+      {"time", [](Problem& p, double x) { p.time = x; }},
+      {"ensemble", [](Problem& p, double x) { p.ensemble = x; }},
       {"l1", [](Problem& p, double x) { p.l1 = x; }},
       {"temperature", [](Problem& p, double x) { p.temperature = x; }},
       {"huber_delta", [](Problem& p, double x) { p.loss = Loss::Huber(x); }},
@@ -93,7 +95,9 @@ void ProblemGrid::MoveTo(std::size_t point, Problem& problem) const {
 
 Problem ProblemGrid::Widest() const {
   Problem problem = fixed_;
-  for (const auto& [axis, set] : setters_) set(problem, std::ranges::max(axis->values));
+  for (const auto& [axis, set] : setters_) {
+    set(problem, axis->column == "time" ? 1 : std::ranges::max(axis->values));
+  }
   return problem;
 }
 

@@ -23,7 +23,7 @@ class ProblemGrid {
   [[nodiscard]] const Problem& fixed() const { return fixed_; }
   void MoveTo(std::size_t point, Problem& problem) const;
 
-  // With each number at its largest, so that it has every feature that some point has.
+  // Has every feature that some point has: each number at its largest, and any time finite.
   [[nodiscard]] Problem Widest() const;
 
  private:

@@ -32,8 +32,18 @@ class ColumnList {
   std::vector<ResultColumn> columns;
 };
 
-void AddRidgeRegression(ColumnList& list) {
-  list.Measured({"test_mse", "excess_mse", "train_mse", "bias", "variance", "free_energy"});
+void AddRidgeRegression(const Problem& problem, bool gaussian, ColumnList& list) {
+  list.Measured({"test_mse", "excess_mse"});
+  if (problem.ensemble > 0)
+    return list.Measured(
+        {"bias", "variance", "variance_data", "variance_noise", "variance_features"});
+  list.Measured({"shifted_mse"}, problem.shift != nullptr);
+  list.Measured({"train_mse"});
+  if (std::isfinite(problem.time)) return;
+  list.Measured({"bias", "variance"}, gaussian);
+  list.Predicted("bias", &S::bias);
+  list.Predicted("variance", &S::variance);
+  list.Measured({"free_energy"});
   list.Predicted("kappa", &S::kappa);
   list.Predicted("gamma", &S::gamma);
   list.Predicted("effective_dimension", &S::effective_dimension);
@@ -82,16 +92,18 @@ void AddSaddlePoint(const Problem& problem, ColumnList& list) {
 
 }  // namespace
 
-std::vector<ResultColumn> ResultColumns(const Problem& problem, bool comparable) {
+std::vector<ResultColumn> ResultColumns(const Problem& problem, const ColumnChoices& choices) {
   ColumnList list;
   if (problem.IsRidgeRegression()) {
-    AddRidgeRegression(list);
-    if (comparable) AddSaddlePoint(problem, list);
+    AddRidgeRegression(problem, choices.gaussian, list);
+    if (choices.comparable && problem.ensemble == 0 && std::isinf(problem.time))
+      AddSaddlePoint(problem, list);
   } else if (problem.bayes) {
     AddBayes(problem.teacher, list);
   } else {
     AddSaddlePoint(problem, list);
   }
+  list.Predicted("local_exponent", &S::local_exponent, choices.exponent);
   return list.columns;
 }
 
@@ -100,7 +112,7 @@ Scatter ScatterOf(const ResultColumn& column, const Problem& problem, const Solu
   const double own = solution.*column.theory;
   const double per_point = 1 / problem.samples;
   if (name == "excess_mse" || name == "variance") return {solution.test_mse, 0, 0};
-  if (name == "bias") return {solution.test_mse, kNan, 0};
+  if (name == "bias" || name.starts_with("variance_")) return {solution.test_mse, kNan, 0};
   if (name == "test_mse" && !std::isnan(solution.excess_mse))
     return {own, own - solution.excess_mse, 0};
   if (name == "train_error_rate") return {std::max(own, solution.test_error_rate), 0, per_point};

@@ -16,9 +16,15 @@ struct ResultColumn {
   Estimate Measurement::*measured = nullptr;
 };
 
-// The columns that apply to a problem, in the table's order. Ridge regression has its own, and
-// if `comparable` also those of the other losses.
-[[nodiscard]] std::vector<ResultColumn> ResultColumns(const Problem& problem, bool comparable);
+struct ColumnChoices {
+  bool comparable;  // Ridge regression also gets the columns of the other losses.
+  bool gaussian;    // The simulation knows the students' deviations, and so their bias.
+  bool exponent;
+};
+
+// The columns that apply to a problem, in the table's order.
+[[nodiscard]] std::vector<ResultColumn> ResultColumns(const Problem& problem,
+                                                      const ColumnChoices& choices);
 
 // What a verdict must know of a column's measurements.
 struct Scatter {

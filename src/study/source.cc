@@ -23,7 +23,20 @@ Eigen::MatrixXd MatrixOf(const Array& array) {
   return matrix;
 }
 
-Spectrum ReadCovariance(const Options& options) {
+std::vector<NamedSweep> PowerLawSweeps(const Options& options) {
+  const std::string& text = options.Text("power-law");
+  const std::vector<std::string> decays = Split(text, ',');
+  if (decays.size() != 2) Refuse("--power-law takes two exponents, as 1.5,2; not '{}'", text);
+  const Bounds& domain = FindOption("power-law").domain;
+  std::vector<NamedSweep> sweeps = {{"eigenvalue_decay", {decays[0], "power-law", domain, '/'}},
+                                    {"power_decay", {decays[1], "power-law", domain, '/'}}};
+  if (options.Has("modes")) sweeps.push_back({"modes", options.SweepOf("modes")});
+  return sweeps;
+}
+
+}  // namespace
+
+void Source::ReadCovariance(const Options& options) {
   const auto matrix = [&](const char* name) { return MatrixOf(ReadArray(options.Text(name))); };
   const Array covariance_file = ReadArray(options.Text("covariance"));
   const Array weights_file = ReadArray(options.Text("teacher-weights")).AsList();
@@ -36,66 +49,80 @@ Spectrum ReadCovariance(const Options& options) {
   const Eigen::VectorXd weights = MatrixOf(weights_file);
   // The last bits of the eigenvalues depend on the threads, and a seed promises the same numbers.
   const BlasThreads blas(options.command().command == kValidate ? 1 : options.threads());
-  if (!options.Has("cross-covariance")) return SpectrumOfCovariance(covariance, weights);
-  return SpectrumOfCovariance(covariance, weights, matrix("teacher-covariance"),
-                              matrix("cross-covariance"));
+  unscaled_ = options.Has("cross-covariance")
+                  ? SpectrumOfCovariance(covariance, weights, matrix("teacher-covariance"),
+                                         matrix("cross-covariance"))
+                  : SpectrumOfCovariance(covariance, weights);
+  if (options.Has("test-covariance"))
+    shift_ = std::make_shared<const CovariateShift>(covariance, weights, matrix("test-covariance"));
 }
 
-std::vector<NamedSweep> PowerLawSweeps(const Options& options) {
-  const std::string& text = options.Text("power-law");
-  const std::vector<std::string> decays = Split(text, ',');
-  if (decays.size() != 2) Refuse("--power-law takes two exponents, as 1.5,2; not '{}'", text);
-  const Domain& domain = FindOption("power-law").domain;
-  std::vector<NamedSweep> sweeps = {{"eigenvalue_decay", {decays[0], "power-law", domain, '/'}},
-                                    {"power_decay", {decays[1], "power-law", domain, '/'}}};
-  if (options.Has("modes")) sweeps.push_back({"modes", options.SweepOf("modes")});
-  return sweeps;
-}
-
-}  // namespace
-
-Source::Source(const Options& options) {
-  const std::string kind = options.OneOf({"isotropic", "power-law", "spectrum", "covariance"});
-  if (kind != "covariance" && options.Has("cross-covariance")) {
-    Refuse("--cross-covariance needs --covariance, not --{}", kind);
-  }
-  if (kind == "isotropic") {
-    sweeps_.push_back({"dimension", options.SweepOf(kind)});
-  } else if (kind == "power-law") {
-    sweeps_ = PowerLawSweeps(options);
-  } else if (kind == "covariance") {
-    from_files_ = ReadCovariance(options);
-  } else if (options.Has("spectrum-power")) {
-    from_files_ =
-        ReadSpectrum(options.Text(kind), options.Text("spectrum-power"), options.threads());
-  } else {
-    from_files_ = ReadSpectrum(options.Text(kind), options.threads());
-  }
+Source::Source(const Options& options)
+    : kind_(options.OneOf(
+          {"isotropic", "power-law", "spectrum", "covariance", "sphere", "hypercube", "gaussian"})),
+      architecture_(options, kind_) {
+  if (kind_ != "covariance" && options.Has("cross-covariance"))
+    Refuse("--cross-covariance needs --covariance, not --{}", kind_);
   for (const char* name : {"prior", "density"}) {
-    if (kind != "isotropic" && options.Has(name))
-      Refuse("--{} needs --isotropic, not --{}", name, kind);
+    if (kind_ != "isotropic" && options.Has(name))
+      Refuse("--{} needs --isotropic, not --{}", name, kind_);
   }
-  for (NamedSweep& sweep : SweepsOf(options, {"balance", "density", "mixture", "signal"}))
-    sweeps_.push_back(std::move(sweep));
+  options.RefuseWith("test-spectrum", {"covariance", "signal", "width", "budget", "scale"});
+  options.RefuseWith("test-covariance", {"cross-covariance", "signal", "width", "budget", "scale"});
+  const auto add_sweeps = [&](std::initializer_list<const char*> names) {
+    for (NamedSweep& sweep : SweepsOf(options, names)) sweeps_.push_back(std::move(sweep));
+  };
+  if (kind_ == "power-law") {
+    sweeps_ = PowerLawSweeps(options);
+  } else if (kind_ == "covariance") {
+    ReadCovariance(options);
+  } else if (kind_ == "spectrum") {
+    const std::string& file = options.Text(kind_);
+    unscaled_ = options.Has("spectrum-power")
+                    ? ReadSpectrum(file, options.Text("spectrum-power"), options.threads())
+                    : ReadSpectrum(file, options.threads());
+  } else {
+    sweeps_.push_back({"dimension", options.SweepOf(kind_)});
+  }
+  if (architecture_.has_kernel()) add_sweeps({"degree", "smoothness", "length-scale", "depth"});
+  if (!unscaled_ && GridSize(sweeps_) == 1) unscaled_ = Unscaled(Grid(sweeps_), 0);
+  add_sweeps({"balance", "density", "mixture", "signal"});
+  if (!architecture_.has_kernel()) add_sweeps({"depth"});
+  add_sweeps({"width"});
+
+  if (options.Has("test-spectrum")) {
+    if (!unscaled_) Refuse("--test-spectrum needs one spectrum for training, not a sweep");
+    const Eigen::MatrixXd test = MatrixOf(ReadArray(options.Text("test-spectrum")).AsList());
+    shift_ = std::make_shared<const CovariateShift>(
+        *unscaled_, std::vector(test.data(), test.data() + test.size()));
+  }
 }
 
 std::vector<std::string> Source::notes() const {
-  return from_files_ ? from_files_->notes() : std::vector<std::string>();
+  return unscaled_ ? unscaled_->notes() : std::vector<std::string>();
+}
+
+Spectrum Source::Unscaled(const Grid& grid, std::size_t point) const {
+  if (unscaled_) return *unscaled_;
+  if (const std::optional<KernelModel> model = architecture_.KernelAt(grid, point))
+    return KernelSpectrum(*model);
+  if (kind_ == "isotropic") return Spectrum::Isotropic(grid.Find("dimension")->At(point));
+  return Spectrum::PowerLaw(grid.Find("eigenvalue_decay")->At(point),
+                            grid.Find("power_decay")->At(point),
+                            grid.ValueOr("modes", point, Spectrum::kInfinite));
+}
+
+Spectrum Source::InputsAt(const Grid& grid, std::size_t point) const {
+  if (const auto* separation = grid.Find("mixture"))
+    return Unscaled(grid, point).ClassMean(separation->At(point));
+  const Grid::Axis* signal = grid.Find(grid.Find("signal") != nullptr ? "signal" : "density");
+  return signal == nullptr ? Unscaled(grid, point)
+                           : Unscaled(grid, point).WithSignal(signal->At(point));
 }
 
 Spectrum Source::At(const Grid& grid, std::size_t point) const {
-  const auto unscaled = [&] {
-    if (from_files_) return *from_files_;
-    if (const auto* dimension = grid.Find("dimension"))
-      return Spectrum::Isotropic(dimension->At(point));
-    return Spectrum::PowerLaw(grid.Find("eigenvalue_decay")->At(point),
-                              grid.Find("power_decay")->At(point),
-                              grid.ValueOr("modes", point, Spectrum::kInfinite));
-  };
-  if (const auto* separation = grid.Find("mixture"))
-    return unscaled().ClassMean(separation->At(point));
-  const Grid::Axis* signal = grid.Find(grid.Find("signal") != nullptr ? "signal" : "density");
-  return signal == nullptr ? unscaled() : unscaled().WithSignal(signal->At(point));
+  const std::optional<RandomFeatures> features = architecture_.FeaturesAt(grid, point);
+  return features ? FeatureSpectrum(InputsAt(grid, point), *features) : InputsAt(grid, point);
 }
 
 }  // namespace replicurve

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "replicurve/shift.h"
 #include "replicurve/spectrum.h"
-#include "study/grid.h"
-#include "study/options.h"
+#include "study/architecture_options.h"
 
 namespace replicurve {
 
@@ -16,14 +17,23 @@ class Source {
   explicit Source(const Options& options);  // Reads any files.
 
   [[nodiscard]] const std::vector<NamedSweep>& sweeps() const { return sweeps_; }
+  [[nodiscard]] const Architecture& architecture() const { return architecture_; }
+  [[nodiscard]] const std::shared_ptr<const CovariateShift>& shift() const { return shift_; }
   [[nodiscard]] std::vector<std::string> notes() const;
 
-  // At a point of any grid that includes those sweeps.
+  // At a point of any grid that includes those sweeps: before any random features, and after them.
+  [[nodiscard]] Spectrum InputsAt(const Grid& grid, std::size_t point) const;
   [[nodiscard]] Spectrum At(const Grid& grid, std::size_t point) const;
 
  private:
+  void ReadCovariance(const Options& options);
+  [[nodiscard]] Spectrum Unscaled(const Grid& grid, std::size_t point) const;
+
+  std::string kind_;
+  Architecture architecture_;
   std::vector<NamedSweep> sweeps_;
-  std::optional<Spectrum> from_files_;
+  std::optional<Spectrum> unscaled_;  // If no sweep changes it.
+  std::shared_ptr<const CovariateShift> shift_;
 };
 
 }  // namespace replicurve

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "study/commands.h"
 #include "study/source.h"
@@ -15,13 +17,20 @@ Level Folded(const Tail& tail) {
   return {tail.trace / modes, tail.power, modes};
 }
 
-Table TableOf(const std::vector<Level>& levels) {
+Table TableOf(const std::vector<Level>& levels, bool by_degree) {
   Table table{{{.name = "eigenvalue"}, {.name = "power"}, {.name = "multiplicity"}}};
   for (const Level& level : levels) {
     table.columns[0].numbers.push_back(level.eigenvalue);
     table.columns[1].numbers.push_back(level.power);
     table.columns[2].numbers.push_back(level.multiplicity);
   }
+  if (!by_degree) return table;
+  Column degree{.name = "degree", .numbers = std::vector<double>(levels.size())};
+  Column cumulative{.name = "cumulative_power", .numbers = table.columns[1].numbers};
+  std::iota(degree.numbers.begin(), degree.numbers.end(), 0);
+  std::partial_sum(cumulative.numbers.begin(), cumulative.numbers.end(),
+                   cumulative.numbers.begin());
+  table.columns.insert(table.columns.end(), {degree, cumulative});
   return table;
 }
 
@@ -48,12 +57,19 @@ Result RunSpectrum(const Options& options) {
   if (infinite) {
     levels.push_back(Folded(spectrum.TailAfter(levels.size())));
     result.notes.push_back(
-        fmt::format("the last row stands for every level after the first {}", count));
+        fmt::format("the last row stands for every level after the first {}", levels.size() - 1));
   }
-  result.table = TableOf(levels);
+  const bool kernel = source.architecture().has_kernel();
+  result.table = TableOf(levels, kernel);
   if (options.Has("plot")) {
     if (infinite) levels.pop_back();
-    result.figure.push_back({.table = TableOf(levels)});
+    constexpr double kMostDrawn = 1e9;  // Modes of a kernel; no training set resolves more.
+    double modes = 0;
+    if (kernel)
+      std::erase_if(levels, [&](const Level& level) {
+        return std::exchange(modes, modes + level.multiplicity) > kMostDrawn;
+      });
+    result.figure.push_back({.table = TableOf(levels, kernel)});
   }
   return result;
 }

@@ -10,12 +10,12 @@
 
 namespace replicurve {
 
-bool Domain::Contains(double value) const {
+bool Bounds::Contains(double value) const {
   return (best && value == kInfinity) ||
          (value >= least && value <= most && (!whole || IsWhole(value)));
 }
 
-std::string Domain::Describe() const {
+std::string Bounds::Describe() const {
   return fmt::format("a {}number from {:g} to {:g}{}", whole ? "whole " : "", least, most,
                      best ? ", or 'best'" : "");
 }
@@ -28,7 +28,7 @@ std::vector<std::string> Split(std::string_view text, char separator) {
 }
 
 Sweep::Range Sweep::ParseRange(std::string_view text, std::string_view option,
-                               const Domain& domain) {
+                               const Bounds& domain) {
   const auto value = [&](const std::string& word) {
     const std::optional<double> number = ParseNumber(word);
     if (!number || !domain.Contains(*number)) {
@@ -55,7 +55,7 @@ Sweep::Range Sweep::ParseRange(std::string_view text, std::string_view option,
   return range;
 }
 
-Sweep::Sweep(std::string_view text, std::string_view option, const Domain& domain, char separator)
+Sweep::Sweep(std::string_view text, std::string_view option, const Bounds& domain, char separator)
     : whole_(domain.whole) {
   for (const std::string& item : Split(text, separator)) {
     ranges_.push_back(ParseRange(item, option, domain));

@@ -13,7 +13,7 @@ namespace replicurve {
 inline constexpr double kBest = -1;
 
 // The values that a numeric option accepts.
-struct Domain {
+struct Bounds {
   double least = 0;
   double most = 1e100;
   bool whole = false;
@@ -28,7 +28,7 @@ struct Domain {
 class Sweep {
  public:
   // Throws InputError, naming the option and what it accepts.
-  Sweep(std::string_view text, std::string_view option, const Domain& domain, char separator = ',');
+  Sweep(std::string_view text, std::string_view option, const Bounds& domain, char separator = ',');
   explicit Sweep(const std::vector<double>& values);
 
   [[nodiscard]] double size() const;
@@ -46,7 +46,7 @@ class Sweep {
     bool log = false;
   };
 
-  static Range ParseRange(std::string_view text, std::string_view option, const Domain& domain);
+  static Range ParseRange(std::string_view text, std::string_view option, const Bounds& domain);
 
   std::vector<Range> ranges_;
   bool whole_ = false;

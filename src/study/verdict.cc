@@ -117,7 +117,8 @@ double Comparison::Score() const {
 }
 
 std::string Verdict(std::span<const Comparison> comparisons,
-                    const std::function<std::string(std::size_t point)>& describe) {
+                    const std::function<std::string(std::size_t point)>& describe,
+                    std::string_view further_test) {
   // With fewer, Student's t is so wide that anything would pass for agreement.
   constexpr std::size_t kFewestTrials = 5;
   const std::vector<Judged> judged = Judge(comparisons);
@@ -155,11 +156,17 @@ std::string Verdict(std::span<const Comparison> comparisons,
     return fmt::format("finite-size shift: {}, and by {} at scale {}", summary(worst),
                        largest.Size(), largest->scale);
   }
-  return fmt::format("finite-size shift: {}, {}; --scale {},{} tests that", summary(worst),
-                     worst->spare_samples > kFewestSpare
-                         ? "within the O(1/n) expected there"
-                         : "where the problem is too small for the theory's limit",
-                     worst->scale, 4 * worst->scale);
+  return fmt::format(
+      "finite-size shift: {}, {}; {} tests that", summary(worst),
+      worst->spare_samples > kFewestSpare ? "within the O(1/n) expected there"
+                                          : "where the problem is too small for the theory's limit",
+      further_test.empty() ? fmt::format("--scale {},{}", worst->scale, 4 * worst->scale)
+                           : further_test);
+}
+
+void Comparison::AllowShift(double size) {
+  spare_samples = kFewestSpare + kShiftConstant;
+  scatter.shift_scale = size;
 }
 
 }  // namespace replicurve

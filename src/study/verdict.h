@@ -26,11 +26,15 @@ struct Comparison {
 
   // (simulation - theory) / standard error; NaN if either is missing or the theory diverges.
   [[nodiscard]] double Score() const;
+
+  // Replaces the estimate of the finite-size shift.
+  void AllowShift(double size);
 };
 
 // One line that starts with "agreement", "finite-size shift", "disagreement" or "inconclusive"
-// (docs/validation.md).
+// (docs/validation.md). `further_test` names the options that would settle a shift, if not --scale.
 [[nodiscard]] std::string Verdict(std::span<const Comparison> comparisons,
-                                  const std::function<std::string(std::size_t point)>& describe);
+                                  const std::function<std::string(std::size_t point)>& describe,
+                                  std::string_view further_test = "");
 
 }  // namespace replicurve

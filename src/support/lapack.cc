@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <lapacke.h>
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 #include <utility>
@@ -16,7 +17,9 @@ void openblas_set_num_threads(int threads);  // NOLINT(readability-identifier-na
 namespace replicurve {
 namespace {
 
-lapack_int Rows(const Eigen::MatrixXd& matrix) { return static_cast<lapack_int>(matrix.rows()); }
+lapack_int Rows(const Eigen::Ref<const Eigen::MatrixXd>& matrix) {
+  return static_cast<lapack_int>(matrix.rows());
+}
 lapack_int Columns(const Eigen::MatrixXd& matrix) { return static_cast<lapack_int>(matrix.cols()); }
 
 void Expect(lapack_int info, const char* routine) {
@@ -39,16 +42,43 @@ BlasThreads::BlasThreads(int threads) : previous_(openblas_get_num_threads()) {
 
 BlasThreads::~BlasThreads() { openblas_set_num_threads(previous_); }
 
-bool FactorCholesky(Eigen::MatrixXd& matrix) {
-  return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', Rows(matrix), matrix.data(), Rows(matrix)) == 0;
+bool FactorCholesky(Eigen::Ref<Eigen::MatrixXd> matrix) {
+  return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', Rows(matrix), matrix.data(),
+                             static_cast<lapack_int>(matrix.outerStride())) == 0;
 }
 
-double ReciprocalCondition(const Eigen::MatrixXd& factor, double norm) {
+bool FactorAccurately(Eigen::Ref<Eigen::MatrixXd> matrix, double least, double norm) {
+  constexpr double kLeastReciprocalCondition = 1e-10;
+  if (!FactorCholesky(matrix)) return false;
+  if (least > kLeastReciprocalCondition * norm) return true;
   double reciprocal = 0;
-  Expect(LAPACKE_dpocon(LAPACK_COL_MAJOR, 'L', Rows(factor), factor.data(), Rows(factor), norm,
-                        &reciprocal),
+  Expect(LAPACKE_dpocon(LAPACK_COL_MAJOR, 'L', Rows(matrix), matrix.data(),
+                        static_cast<lapack_int>(matrix.outerStride()), norm, &reciprocal),
          "dpocon");
-  return reciprocal;
+  return reciprocal > kLeastReciprocalCondition;
+}
+
+Pivoting FactorPivoted(Eigen::MatrixXd& matrix) {
+  constexpr double kOwnTolerance = -1;
+  std::vector<lapack_int> pivots(matrix.rows());
+  lapack_int rank = 0;
+  const lapack_int info = LAPACKE_dpstrf(LAPACK_COL_MAJOR, 'L', Rows(matrix), matrix.data(),
+                                         Rows(matrix), pivots.data(), &rank, kOwnTolerance);
+  Expect(std::min<lapack_int>(info, 0), "dpstrf");  // 1 says that the rank is not full.
+  Pivoting pivoting{{pivots.begin(), pivots.end()}, rank};
+  for (Eigen::Index& row : pivoting.order) --row;
+  return pivoting;
+}
+
+Svd ThinSvd(Eigen::MatrixXd matrix) {
+  const lapack_int size = std::min(Rows(matrix), Columns(matrix));
+  Svd svd{Eigen::MatrixXd(matrix.rows(), size), Eigen::VectorXd(size),
+          Eigen::MatrixXd(size, matrix.cols())};
+  Expect(LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'S', Rows(matrix), Columns(matrix), matrix.data(),
+                        Rows(matrix), svd.values.data(), svd.left.data(), Rows(matrix),
+                        svd.right_transposed.data(), size),
+         "dgesdd");
+  return svd;
 }
 
 QrFactorisation::QrFactorisation(Eigen::MatrixXd matrix)

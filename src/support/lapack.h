@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <vector>
 
 // The factorisations that replicurve takes from LAPACK. Of a symmetric matrix they read the lower
 // triangle.
@@ -19,10 +20,26 @@ class BlasThreads {
 };
 
 // Replaces the lower triangle by L, with L L' the matrix. False unless it is positive definite.
-[[nodiscard]] bool FactorCholesky(Eigen::MatrixXd& matrix);
+[[nodiscard]] bool FactorCholesky(Eigen::Ref<Eigen::MatrixXd> matrix);
 
-// Estimates 1 / cond(A) from the Cholesky factor of A, and the norm of A or a bound on it.
-[[nodiscard]] double ReciprocalCondition(const Eigen::MatrixXd& factor, double norm);
+// The same, but also false if the condition number exceeds 1e10, which leaves a solution six
+// digits. `least` is a lower bound on the eigenvalues, and `norm` about the largest.
+[[nodiscard]] bool FactorAccurately(Eigen::Ref<Eigen::MatrixXd> matrix, double least, double norm);
+
+// For a semi-definite matrix: L L' is the matrix with its rows and columns in this order, and L has
+// as many columns as the numerical rank.
+struct Pivoting {
+  std::vector<Eigen::Index> order;
+  Eigen::Index rank;
+};
+[[nodiscard]] Pivoting FactorPivoted(Eigen::MatrixXd& matrix);
+
+struct Svd {
+  Eigen::MatrixXd left;
+  Eigen::VectorXd values;  // Decreasing.
+  Eigen::MatrixXd right_transposed;
+};
+[[nodiscard]] Svd ThinSvd(Eigen::MatrixXd matrix);
 
 // A tall matrix as Q R, by Householder reflections.
 class QrFactorisation {
@@ -32,6 +49,7 @@ class QrFactorisation {
   [[nodiscard]] auto r() const {
     return packed_.topRows(packed_.cols()).triangularView<Eigen::Upper>();
   }
+  [[nodiscard]] Eigen::VectorXd pivots() const { return packed_.diagonal().cwiseAbs(); }
   [[nodiscard]] Eigen::MatrixXd TimesQ(const Eigen::MatrixXd& coefficients) const;
 
  private:

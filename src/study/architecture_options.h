@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "replicurve/kernel.h"
+#include "study/grid.h"
+#include "study/options.h"
+
+namespace replicurve {
+
+// The kernel and the random features that a request names.
+class Architecture {
+ public:
+  // `source` is the option that names the inputs.
+  Architecture(const Options& options, const std::string& source);
+
+  [[nodiscard]] bool has_kernel() const { return kernel_.has_value(); }
+  [[nodiscard]] bool has_features() const { return features_.has_value(); }
+
+  [[nodiscard]] std::optional<KernelModel> KernelAt(const Grid& grid, std::size_t point) const;
+
+  // Under a budget, with the width still to be chosen.
+  [[nodiscard]] std::optional<RandomFeatures> FeaturesAt(const Grid& grid, std::size_t point) const;
+
+ private:
+  std::optional<KernelModel> kernel_;
+  std::string kernel_name_;
+  std::optional<RandomFeatures> features_;
+};
+
+}  // namespace replicurve

@@ -1,0 +1,108 @@
+// Gradient flow, covariate shift and scaling laws.
+
+#include <Eigen/Cholesky>
+
+#include "replicurve/covariance.h"
+#include "replicurve/estimate.h"
+#include "replicurve/shift.h"
+#include "replicurve/simulation.h"
+#include "replicurve/solver.h"
+#include "tests/agreement.h"
+#include "validation/random_stream.h"
+
+namespace replicurve::testing {
+namespace {
+
+TEST_CASE("Gradient flow has its check values") {
+  // Those on isotropic features are integrals over Marchenko and Pastur's law.
+  const std::string power_law = "--power-law 1.5,2 --modes 400 --noise 0.1 --samples 100 --time ";
+  const auto [options, test, train] = GENERATE_REF(table<std::string, double, double>({
+      {power_law + "1", 0.6957427440, 0.6628425774},
+      {power_law + "10", 0.2397161957, 0.1885198176},
+      {power_law + "100", 0.1608249127, 0.0609634547},
+      {power_law + "1000", 0.1881794949, 0.0052478921},
+      {power_law + "1e6", 0.2129816385, 0},
+      {power_law + "1e12", 0.2129816385, 0},
+      {"--isotropic 100 --noise 0.25 --samples 200 --time 100", 0.5579319960, 0.2776805627},
+      {"--isotropic 100 --noise 0.25 --samples 100 --time 1e5", 5.3639146866, 0.0031569707},
+      {"--isotropic 200 --noise 0.25 --samples 100 --time 2000", 0.9882507812, 0.0001887501},
+      {"--isotropic 200 --noise 0.25 --samples 100 --time 0", 1.25, 1.25},
+  }));
+  CAPTURE(options);
+  CHECK_THAT(First("test_mse", "predict " + options), WithinAbs(test, 1e-9));
+  CHECK_THAT(First("train_mse", "predict " + options), WithinAbs(train, 1e-9));
+}
+
+TEST_CASE("The best stop beats every other, and without noise it is never") {
+  const std::vector<double> errors = Run("predict --power-law 1.5,2 --width 300 --noise 0.1 "
+                                         "--samples 200 --time best,log:0.1:1e9:200")
+                                         .table.Numbers("test_mse");
+  CHECK(errors.front() == std::ranges::min(errors));
+  CHECK(std::isinf(First("time", "predict --isotropic 100 --samples 200 --time best")));
+}
+
+TEST_CASE("Gradient flow agrees with the real flow") {
+  CheckAgainstSimulation(GENERATE(
+      "--power-law 1.5,2 --noise 0.1 --ridge 0,0.1 --samples 150 --time 1,100,best,1e6",
+      "--isotropic 150 --width 200 --activation erf --noise 0.1 --samples 150 --time 10,1e3",
+      "--sphere 30 --kernel ntk --noise 0.1 --samples 200 --time 10,300"));
+}
+
+TEST_CASE("A shifted spectrum is matched to the rows as they were given") {
+  const TemporaryFolder folder;
+  WriteFile("train.csv", "0.001,0.5,100\n0.01,1,50\n");
+  WriteFile("same.txt", "0.001\n0.01\n");
+  WriteFile("shifted.txt", "0.01\n0.001\n");
+  const std::string problem =
+      "--spectrum train.csv --noise 0.1 --ridge 0,0.05 --samples 80,400 --test-spectrum ";
+  CHECK_THAT(First("shifted_mse", "predict " + problem + "same.txt"),
+             WithinRel(First("test_mse", "predict " + problem + "same.txt"), 1e-13));
+  CheckAgainstSimulation(problem + "shifted.txt");
+}
+
+TEST_CASE("A test covariance matches students trained in the original coordinates") {
+  RandomStream random(6, 0);
+  const Eigen::MatrixXd training = random.NormalMatrix(80, 70) / 75;  // Singular.
+  const Eigen::MatrixXd test = random.NormalMatrix(80, 120) / 100;
+  const Eigen::VectorXd teacher = random.NormalMatrix(80, 1);
+  Estimate measured;
+  for (int trial = 0; trial < 200; ++trial) {
+    const Eigen::MatrixXd x = training * random.NormalMatrix(70, 100);
+    const Eigen::MatrixXd normal = x * x.transpose() + 0.3 * Eigen::MatrixXd::Identity(80, 80);
+    measured.Add((test.transpose() * (normal.llt().solve(x * (x.transpose() * teacher)) - teacher))
+                     .squaredNorm());
+  }
+  const Eigen::MatrixXd covariance = training * training.transpose();
+  const Experiment experiment{
+      SpectrumOfCovariance(covariance, teacher),
+      {{.samples = 100,
+        .ridge = 0.3,
+        .shift = std::make_shared<CovariateShift>(covariance, teacher, test * test.transpose())}}};
+  const auto near = WithinAbs(measured.mean(), 5 * measured.standard_error());
+  CHECK_THAT(Solver(experiment.spectrum).Solve(experiment.problems[0]).shifted_mse, near);
+  CHECK_THAT(Simulate({&experiment, 1}, {.trials = 400}).measurements[0][0].shifted_mse.mean(),
+             near);
+}
+
+TEST_CASE("Local exponents tend to the predicted ones") {
+  const std::string options = GENERATE(
+      "--noise 0,0.1 --ridge 0,1,best --samples 1e30 --exponent samples",
+      "--samples 1e40 --width 1e12 --exponent width", "--samples 1e40 --time 1e15 --exponent time");
+  const Table table = Run("predict --power-law 1.5/3,1.5/2.2/9 " + options).table;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    CAPTURE(options, row);
+    CHECK_THAT(table.Numbers("local_exponent")[row],
+               WithinAbs(table.Numbers("asymptotic_exponent")[row], 0.01));
+  }
+}
+
+TEST_CASE("The local exponent is the slope of the simulated curve") {
+  const Table table =
+      Run("validate --power-law 1.5,2 --samples 100,200,400 --exponent samples --trials 40").table;
+  const std::vector<double>& errors = table.Numbers("excess_mse_sim");
+  CHECK_THAT(std::log(errors[0] / errors[2]) / std::log(4),
+             WithinAbs(table.Numbers("local_exponent")[1], 0.05));
+}
+
+}  // namespace
+}  // namespace replicurve::testing

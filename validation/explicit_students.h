@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "replicurve/kernel.h"
+#include "validation/trainer.h"
+
+// Students on given points, whose outputs on test points are computed one by one.
+namespace replicurve {
+
+struct Trained {
+  Outcome training;         // Its measurements on the training set; empty if it failed.
+  Eigen::VectorXd outputs;  // On the test points.
+};
+
+// The sample's inputs are the features, and its `unlearnable` the teacher's outputs.
+[[nodiscard]] std::vector<Trained> TrainOnFeatures(
+    Sample& sample, const Eigen::Ref<const Eigen::MatrixXd>& test_features,
+    std::span<const Problem> problems, const Checkpoint& checkpoint);
+
+// Kernel ridge regression in one Gram matrix, whose Cholesky factor serves every size. The sample's
+// inputs are the points. Fails on any other problem, and where the matrix is ill conditioned.
+[[nodiscard]] std::vector<Trained> TrainOnGramMatrix(
+    const KernelModel& model, const Sample& sample,
+    const Eigen::Ref<const Eigen::MatrixXd>& test_points, std::span<const Problem> problems,
+    const Checkpoint& checkpoint);
+
+}  // namespace replicurve
