@@ -85,15 +85,23 @@ TEST_CASE("A test covariance matches students trained in the original coordinate
 }
 
 TEST_CASE("Local exponents tend to the predicted ones") {
-  const std::string options = GENERATE(
-      "--noise 0,0.1 --ridge 0,1,best --samples 1e30 --exponent samples",
-      "--samples 1e40 --width 1e12 --exponent width", "--samples 1e40 --time 1e15 --exponent time");
-  const Table table = Run("predict --power-law 1.5/3,1.5/2.2/9 " + options).table;
+  const std::string options =
+      GENERATE("1.5/2.2/9 --noise 0,0.1 --ridge 0,1,best --samples 1e30 --exponent samples",
+               "1.5/2.2/9 --samples 1e40 --width 1e12 --exponent width",
+               "1.5/2.2 --samples 1e40 --time 1e15 --exponent time",
+               "2 --samples 1e40 --width 100 --time 1e15 --exponent time");
+  const Table table = Run("predict --power-law 1.5/3," + options).table;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     CAPTURE(options, row);
     CHECK_THAT(table.Numbers("local_exponent")[row],
                WithinAbs(table.Numbers("asymptotic_exponent")[row], 0.01));
   }
+}
+
+TEST_CASE("A flow's error at the level of rounding has no exponent") {
+  const Table table =
+      Run("predict --power-law 1.5,5/9 --samples 1e9 --time 1e6,1e8 --exponent time").table;
+  for (const double exponent : table.Numbers("local_exponent")) CHECK(std::isnan(exponent));
 }
 
 TEST_CASE("The local exponent is the slope of the simulated curve") {

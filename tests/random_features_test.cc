@@ -71,6 +71,23 @@ TEST_CASE("Beyond Gaussian equivalence, validate shows the failure") {
   CHECK(table.Numbers("test_mse_z")[0] < -10);
 }
 
+TEST_CASE("Repeated inputs get the fit of least norm") {
+  const Table table = Run("validate --hypercube 6 --kernel rbf --samples 30,200 --trials 5").table;
+  CHECK(table.Numbers("train_mse_sim")[1] < 1e-15);
+  CHECK(table.Numbers("unconverged")[1] == 0);
+}
+
+TEST_CASE("A kernel that rounding makes singular does not count as trained") {
+  const Table table =
+      Run("validate --sphere 3 --kernel rbf --samples 300 --noise 0.1 --trials 5").table;
+  CHECK(table.Numbers("unconverged")[0] == 5);
+}
+
+TEST_CASE("Wildly scattered trials are no agreement") {
+  CHECK(Run("validate --sphere 2 --kernel rbf --samples 10 --noise 0.1")
+            .verdict.starts_with("inconclusive"));
+}
+
 TEST_CASE("Input noise and dropout equal training on perturbed copies") {
   constexpr int kDimension = 40;
   constexpr int kSamples = 60;

@@ -154,7 +154,9 @@ TEST_CASE("Bad options are refused with the option's name") {
       {"predict --power-law 1.5,2 --width 9 --activation relu --samples 1", "equivalence fails"},
       {"predict --isotropic 9 --loss hinge --time 1 --samples 1", "plain ridge regression"},
       {"predict --power-law 2,2 --dropout 0.1 --samples 1", "equal variance"},
-      {"validate --sphere 5 --kernel rbf --samples 1e7", "GB of memory"},
+      {"validate --sphere 5 --kernel rbf --ridge 1 --samples 1e7", "GB of memory"},
+      {"predict --isotropic 100 --width 1e4 --activation relu --samples 4000", "it needs 200"},
+      {"predict --isotropic 100 --budget 1", "must be above 1"},
       {"guess", "predict, validate"},
   }));
   CHECK_THAT(Refusal([&command = options] { Run(command); }), Mentions(cause));

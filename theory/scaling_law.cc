@@ -12,9 +12,10 @@ ScalingLaw PredictScaling(const PowerLawProblem& problem, std::string_view along
   const double a = problem.eigenvalue_decay;
   const double tail = problem.power_decay - 1;
   const double bias = std::min(tail, 2 * a);
+  if (problem.bounded) return {0, "plateau"};
   if (along == "time") return {tail / a, "time-limited"};
   if (along == "width") return {std::min(tail, a), "width-limited"};
-  if (problem.bounded) return {0, "plateau"};
+
   if (problem.ridge == Ridge::kFixed) {  // K = n^(1/A)
     const bool noise_dominates = problem.noisy && a - 1 < bias;
     return noise_dominates ? ScalingLaw{1 - 1 / a, "noise-limited"}

@@ -114,6 +114,14 @@ std::vector<Trained> ArchitectureTrial::TrainKernel(const Points& points, const 
   Sample sample = SampleOf(features, points.outputs, 0, draws);
   std::vector<Trained> rest =
       TrainOnFeatures(sample, features.rightCols(test_size_), left, checkpoint);
+  // A kernel of infinite rank interpolates at ridge 0. If not, rounding has made it singular.
+  for (std::size_t j = 0; j < left.size(); ++j) {
+    const bool interpolates = left[j].IsRidgeRegression() && left[j].ridge == 0 &&
+                              std::isinf(left[j].time) && std::isinf(experiment_.spectrum.rank());
+    if (interpolates && rest[j].training &&
+        rest[j].training->train_mse > 1e-10 * (experiment_.spectrum.signal() + left[j].noise))
+      rest[j].training.reset();
+  }
   auto next = rest.begin();
   for (Trained& one : trained) {
     if (!one.training) one = std::move(*next++);

@@ -118,6 +118,7 @@ DualSolution SolveByQr(const Eigen::Ref<const MatrixXd>& inputs, double ridge, c
   const QrFactorisation qr(std::move(stacked));
   qr.r().adjoint().solveInPlace(labels);
   KeepOwnSamples(batch.sizes, 0, labels);
+  if (!labels.allFinite()) return {.full_rank = false};  // Inputs repeat exactly.
   MatrixXd weights = qr.TimesQ(labels).topRows(inputs.rows());
   if (ridge > 0) qr.r().solveInPlace(labels);
   return {std::move(labels), std::move(weights),
@@ -245,7 +246,7 @@ Students RidgeTrainer::Fit(const VectorXd& eigenvalues, Sample& sample, bool whi
       const MatrixXd labels = LabelErrors(sample, batch).colwise() + sample.learnable.head(size);
       const auto [coefficients, weights, full_rank] =
           SolveDual(inputs.leftCols(size), gram, ridge, batch, labels);
-      if (!whitened && !full_rank) continue;
+      if (weights.size() == 0 || (!whitened && !full_rank)) continue;
       Store(batch, (scales.asDiagonal() * weights).colwise() - sample.teacher, labels,
             ridge * coefficients, students);
     }

@@ -65,7 +65,11 @@ struct RandomFeatures {
 // |x|^2 to concentrate: sum c eta^2 / trace^2 must be at most this.
 inline constexpr double kMostConcentration = 1.0 / 80;
 
-// That ratio for the worst layer's inputs; 0 for linear features, which assume nothing.
+// The rest of a feature is like noise only until the D^2 / 2 quadratic terms can be learnt. So that
+// ratio squared, times the smaller of the width and the samples, must be at most this.
+inline constexpr double kMostQuadraticLoad = 0.1;
+
+// The ratio for the worst layer's inputs; 0 for linear features, which assume nothing.
 [[nodiscard]] double Concentration(const Spectrum& inputs, const RandomFeatures& features);
 
 // The spectrum of the features, averaged over their weights. It has no list of levels.

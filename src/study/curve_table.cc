@@ -52,9 +52,8 @@ class TableBuilder {
     }
     AddWords("status", [&](std::size_t row) {
       const Status status = prediction_.statuses[IndexOf(row)];
-      const bool outside = measured_ != nullptr &&
-                           (IsHardPhase(PointOf(row).theory) ||
-                            prediction_.approximate[IndexOf(row) / prediction_.block_size] != 0);
+      const bool outside = measured_ != nullptr && (IsHardPhase(PointOf(row).theory) ||
+                                                    prediction_.approximate[IndexOf(row)] != 0);
       return outside && status == Status::kOk ? "approximate" : Name(status);
     });
     return std::move(result_);

@@ -19,7 +19,7 @@ double SnappedToWhole(double x) {
 PointSolver::PointSolver(const Plan& plan, const Grid& grid, const Spectrum& inputs,
                          std::optional<RandomFeatures> features)
     : plan_(plan),
-      grid_(grid),
+
       size_(grid.axes().back()),
       input_noise_(grid.Find("input_noise")),
       dropout_(grid.Find("dropout")),
@@ -41,7 +41,7 @@ Status PointSolver::FindSize(std::size_t point, Problem& problem) {
   switch (plan_.size) {
     case Plan::Size::kRatio:
       if (std::isinf(inputs_.rank()))
-        Refuse("--sample-ratio needs a finite spectrum; give --modes, or --samples");
+        Refuse("--sample-ratio needs a finite spectrum; give --samples, or a power law's --modes");
       problem.samples = SnappedToWhole(size_.At(point) * inputs_.rank());
       break;
     case Plan::Size::kTarget: {
@@ -89,6 +89,7 @@ Solution PointSolver::SolveAtSize(std::size_t point, Problem& problem) {
 // Over widths from 1 to the whole budget.
 double PointSolver::BestWidth(std::size_t point, const Problem& problem) {
   const double budget = size_.At(point);
+  if (budget <= 1) Refuse("--budget is the width times the samples, and must be above 1");
   const auto error = [&](double width) {
     SetWidth(std::clamp(width, 1.0, budget));
     Problem split = problem;
@@ -116,9 +117,14 @@ double PointSolver::LocalExponent(const Problem& problem) {
     return std::log(std::isnan(solution.excess_mse) || moved.shift ? ErrorOf(moved, solution)
                                                                    : solution.excess_mse);
   };
-  const double lower = plan_.exponent == "width" && own_width < std::exp(kStep) ? 0 : kStep;
-  const double exponent =
-      (log_error(std::exp(-lower)) - log_error(std::exp(kStep))) / (lower + kStep);
+  const auto slope = [&](double step) {
+    const double lower = plan_.exponent == "width" && own_width < std::exp(step) ? 0 : step;
+    return (log_error(std::exp(-lower)) - log_error(std::exp(step))) / (lower + step);
+  };
+  double exponent = slope(kStep);
+  // Gradient flow's error is absolute, so a tiny one has no slope. A second step shows that.
+  if (std::isfinite(problem.time) && !(std::abs(slope(3 * kStep) - exponent) < 1e-4))
+    exponent = kNan;
   if (plan_.exponent == "width") SetWidth(own_width);
   return exponent;
 }

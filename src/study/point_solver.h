@@ -28,7 +28,7 @@ class PointSolver {
   [[nodiscard]] double LocalExponent(const Problem& problem);
 
   const Plan& plan_;
-  const Grid& grid_;
+
   const Grid::Axis& size_;
   const Grid::Axis* input_noise_;
   const Grid::Axis* dropout_;

@@ -39,16 +39,21 @@ std::size_t PointsPerChunk(const Grid& grid, const Problem& widest) {
 }
 
 // Whether Gaussian equivalence fails. Only a simulation, which will show it, may go on then.
-bool BeyondEquivalence(const Plan& plan, const Spectrum& inputs,
-                       const std::optional<RandomFeatures>& features) {
-  const double concentration = features ? Concentration(inputs, *features) : 0;
-  if (concentration > kMostConcentration && !plan.simulated) {
+bool BeyondEquivalence(const Plan& plan, double concentration, const RandomFeatures& features,
+                       double samples) {
+  const double rank = std::min(features.width, samples);
+  const double needed = std::max(1 / kMostConcentration, std::sqrt(rank / kMostQuadraticLoad));
+  const bool beyond = concentration * needed > 1;
+  if (beyond && !plan.simulated) {
     Refuse(
-        "Gaussian equivalence fails for these nonlinear features: their inputs have only {:.3g} "
-        "effective dimensions, and it needs {}. 'validate' shows by how much",
-        1 / concentration, 1 / kMostConcentration);
+        "Gaussian equivalence fails for these nonlinear features at width {:.6g} and {:.6g} "
+        "samples: "
+        "{} only {:.4g} effective dimensions, and it needs {:.4g}. 'validate' shows by how much",
+        features.width, samples,
+        features.depth > 1 ? "the inputs and so narrow a hidden layer leave" : "their inputs have",
+        1 / concentration, needed);
   }
-  return concentration > kMostConcentration;
+  return beyond;
 }
 
 // Any other loss, link or student feels the shape of the teacher's output, and a constant is not
@@ -62,7 +67,7 @@ void RefuseConstantTarget(const Problem& widest, const std::optional<KernelModel
   if (kernel->target_index || inputs.Levels(1).front().power > 0) {
     Refuse(
         "no theory here covers a single-index target, or one with power in degree 0, except for "
-        "the square loss on real labels");
+        "the square loss on real labels, without --intercept");
   }
 }
 
@@ -71,15 +76,15 @@ ScalingLaw LawAt(const Plan& plan, const Grid& grid, std::size_t point) {
   const double ridge = grid.ValueOr("ridge", point, 0);
   const double time = grid.ValueOr("time", point, kInfinity);
   const double added = grid.ValueOr("input_noise", point, 0) + grid.ValueOr("dropout", point, 0);
-  return PredictScaling(
-      {.eigenvalue_decay = grid.Find("eigenvalue_decay")->At(point),
-       .power_decay = grid.Find("power_decay")->At(point),
-       .noisy = grid.Find("noise")->At(point) > 0,
-       .ridge = ridge == kBest ? Ridge::kOptimal
-                : ridge > 0    ? Ridge::kFixed
-                               : Ridge::kZero,
-       .bounded = grid.Find("width") != nullptr || std::isfinite(time) || added > 0},
-      plan.exponent);
+  return PredictScaling({.eigenvalue_decay = grid.Find("eigenvalue_decay")->At(point),
+                         .power_decay = grid.Find("power_decay")->At(point),
+                         .noisy = grid.Find("noise")->At(point) > 0,
+                         .ridge = ridge == kBest ? Ridge::kOptimal
+                                  : ridge > 0    ? Ridge::kFixed
+                                                 : Ridge::kZero,
+                         .bounded = (grid.Find("width") != nullptr && plan.exponent != "width") ||
+                                    (std::isfinite(time) && plan.exponent != "time") || added > 0},
+                        plan.exponent);
 }
 
 }  // namespace
@@ -90,6 +95,7 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
   std::optional<RandomFeatures> features = source.architecture().FeaturesAt(grid, begin);
   PointSolver solver(plan, grid, inputs, features);
   Problem problem = plan.fixed;
+  double concentration = 0;
   for (std::size_t point = begin; point < end; ++point) {
     problems.MoveTo(point, problem);
     const double asked_ridge = problem.ridge;
@@ -100,9 +106,11 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
     branches[point] = solution.branch;
     if (!times.empty()) times[point] = problem.time;
     if (!laws.empty()) laws[point] = LawAt(plan, grid, point);
-    if (!widths.empty()) {
-      widths[point] = features->width = solver.width();
-      static_cast<void>(BeyondEquivalence(plan, inputs, features));
+    if (!widths.empty()) widths[point] = features->width = solver.width();
+    if (features) {
+      if (point == begin || !widths.empty()) concentration = Concentration(inputs, *features);
+      approximate[point] =
+          static_cast<char>(BeyondEquivalence(plan, concentration, *features, problem.samples));
     }
     for (std::size_t i = 0; i < columns.size(); ++i) values[i][point] = solution.*columns[i].theory;
     if (!points.empty())
@@ -124,7 +132,7 @@ Prediction::Prediction(const Plan& plan, const Source& source)
       branches(grid.size()),
       points(plan.simulated || !plan.levels.empty() ? grid.size() : 0),
       levels(plan.levels),
-      approximate(blocks()),
+      approximate(grid.size()),
       watched(blocks()) {
   const ProblemGrid problems(plan.fixed, grid);
   const Problem widest = problems.Widest();
@@ -155,9 +163,7 @@ Prediction::Prediction(const Plan& plan, const Source& source)
     const Spectrum inputs = source.InputsAt(grid, first);
     RefuseConstantTarget(widest, architecture.KernelAt(grid, first), inputs);
     watched[block] = Watch(inputs, levels);
-    if (widths.empty())
-      approximate[block] =
-          static_cast<char>(BeyondEquivalence(plan, inputs, architecture.FeaturesAt(grid, first)));
+
     ParallelFor(BlockCount(block_size, chunk_size), across_blocks ? 1 : plan.threads,
                 [&](std::size_t chunk) {
                   SolvePoints(plan, source, inputs, first + chunk * chunk_size,

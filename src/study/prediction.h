@@ -45,7 +45,7 @@ struct Prediction {
   std::vector<Point> points;                // Only for a simulation, or errors by mode.
 
   std::vector<std::size_t> levels;          // The plan's.
-  std::vector<char> approximate;            // By block: outside the conditions of the theory.
+  std::vector<char> approximate;            // By point: outside the conditions of the theory.
   std::vector<std::vector<Level>> watched;  // Those levels, in each block.
 };
 

@@ -139,6 +139,14 @@ std::string Verdict(std::span<const Comparison> comparisons,
     return std::pair(one.BeyondFiniteSize(), one.strength());
   });
   if (!worst.significant()) {
+    // Heavy tails widen the error bar until it covers any prediction.
+    const auto wild = std::ranges::find_if(judged, [](const Judged& one) {
+      return one->column.starts_with("test_") && one->theory > 0 && one->Score() != 0 &&
+             one.gap() > 3 * one->theory;
+    });
+    if (wild != judged.end())
+      return fmt::format("inconclusive: {}, but the trials scatter too widely for a test",
+                         summary(*wild));
     return fmt::format("agreement: all {} comparisons are within their statistical error",
                        judged.size());
   }
