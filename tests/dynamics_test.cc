@@ -57,7 +57,26 @@ TEST_CASE("A shifted spectrum is matched to the rows as they were given") {
       "--spectrum train.csv --noise 0.1 --ridge 0,0.05 --samples 80,400 --test-spectrum ";
   CHECK_THAT(First("shifted_mse", "predict " + problem + "same.txt"),
              WithinRel(First("test_mse", "predict " + problem + "same.txt"), 1e-13));
+  CHECK(First("shifted_mse", "predict " + problem + "train.csv") ==
+        First("shifted_mse", "predict " + problem + "same.txt"));
   CheckAgainstSimulation(problem + "shifted.txt");
+}
+
+TEST_CASE("An isotropic source takes a test eigenvalue for each mode") {
+  WriteFile("modes.txt", "0.5\n1\n2\n4.5\n");
+  const std::string command = "predict --isotropic 4 --samples 2 --test-spectrum modes.txt";
+  CHECK_THAT(
+      First("shifted_mse", command),
+      WithinRel(2 * First("test_mse", command) / First("eigenvalue", "spectrum --isotropic 4"),
+                1e-13));
+}
+
+TEST_CASE("The best stop is found where the end of training is out of range") {
+  const std::string problem = "predict --sphere 2 --kernel rbf --noise 0.1 --samples 1000 --time ";
+  const Table scan = Run(problem + "log:1:1e6:300").table;
+  const double least = std::ranges::min(scan.Numbers("test_mse"));
+  CHECK(First("test_mse", problem + "best") <= least);
+  CHECK_THAT(First("test_mse", problem + "best"), WithinRel(least, 1e-5));
 }
 
 TEST_CASE("A test covariance matches students trained in the original coordinates") {

@@ -73,13 +73,19 @@ double Solver::BestTime(Problem problem) {
   problem.time = 1;
   Check(spectrum, problem);
   if (problem.samples == 0) return 0;
+  // Where the end of training is out of range, the search ends far past the time 1 / best ridge.
+  const double finest = FinestRidge(spectrum, problem.samples);
+  const bool ends = finest > 0;
   const RidgeRange rates{
-      .low = 1e-4 * FinestRidge(spectrum, problem.samples) / problem.samples,
+      .low = 1e-4 *
+             (ends ? finest : replicurve::BestRidge(spectrum, problem.samples, problem.noise)) /
+             problem.samples,
       .high = 10 * (spectrum.largest_eigenvalue() + spectrum.trace() / problem.samples),
       .includes_infinity = true};
   if (!(rates.low > 0)) return kNan;
   return 1 / SearchRidge(
                  [&](double rate) {
+                   if (rate == 0 && !ends && problem.ridge == 0) return kInfinity;
                    problem.time = 1 / rate;
                    return Solve(problem).test_mse;
                  },

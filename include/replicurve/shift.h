@@ -17,8 +17,8 @@ namespace replicurve {
 class CovariateShift {
  public:
   // The same eigenvectors: a test eigenvalue for each level of `training`, in the order given to
-  // it.
-  CovariateShift(const Spectrum& training, const std::vector<double>& test_eigenvalues);
+  // it. A single level also takes one for each of its modes.
+  CovariateShift(const Spectrum& training, std::vector<double> test_eigenvalues);
 
   // Any test covariance, for the source SpectrumOfCovariance(covariance, teacher_weights).
   CovariateShift(const Eigen::MatrixXd& covariance, const Eigen::VectorXd& teacher_weights,

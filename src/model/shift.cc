@@ -11,8 +11,16 @@
 // The constructor from matrices is in covariance.cc, beside the decomposition that it shares.
 namespace replicurve {
 
-CovariateShift::CovariateShift(const Spectrum& training,
-                               const std::vector<double>& test_eigenvalues) {
+CovariateShift::CovariateShift(const Spectrum& training, std::vector<double> test_eigenvalues) {
+  for (std::size_t row = 0; row < test_eigenvalues.size(); ++row) {
+    if (!(test_eigenvalues[row] >= 0 && test_eigenvalues[row] <= Spectrum::kLargestTotal))
+      Refuse("the test eigenvalue in row {} is {}", row + 1, test_eigenvalues[row]);
+  }
+  // Within a level the teacher has no preferred direction, so only the mean matters.
+  if (training.level_count() == 1 &&
+      static_cast<double>(test_eigenvalues.size()) == training.rank())
+    test_eigenvalues = {std::reduce(test_eigenvalues.begin(), test_eigenvalues.end()) /
+                        training.rank()};
   if (static_cast<double>(test_eigenvalues.size()) != training.level_count()) {
     Refuse("there are {} test eigenvalues, but {} levels for training", test_eigenvalues.size(),
            training.level_count());
@@ -28,8 +36,7 @@ CovariateShift::CovariateShift(const Spectrum& training,
   ratios_.resize(std::ssize(rows));
   for (const std::size_t row : order) {
     const double test = test_eigenvalues[row];
-    if (!(test >= 0 && test <= Spectrum::kLargestTotal))
-      Refuse("the test eigenvalue in row {} is {}", row + 1, test);
+
     ratios_(std::ssize(levels_)) = rows[row].eigenvalue > 0 ? test / rows[row].eigenvalue : 0;
     levels_.push_back(rows[row]);
   }

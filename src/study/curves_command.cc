@@ -136,9 +136,11 @@ std::string VerdictOn(std::vector<Comparison> comparisons, const Prediction& pre
   const Grid::Axis* twin = prediction.grid.Find("twin");
   if (twin == nullptr || twin->values.size() == 1)
     return Verdict(comparisons, describe, has_twin ? "--inputs both" : "");
-  const auto of_twin = std::ranges::stable_partition(
-      comparisons, [&](const Comparison& one) { return twin->At(one.point) == 0; });
-  const std::span real(comparisons.begin(), of_twin.begin());
+  const auto first_twin =
+      std::stable_partition(comparisons.begin(), comparisons.end(),
+                            [&](const Comparison& one) { return twin->At(one.point) == 0; });
+  const std::span real(comparisons.begin(), first_twin);
+  const std::span of_twin(first_twin, comparisons.end());
   std::map<std::pair<std::string_view, std::size_t>, double> shifts;
   for (const Comparison& one : of_twin) {
     shifts[{one.column, one.point - twin->stride}] =

@@ -1,5 +1,7 @@
 #include "study/source.h"
 
+#include <strings.h>
+
 #include <Eigen/Core>
 #include <algorithm>
 
@@ -21,6 +23,20 @@ Eigen::MatrixXd MatrixOf(const Array& array) {
     array.ReadColumn(j, 0, {matrix.col(j).data(), array.rows});
   }
   return matrix;
+}
+
+// A list, or the column of that name in a table.
+std::vector<double> ReadEigenvalues(const std::string& name) {
+  Array array = ReadArray(name);
+  const std::vector<std::string>& names = array.column_names;
+  const auto named = std::ranges::find_if(names, [](const std::string& column) {
+    return strcasecmp(column.c_str(), "eigenvalue") == 0;
+  });
+  const std::size_t column = named == names.end() ? 0 : named - names.begin();
+  if (named == names.end()) array = array.AsList();
+  std::vector<double> eigenvalues(array.rows);
+  array.ReadColumn(column, 0, eigenvalues);
+  return eigenvalues;
 }
 
 std::vector<NamedSweep> PowerLawSweeps(const Options& options) {
@@ -92,9 +108,8 @@ Source::Source(const Options& options)
 
   if (options.Has("test-spectrum")) {
     if (!unscaled_) Refuse("--test-spectrum needs one spectrum for training, not a sweep");
-    const Eigen::MatrixXd test = MatrixOf(ReadArray(options.Text("test-spectrum")).AsList());
-    shift_ = std::make_shared<const CovariateShift>(
-        *unscaled_, std::vector(test.data(), test.data() + test.size()));
+    shift_ = std::make_shared<const CovariateShift>(*unscaled_,
+                                                    ReadEigenvalues(options.Text("test-spectrum")));
   }
 }
 
