@@ -50,7 +50,7 @@ TEST_CASE("Gradient flow agrees with the real flow") {
 
 TEST_CASE("A shifted spectrum is matched to the rows as they were given") {
   const TemporaryFolder folder;
-  WriteFile("train.csv", "0.001,0.5,100\n0.01,1,50\n");
+  WriteFile("train.csv", "Eigenvalue,power,multiplicity\n0.001,0.5,100\n0.01,1,50\n");
   WriteFile("same.txt", "0.001\n0.01\n");
   WriteFile("shifted.txt", "0.01\n0.001\n");
   const std::string problem =
@@ -63,6 +63,7 @@ TEST_CASE("A shifted spectrum is matched to the rows as they were given") {
 }
 
 TEST_CASE("An isotropic source takes a test eigenvalue for each mode") {
+  const TemporaryFolder folder;
   WriteFile("modes.txt", "0.5\n1\n2\n4.5\n");
   const std::string command = "predict --isotropic 4 --samples 2 --test-spectrum modes.txt";
   CHECK_THAT(

@@ -1,7 +1,5 @@
 #include "study/source.h"
 
-#include <strings.h>
-
 #include <Eigen/Core>
 #include <algorithm>
 
@@ -29,9 +27,7 @@ Eigen::MatrixXd MatrixOf(const Array& array) {
 std::vector<double> ReadEigenvalues(const std::string& name) {
   Array array = ReadArray(name);
   const std::vector<std::string>& names = array.column_names;
-  const auto named = std::ranges::find_if(names, [](const std::string& column) {
-    return strcasecmp(column.c_str(), "eigenvalue") == 0;
-  });
+  const auto named = std::ranges::find(names, "eigenvalue");
   const std::size_t column = named == names.end() ? 0 : named - names.begin();
   if (named == names.end()) array = array.AsList();
   std::vector<double> eigenvalues(array.rows);
