@@ -39,13 +39,6 @@ Setting Moved(Setting setting, const Direction& by) {
   return setting;
 }
 
-// A constraint, or the zero-one loss, has no scale that a ridge could compete with.
-bool IsScaleFree(const Loss& loss) {
-  return !loss.pieces().empty() && std::ranges::all_of(loss.pieces(), [](const Loss::Piece& piece) {
-    return piece.at_centre.slope == 0 && piece.at_centre.curvature == 0;
-  });
-}
-
 }  // namespace
 
 Evaluation Continuation::EvaluateAt(const Setting& setting, const Unknowns& unknowns) {
@@ -104,7 +97,8 @@ std::optional<Root> Continuation::FromHistory(const Setting& target) {
 // exact recovery, and a moderate ridge keeps the intercept's equation from being stiff.
 std::optional<Root> Continuation::FromScratch(const Setting& target) {
   const Problem& goal = target.problem;
-  const bool scale_free = IsScaleFree(goal.loss);
+  // A constraint, or the zero-one loss, has no scale that a ridge could compete with.
+  const bool scale_free = goal.loss.piecewise_constant();
   const double label_size =
       goal.teacher.classifies() ? 1 : std::sqrt(spectrum_.signal() + goal.noise);
   Setting next = {goal, 0};

@@ -8,6 +8,7 @@
 #include "support/refuse.h"
 #include "validation/examiner.h"
 #include "validation/finite_levels.h"
+#include "validation/ridge_trainer.h"
 
 namespace replicurve {
 namespace {
@@ -69,10 +70,9 @@ double ArchitectureTrial::Bytes() const {
   const double inputs =
       gaussian_ ? static_cast<double>(gaussian_->dimension()) : experiment_.kernel->dimension;
   const auto known = static_cast<double>(known_);
-  const bool direct =
-      width == 0 && std::ranges::all_of(problems_, [](const Problem& problem) {
-        return problem.IsRidgeRegression() && std::isinf(problem.time) && problem.ridge > 0;
-      });
+  const bool direct = width == 0 && std::ranges::all_of(problems_, [](const Problem& problem) {
+                        return RidgeTrainer::Covers(problem) && problem.ridge > 0;
+                      });
   const double kernel = gaussian_ ? 0 : direct ? known * known : known * (4 * known + total);
   const double features = width * (2 * total + n + std::max(inputs, gaussian_ ? 0 : known)) +
                           4 * Square(std::min(width, n));
@@ -116,8 +116,8 @@ std::vector<Trained> ArchitectureTrial::TrainKernel(const Points& points, const 
       TrainOnFeatures(sample, features.rightCols(test_size_), left, checkpoint);
   // A kernel of infinite rank interpolates at ridge 0. If not, rounding has made it singular.
   for (std::size_t j = 0; j < left.size(); ++j) {
-    const bool interpolates = left[j].IsRidgeRegression() && left[j].ridge == 0 &&
-                              std::isinf(left[j].time) && std::isinf(experiment_.spectrum.rank());
+    const bool interpolates = RidgeTrainer::Covers(left[j]) && left[j].ridge == 0 &&
+                              std::isinf(experiment_.spectrum.rank());
     if (interpolates && rest[j].training &&
         rest[j].training->train_mse > 1e-10 * (experiment_.spectrum.signal() + left[j].noise))
       rest[j].training.reset();

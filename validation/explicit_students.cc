@@ -17,10 +17,6 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-bool IsDirect(const Problem& problem) {
-  return problem.IsRidgeRegression() && std::isinf(problem.time);
-}
-
 // The problems that `wanted` selects, and their positions.
 template <typename Predicate>
 std::pair<std::vector<Problem>, std::vector<Index>> Select(std::span<const Problem> problems,
@@ -47,7 +43,8 @@ std::vector<Trained> TrainOnFeatures(Sample& sample,
   VectorXd intercepts = VectorXd::Zero(weights.cols());
   sample.teacher = VectorXd::Zero(dimension);
 
-  const auto [direct, direct_at] = Select(problems, [&](Index j) { return IsDirect(problems[j]); });
+  const auto [direct, direct_at] =
+      Select(problems, [&](Index j) { return RidgeTrainer::Covers(problems[j]); });
   const Students students =
       RidgeTrainer(direct, dimension).Fit(unit, sample, /*whitened=*/false, checkpoint);
   for (Index i = 0; i < std::ssize(direct); ++i) {
@@ -94,7 +91,7 @@ std::vector<Trained> TrainOnGramMatrix(const KernelModel& model, const Sample& s
   std::vector<Trained> trained(problems.size());
   std::map<double, std::vector<Index>> by_ridge;
   for (Index j = 0; j < std::ssize(problems); ++j) {
-    if (IsDirect(problems[j]) && std::isfinite(problems[j].ridge))
+    if (RidgeTrainer::Covers(problems[j]) && std::isfinite(problems[j].ridge))
       by_ridge[problems[j].ridge].push_back(j);
   }
   if (by_ridge.empty()) return trained;

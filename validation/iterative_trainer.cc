@@ -16,10 +16,7 @@ namespace replicurve {
 namespace {
 
 bool IsStepAtZero(const Loss& loss) {
-  return loss.pieces().size() == 2 && loss.pieces()[1].start == 0 &&
-         std::ranges::all_of(loss.pieces(), [](const Loss::Piece& piece) {
-           return piece.at_centre.slope == 0 && piece.at_centre.curvature == 0;
-         });
+  return loss.pieces().size() == 2 && loss.pieces()[1].start == 0 && loss.piecewise_constant();
 }
 
 // Under a flat prior, weights that the data do not confine are infinite. A classifier is then

@@ -161,6 +161,10 @@ void SolveNested(const Eigen::Ref<const MatrixXd>& factor, std::span<const Index
   factor.triangularView<Lower>().adjoint().solveInPlace(columns);
 }
 
+bool RidgeTrainer::Covers(const Problem& problem) {
+  return problem.IsRidgeRegression() && std::isinf(problem.time);
+}
+
 RidgeTrainer::RidgeTrainer(std::span<const Problem> problems, Index dimension)
     : dimension_(dimension), problems_(problems.begin(), problems.end()) {
   std::vector<Index> order(problems.size());

@@ -25,6 +25,9 @@ class RidgeTrainer final : public Trainer {
     std::vector<double> noise_deviations;
   };
 
+  // Ridge regression, trained to the end.
+  [[nodiscard]] static bool Covers(const Problem& problem);
+
   RidgeTrainer(std::span<const Problem> problems, Eigen::Index dimension);
 
   [[nodiscard]] double Bytes() const override;

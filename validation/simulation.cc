@@ -89,10 +89,8 @@ GaussianFeatures FeaturesOf(const Experiment& experiment) {
 std::unique_ptr<Trainer> TrainerFor(const Experiment& experiment, Eigen::Index dimension) {
   std::vector<Problem> problems = experiment.problems;
   for (Problem& problem : problems) problem.samples *= static_cast<double>(experiment.scale);
-  const auto direct = [](const Problem& problem) {
-    return problem.IsRidgeRegression() && std::isinf(problem.time);
-  };
-  if (std::ranges::all_of(problems, direct))
+
+  if (std::ranges::all_of(problems, RidgeTrainer::Covers))
     return std::make_unique<RidgeTrainer>(problems, dimension);
   if (!experiment.watched_levels.empty()) Refuse("errors by mode are for ridge regression only");
   return std::make_unique<IterativeTrainer>(std::move(problems), dimension);

@@ -78,6 +78,7 @@ class Loss {
   [[nodiscard]] bool kinked() const;  // The slope jumps somewhere.
   [[nodiscard]] bool even() const;    // loss(-u) = loss(u)
   [[nodiscard]] bool is_square() const;
+  [[nodiscard]] bool piecewise_constant() const;
 
   // Where the loss is least. Both ends are infinite if it falls for ever.
   [[nodiscard]] Interval minimisers() const;

@@ -173,6 +173,12 @@ bool Loss::even() const { return definition_->even; }
 bool Loss::is_square() const { return definition_->is_square; }
 Loss::Interval Loss::minimisers() const { return definition_->minimisers; }
 
+bool Loss::piecewise_constant() const {
+  return !pieces().empty() && std::ranges::all_of(pieces(), [](const Piece& piece) {
+    return piece.at_centre.slope == 0 && piece.at_centre.curvature == 0;
+  });
+}
+
 Loss Loss::Shifted(double distance) const {
   Definition shifted = *definition_;
   for (Piece& piece : shifted.pieces) {

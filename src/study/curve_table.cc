@@ -102,7 +102,7 @@ class TableBuilder {
       const auto value = [&](std::size_t row) { return axis->At(IndexOf(row)); };
       if (axis->column == "ridge" || axis->column == "time") {
         if (axis->column == "time") AddByPoint("time", prediction_.times);
-        if (std::ranges::count(axis->values, kBest) == 0) continue;
+        if (!prediction_.grid.AsksForBest(axis->column)) continue;
         AddWords(axis->column + "_choice",
                  [&](std::size_t row) { return value(row) == kBest ? "best" : "given"; });
       } else if (axis->column != "samples" &&

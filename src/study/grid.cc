@@ -22,6 +22,11 @@ const Grid::Axis* Grid::Find(std::string_view column) const {
   return found == axes_.end() ? nullptr : &*found;
 }
 
+bool Grid::AsksForBest(std::string_view column) const {
+  const Axis* axis = Find(column);
+  return axis != nullptr && std::ranges::count(axis->values, kBest) > 0;
+}
+
 double Grid::ValueOr(std::string_view column, std::size_t point, double fallback) const {
   const Axis* axis = Find(column);
   return axis == nullptr ? fallback : axis->At(point);

@@ -37,6 +37,7 @@ class Grid {
   [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
   [[nodiscard]] const Axis* Find(std::string_view column) const;  // Null if there is none.
   [[nodiscard]] double ValueOr(std::string_view column, std::size_t point, double fallback) const;
+  [[nodiscard]] bool AsksForBest(std::string_view column) const;  // At any point.
 
  private:
   std::vector<Axis> axes_;

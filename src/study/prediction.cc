@@ -29,9 +29,8 @@ std::size_t PointsPerChunk(const Grid& grid, const Problem& widest) {
   constexpr std::size_t kQuickPoints = 128;
   constexpr std::size_t kSlowPoints = 8;
   const Grid::Axis& size = grid.axes().back();
-  const Grid::Axis* ridge = grid.Find("ridge");
-  const bool searches = size.column.starts_with("target") ||
-                        (ridge != nullptr && std::ranges::count(ridge->values, kBest) > 0);
+
+  const bool searches = size.column.starts_with("target") || grid.AsksForBest("ridge");
   if (size.column == "budget") return 1;
   if (!widest.IsRidgeRegression() && (searches || widest.temperature > 0)) return kSlowPoints;
   const std::size_t curve = size.values.size();
@@ -47,8 +46,8 @@ bool BeyondEquivalence(const Plan& plan, double concentration, const RandomFeatu
   if (beyond && !plan.simulated) {
     Refuse(
         "Gaussian equivalence fails for these nonlinear features at width {:.6g} and {:.6g} "
-        "samples: "
-        "{} only {:.4g} effective dimensions, and it needs {:.4g}. 'validate' shows by how much",
+        "samples: {} only {:.4g} effective dimensions, and it needs {:.4g}. 'validate' shows by "
+        "how much",
         features.width, samples,
         features.depth > 1 ? "the inputs and so narrow a hidden layer leave" : "their inputs have",
         1 / concentration, needed);
@@ -145,9 +144,8 @@ Prediction::Prediction(const Plan& plan, const Source& source)
                                                (only_twin || !architecture.has_kernel()),
                                    .exponent = !plan.exponent.empty()});
   const bool power_law = grid.Find("eigenvalue_decay") != nullptr && grid.Find("modes") == nullptr;
-  const Grid::Axis* time = grid.Find("time");
-  const bool searches_more = plan.size == Plan::Size::kBudget ||
-                             (time != nullptr && std::ranges::count(time->values, kBest) > 0);
+
+  const bool searches_more = plan.size == Plan::Size::kBudget || grid.AsksForBest("time");
   const bool linear = !architecture.has_features() ||
                       architecture.FeaturesAt(grid, 0)->activation == Activation::kLinear;
   if (!plan.exponent.empty() && power_law && widest.IsRidgeRegression() && widest.ensemble <= 1 &&
