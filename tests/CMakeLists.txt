@@ -6,9 +6,8 @@ add_executable(replicurve_tests ${sources})
 add_dependencies(replicurve_tests replicurve)
 target_link_libraries(replicurve_tests PRIVATE replicurve::replicurve Catch2::Catch2WithMain)
 target_compile_options(replicurve_tests PRIVATE -O1)  # Quicker to build; the work is in the library.
-target_compile_definitions(replicurve_tests PRIVATE
-  REPLICURVE_PROGRAM="$<TARGET_FILE:replicurve>"
-  REPLICURVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_property(SOURCE testing.cc manual_test.cc PROPERTY COMPILE_DEFINITIONS
+  REPLICURVE_PROGRAM="$<TARGET_FILE:replicurve>" REPLICURVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(MPI_FOUND AND MPIEXEC_EXECUTABLE)
   target_compile_definitions(replicurve_tests PRIVATE REPLICURVE_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 endif()
