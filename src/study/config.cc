@@ -20,11 +20,13 @@ bool IsOn(const OptionSpec& flag, const std::string& text) {
   return std::ranges::count(kOn, word) > 0;
 }
 
-// A result is repeated without its outputs, and with its defaults left to be defaults again.
+// A result is repeated without its outputs. Its defaults are left to be defaults again, unless they
+// have changed since.
 bool IsRepeated(const Provenance& result, const OptionSpec& spec, const std::string& text) {
   const bool was_given = result.defaults && std::ranges::count(*result.defaults, spec.name) == 0;
+  const bool reads_data = result.options.contains("data") || result.options.contains("gram");
   return !spec.is_incidental() && !spec.name.starts_with("save-") &&
-         (was_given || spec.fallback.empty() || text != spec.fallback);
+         (was_given || spec.fallback.empty() || text != spec.Default(reads_data));
 }
 
 void Merge(const Provenance& config, Configured& configured) {

@@ -114,11 +114,13 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"encode", "COLUMNS|all", kText, kReaders, kData, "Make a feature of each value in these"},
     {"drop-missing", "", kFlag, kReaders, kData, "Leave out rows with a missing value"},
     {"drop-repeats", "", kFlag, kReaders, kData, "Leave out rows that repeat an earlier one"},
+    {"keep-repeats", "", kFlag, kReaders, kData, "Hold out copied rows one by one, not together"},
     {"standardize", "", kFlag, kReaders, kData, "Give each feature the mean 0 and the variance 1"},
     {"pool", "N", kNumber, kReaders, kData,
      "Take only N rows, chosen at random", "", "", {.least = 3, .most = 1e12, .whole = true}},
     {"no-intercept", "", kFlag, kReal, kData, "Do without the unpenalised intercept"},
-    {"method", "spectral|cavity", kChoice, kCurves, kData, "(default: cavity wherever that is quick)"},
+    {"method", "spectral|cavity|measured", kChoice, kCurves, kData,
+     "By default a theory where its assumptions hold, and otherwise training. One of"},
 
     {"kernel", "linear|poly|rbf|laplace|matern|nngp|ntk", kChoice, kReal, kArchitecture,
      "For real data linear by default"},
@@ -166,7 +168,7 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
      "Where Huber's loss turns linear (default: 1)", "", "", {.least = 1e-100}},
     {"ridge", "X|best", kSweep, kCurves, kStudent,
      "The penalty (X/2)|w|^2; 0 is the limit: minimum norm, or maximum margin",
-     "0", "", {.most = Spectrum::kLargestTotal, .best = true}},
+     "0", "", {.most = Spectrum::kLargestTotal, .best = true}, "best"},
     {"ridge", "X|best", kSweep, kForecast, kStudent,
      "The penalty (X/2)|w|^2", "best", "", {.most = Spectrum::kLargestTotal, .best = true}},
     {"l1", "X", kSweep, kCurves, kStudent, "The penalty X |w|_1"},
@@ -336,7 +338,11 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
 std::string OptionSpec::Help() const {
   std::string text(help);
   if (placeholder() != value) text += fmt::format(": {}", fmt::join(Split(value, '|'), ", "));
-  if (!fallback.empty()) text += fmt::format(" (default: {})", fallback);
+  if (!data_fallback.empty()) {
+    text += fmt::format(" (default: {}, or {} for real data)", fallback, data_fallback);
+  } else if (!fallback.empty()) {
+    text += fmt::format(" (default: {})", fallback);
+  }
   return text;
 }
 

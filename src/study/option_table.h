@@ -50,7 +50,11 @@ struct OptionSpec {
   std::string_view fallback = {};  // The default.
   std::string_view needs = {};     // An option without which this one would be ignored.
   Bounds domain = {};
+  std::string_view data_fallback = {};  // The default with --data or --gram, if that is another.
 
+  [[nodiscard]] std::string_view Default(bool reads_data) const {
+    return reads_data && !data_fallback.empty() ? data_fallback : fallback;
+  }
   [[nodiscard]] std::string_view placeholder() const { return value.size() > 16 ? "NAME" : value; }
   [[nodiscard]] std::string Help() const;  // With the choices and the default.
 

@@ -31,7 +31,7 @@ Options::Options(Configured configured)
                      : spec.name != "seed" || (command_->command & (kValidate | kNetwork)) != 0;
     if ((spec.commands & command_->command) != 0 && applies &&
         (spec.needs.empty() || Has(std::string(spec.needs))) && !spec.fallback.empty()) {
-      values_.emplace(spec.name, spec.fallback);
+      values_.emplace(spec.name, spec.Default(reads_data()));
     }
   }
   if (TextOr("loss", "") == "huber") values_.emplace("huber-delta", "1");
@@ -76,8 +76,11 @@ void Options::CheckOption(const OptionSpec& spec) const {
 
 void Options::CheckSource(const OptionSpec& spec) const {
   const Command command = command_->command;
-  if (spec.name == "seed" && (command & (kValidate | kForecast | kNetwork)) == 0 && !Has("pool"))
-    Refuse("--seed needs --pool: nothing else in {} is random", command_->name);
+  if (spec.name == "seed" && (command & (kValidate | kForecast | kNetwork)) == 0 &&
+      !(command == kPredict ? reads_data() : Has("pool"))) {
+    Refuse("--seed needs {}: nothing else in {} is random",
+           command == kPredict ? "real data" : "--pool", command_->name);
+  }
   if (!reads_data()) {
     if (spec.needs_data())
       Refuse("--{} needs --data{}", spec.name, command == kNetwork ? "" : " or --gram");
