@@ -18,9 +18,10 @@ namespace replicurve {
 
 Frame::Frame(const Input& input, std::span<const std::string> expected_names) {
   const std::string& name = input.name;
-  if (input.memory && !input.memory->words.empty()) {
-    TakeText(ReadSheetInMemory(input), expected_names);
-  } else if (auto file = ReadArrayOrText(input); const auto* bytes = std::get_if<Bytes>(&file)) {
+  std::variant<Array, Sheet, Bytes> file = ReadContents(input);
+  if (auto* sheet = std::get_if<Sheet>(&file)) {
+    TakeText(std::move(*sheet), expected_names);
+  } else if (const auto* bytes = std::get_if<Bytes>(&file)) {
     const std::string_view text = TextOf(bytes->view, name);
     is_libsvm_ = IsLibsvm(text);
     TakeText(is_libsvm_ ? ParseLibsvm(text, name) : ParseSheet(text, name, Words::kAllowed),

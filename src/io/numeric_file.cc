@@ -49,7 +49,8 @@ Sheet ReadSheetInMemory(const Input& input) {
   return sheet;
 }
 
-std::variant<Array, Bytes> ReadArrayOrText(const Input& input) {
+std::variant<Array, Sheet, Bytes> ReadContents(const Input& input) {
+  if (input.memory && !input.memory->words.empty()) return ReadSheetInMemory(input);
   if (input.memory) return ReadArrayInMemory(input);
   const std::string& name = input.name;
   if (const auto npz = AsNpzName(name)) return ParseNpy(ReadNpzMember(*npz), name);
@@ -62,7 +63,8 @@ std::variant<Array, Bytes> ReadArrayOrText(const Input& input) {
 std::variant<Array, Sheet> ReadNumericFile(const Input& input) {
   if (input.memory && !(input.memory->column_names.empty() && input.memory->words.empty()))
     return ReadSheetInMemory(input);
-  std::variant<Array, Bytes> file = ReadArrayOrText(input);
+  std::variant<Array, Sheet, Bytes> file = ReadContents(input);
+  if (auto* sheet = std::get_if<Sheet>(&file)) return std::move(*sheet);
   if (const auto* text = std::get_if<Bytes>(&file)) return ParseSheet(text->view, input.name);
   auto& array = std::get<Array>(file);
   if (array.dimensions > 2)

@@ -11,7 +11,8 @@
 // A name is that of a text, .npy or IDX file, which may be gzipped, or "archive.npz:member".
 namespace replicurve {
 
-[[nodiscard]] std::variant<Array, Bytes> ReadArrayOrText(const Input& input);
+// An array, a table of numbers and words, or text that is yet to be parsed.
+[[nodiscard]] std::variant<Array, Sheet, Bytes> ReadContents(const Input& input);
 
 // Of an input that is an array in memory.
 [[nodiscard]] Array ReadArrayInMemory(const Input& input);
