@@ -17,6 +17,12 @@ namespace replicurve {
 
 enum class LabelKind { kNumbers, kClasses };
 
+// A column that became a feature of 0 and 1 for each of its values.
+struct Encoding {
+  std::string column;
+  std::vector<std::string> values;
+};
+
 struct DataSet {
   Eigen::MatrixXd inputs;  // A column a point: its features, or its column of the Gram matrix.
   bool is_gram = false;
@@ -29,6 +35,11 @@ struct DataSet {
 
   std::vector<std::size_t> groups;  // Of each point, counted from 0; or empty.
   std::vector<std::string> notes;   // The first says what was read.
+
+  // In lower case; empty if the file has no names. An encoded column gives "COLUMN=VALUE".
+  std::vector<std::string> feature_names;
+  std::vector<std::string> label_names;
+  std::vector<Encoding> encodings;  // Their features come last, in this order.
 
   [[nodiscard]] Eigen::Index size() const { return labels.rows(); }
   [[nodiscard]] bool classifies() const { return task == LabelKind::kClasses; }
@@ -76,7 +87,7 @@ struct DataFiles {
   Input labels;  // Without a name if they are in the first file.
   std::vector<std::string> label_columns;
   std::optional<LabelKind> task;
-  std::vector<std::string> classes;  // Those of another data set, to code these labels alike.
+  const DataSet* training = nullptr;  // For a test set, which gets the same features and classes.
   std::string group_column;
   std::vector<std::string> ignored_columns;
   std::vector<std::string> encoded_columns;  // One-hot; "all" stands for every column of text.
@@ -84,6 +95,12 @@ struct DataFiles {
   std::optional<std::size_t> pool;           // Keep only this many rows, chosen at random.
   std::uint64_t seed = 0;
   bool drop_repeats = false;  // Of those, leave out the ones that repeat an earlier one.
+
+  std::vector<std::string> missing_marks;  // Words or numbers, beside the usual ones such as NA.
+
+  // These may count the rows, or hold a value such as -999, and are still read as they are.
+  std::vector<std::string> trusted_columns;
+  std::optional<char> decimal_mark;  // '.' or ',', for a file that leaves it open.
 };
 
 // Throws InputError, naming the file, the cell and the option that would mend it.

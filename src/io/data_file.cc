@@ -57,8 +57,9 @@ class DataReader {
 
   DataSet Read() {
     const Places complete = CompleteRows();
-    const Labels labels = ReadLabels(labelled().frame, labelled().Having(Part::kLabel), complete,
-                                     files_.task, files_.classes);
+    const Labels labels = ReadLabels(
+        labelled().frame, labelled().Having(Part::kLabel), complete, files_.task,
+        files_.training != nullptr ? files_.training->classes : std::vector<std::string>());
     const std::vector<Index> chosen =
         RandomSubset(complete.size(), files_.pool.value_or(complete.size()), files_.seed);
     Places rows;

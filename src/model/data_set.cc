@@ -77,7 +77,10 @@ DataSet DataSet::Subset(std::span<const Index> points) const {
                  .labels = labels(kept, Eigen::all),
                  .task = task,
                  .classes = classes,
-                 .notes = notes};
+                 .notes = notes,
+                 .feature_names = feature_names,
+                 .label_names = label_names,
+                 .encodings = encodings};
   subset.inputs = is_gram ? inputs(kept, kept).eval() : inputs(Eigen::all, kept).eval();
   return subset;
 }

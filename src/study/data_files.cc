@@ -33,7 +33,7 @@ Eigen::Index AppendTestData(const Options& options, DataSet& data) {
   files.inputs = options.InputOf("test-data");
   files.labels = options.InputOf("test-labels");
   files.task = data.task;
-  files.classes = data.classes;
+  files.training = &data;
   files.pool.reset();
   files.drop_repeats = false;
   const DataSet test = ReadDataSet(files);
