@@ -8,8 +8,10 @@ namespace replicurve {
 enum class Status {
   kNotRun,
   kOk,
+  kApproximate,      // There are values, but an assumption behind them fails.
   kDiverges,         // The test error is infinite.
   kUnreachable,      // No sample size reaches the target.
+  kMetByBaseline,    // Guessing the mean or the commonest class already reaches it.
   kPilotTooSmall,    // A forecast cannot tell.
   kHypothesisFails,  // A bound does not apply.
   kNoTransition,     // There is no threshold to find.

@@ -6,10 +6,14 @@ std::string_view Name(Status status) {
   switch (status) {
     case Status::kOk:
       return "ok";
+    case Status::kApproximate:
+      return "approximate";
     case Status::kDiverges:
       return "diverges";
     case Status::kUnreachable:
       return "unreachable";
+    case Status::kMetByBaseline:
+      return "met-by-baseline";
     case Status::kPilotTooSmall:
       return "pilot-too-small";
     case Status::kHypothesisFails:
