@@ -1,4 +1,4 @@
 # Read by find_package(replicurve). It defines replicurve::replicurve.
 include(CMakeFindDependencyMacro)
-find_dependency(Eigen3 3.4 NO_MODULE)
+find_dependency(Eigen3 NO_MODULE)
 include(${CMAKE_CURRENT_LIST_DIR}/replicurve-targets.cmake)
