@@ -4,6 +4,7 @@ Each command of the program is a function, and each option a keyword: `--power-l
 `power_law=(1.5, 2)`. `help(replicurve.predict)` lists them.
 """
 
+from . import _blas_start  # noqa: F401  It must be the first to load the library.
 from ._core import (
     InputError,
     Table,

@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "support/lean_decompositions.h"
+
 namespace replicurve {
 namespace {
 
@@ -17,6 +19,13 @@ Decomposition SolveBand(BandMatrix& matrix, char job) {
   return found;
 }
 
+Eigen::MatrixXd LowerTriangleOf(const BandMatrix& matrix) {
+  Eigen::MatrixXd dense = Eigen::MatrixXd::Zero(matrix.size(), matrix.size());
+  for (Eigen::Index k = 0; k <= matrix.width(); ++k)
+    dense.diagonal(-k) = matrix.entries.row(k).head(matrix.size() - k);
+  return dense;
+}
+
 }  // namespace
 
 bool IsPositiveDefinite(BandMatrix matrix) {
@@ -28,7 +37,10 @@ bool IsPositiveDefinite(BandMatrix matrix) {
 Eigen::VectorXd Eigenvalues(BandMatrix matrix) { return SolveBand(matrix, 'N').values; }
 
 Decomposition Diagonalise(BandMatrix matrix) {
-  if (matrix.width() > 1) return SolveBand(matrix, 'V');
+  if (matrix.width() > 1) {
+    return EigenWorkspaceFits(matrix.size()) ? SolveBand(matrix, 'V')
+                                             : LeanSymmetricEigen(LowerTriangleOf(matrix));
+  }
   const auto size = static_cast<lapack_int>(matrix.size());
   Eigen::MatrixXd diagonals = matrix.entries.transpose();
   Decomposition found{Eigen::VectorXd(size), Eigen::MatrixXd(size, size)};

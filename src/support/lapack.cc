@@ -1,14 +1,18 @@
+// Symmetric matrices go to LAPACKE's _work routines: the others first search for NaN, with an index
+// that overflows from N = 46,341.
+
 #include "support/lapack.h"
 
 #include <fmt/core.h>
 #include <lapacke.h>
 
 #include <algorithm>
-#include <array>
 #include <mutex>
 #include <set>
 #include <stdexcept>
 #include <utility>
+
+#include "support/thread_room.h"
 
 // OpenBLAS's cblas.h, which declares these, has a different path in each distribution.
 extern "C" {
@@ -26,14 +30,6 @@ lapack_int Rows(const Eigen::Ref<const Eigen::MatrixXd>& matrix) {
 }
 lapack_int Columns(const Eigen::MatrixXd& matrix) { return static_cast<lapack_int>(matrix.cols()); }
 
-Eigen::VectorXd Diagonalise(Eigen::MatrixXd& matrix, char job) {
-  Eigen::VectorXd values(matrix.rows());
-  ExpectSuccess(LAPACKE_dsyevd(LAPACK_COL_MAJOR, job, 'L', Rows(matrix), matrix.data(),
-                               Rows(matrix), values.data()),
-                "dsyevd");
-  return values;
-}
-
 }  // namespace
 
 void ExpectSuccess(int info, const char* routine) {
@@ -42,6 +38,7 @@ void ExpectSuccess(int info, const char* routine) {
 
 BlasThreads::BlasThreads(int threads, Inner inner)
     : outer_(innermost_blas_scope), binds_(inner == Inner::kBound), threads_(threads) {
+  RequireRoomForBlas();
   if (outer_ != nullptr && outer_->binds_) {
     binds_ = true;
     threads_ = outer_->threads_;
@@ -55,12 +52,15 @@ void BlasThreads::Replace(const BlasThreads* old_scope, const BlasThreads* new_s
   static std::mutex mutex;
   static std::multiset<int> wishes;
   static int without_scopes = 0;
+  static int started = openblas_get_num_threads();
   const std::scoped_lock lock(mutex);
   if (wishes.empty()) without_scopes = openblas_get_num_threads();
   if (old_scope != nullptr) wishes.erase(wishes.find(old_scope->threads_));
   if (new_scope != nullptr) wishes.insert(new_scope->threads_);
   innermost_blas_scope = new_scope;
-  openblas_set_num_threads(wishes.empty() ? without_scopes : *wishes.begin());
+  if (wishes.empty()) return openblas_set_num_threads(without_scopes);
+  started += ThreadRoom::Take(*wishes.begin() - started);
+  openblas_set_num_threads(std::min(*wishes.begin(), started));
 }
 
 bool FactorCholesky(Eigen::Ref<Eigen::MatrixXd> matrix) {
@@ -73,8 +73,11 @@ bool FactorAccurately(Eigen::Ref<Eigen::MatrixXd> matrix, double least, double n
   if (!FactorCholesky(matrix)) return false;
   if (least > kLeastReciprocalCondition * norm) return true;
   double reciprocal = 0;
-  ExpectSuccess(LAPACKE_dpocon(LAPACK_COL_MAJOR, 'L', Rows(matrix), matrix.data(),
-                               static_cast<lapack_int>(matrix.outerStride()), norm, &reciprocal),
+  std::vector<double> work(3 * matrix.rows());
+  std::vector<lapack_int> integer_work(matrix.rows());
+  ExpectSuccess(LAPACKE_dpocon_work(LAPACK_COL_MAJOR, 'L', Rows(matrix), matrix.data(),
+                                    static_cast<lapack_int>(matrix.outerStride()), norm,
+                                    &reciprocal, work.data(), integer_work.data()),
                 "dpocon");
   return reciprocal > kLeastReciprocalCondition;
 }
@@ -86,25 +89,17 @@ bool InvertPositive(Eigen::MatrixXd& matrix) {
 
 Pivoting FactorPivoted(Eigen::MatrixXd& matrix) {
   constexpr double kOwnTolerance = -1;
+  if (matrix.diagonal().hasNaN()) throw std::runtime_error("cannot factor a matrix that holds NaN");
   std::vector<lapack_int> pivots(matrix.rows());
   lapack_int rank = 0;
-  const lapack_int info = LAPACKE_dpstrf(LAPACK_COL_MAJOR, 'L', Rows(matrix), matrix.data(),
-                                         Rows(matrix), pivots.data(), &rank, kOwnTolerance);
+  std::vector<double> work(2 * matrix.rows());
+  const lapack_int info =
+      LAPACKE_dpstrf_work(LAPACK_COL_MAJOR, 'L', Rows(matrix), matrix.data(), Rows(matrix),
+                          pivots.data(), &rank, kOwnTolerance, work.data());
   ExpectSuccess(std::min<lapack_int>(info, 0), "dpstrf");  // 1 says that the rank is not full.
   Pivoting pivoting{{pivots.begin(), pivots.end()}, rank};
   for (Eigen::Index& row : pivoting.order) --row;
   return pivoting;
-}
-
-Svd ThinSvd(Eigen::MatrixXd matrix) {
-  const lapack_int size = std::min(Rows(matrix), Columns(matrix));
-  Svd svd{Eigen::MatrixXd(matrix.rows(), size), Eigen::VectorXd(size),
-          Eigen::MatrixXd(size, matrix.cols())};
-  ExpectSuccess(LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'S', Rows(matrix), Columns(matrix), matrix.data(),
-                               Rows(matrix), svd.values.data(), svd.left.data(), Rows(matrix),
-                               svd.right_transposed.data(), size),
-                "dgesdd");
-  return svd;
 }
 
 Eigen::MatrixXd SolveLeastSquares(Eigen::MatrixXd matrix, const Eigen::MatrixXd& right_sides) {
@@ -135,28 +130,6 @@ Eigen::MatrixXd QrFactorisation::TimesQ(const Eigen::MatrixXd& coefficients) con
                                reflector_scales_.data(), product.data(), Rows(product)),
                 "dormqr");
   return product;
-}
-
-Decomposition SymmetricEigen(Eigen::MatrixXd matrix) {
-  Eigen::VectorXd values = Diagonalise(matrix, 'V');
-  return {std::move(values), std::move(matrix)};
-}
-
-Eigen::VectorXd SymmetricEigenvalues(Eigen::MatrixXd matrix) { return Diagonalise(matrix, 'N'); }
-
-Decomposition GradedSvd(Eigen::MatrixXd matrix) {
-  const lapack_int size = Columns(matrix);
-  Decomposition svd{Eigen::VectorXd(size), Eigen::MatrixXd(size, size)};
-  Eigen::MatrixXd left(matrix.rows(), size);  // dgejsv is most accurate when it forms both sides.
-  std::array<double, 7> statistics{};
-  std::array<lapack_int, 3> counts{};
-  ExpectSuccess(
-      LAPACKE_dgejsv(LAPACK_COL_MAJOR, 'F', 'U', 'V', 'N', 'N', 'N', Rows(matrix), size,
-                     matrix.data(), Rows(matrix), svd.values.data(), left.data(), Rows(left),
-                     svd.vectors.data(), size, statistics.data(), counts.data()),
-      "dgejsv");
-  svd.values *= statistics[0] / statistics[1];
-  return svd;
 }
 
 }  // namespace replicurve

@@ -5,10 +5,15 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <exception>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <vector>
+
+#include "support/process_limits.h"
+#include "support/thread_room.h"
 
 namespace replicurve {
 namespace {
@@ -29,8 +34,9 @@ void MoveToAnotherCore(std::jthread& thread) {
 int AvailableCores() {
   // Unlike hardware_concurrency, the affinity mask respects taskset and batch schedulers.
   cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return kMostThreads;  // Over 1024 cores.
-  return std::min(CPU_COUNT(&allowed), kMostThreads);
+  const bool fits = sched_getaffinity(0, sizeof allowed, &allowed) == 0;  // Up to 1024 cores.
+  const int cores = fits ? std::min(CPU_COUNT(&allowed), kMostThreads) : kMostThreads;
+  return static_cast<int>(std::min<double>(cores, std::ceil(OwnGroupLimits().cores)));
 }
 
 int ThreadsFor(int most) { return most > 0 ? std::min(most, kMostThreads) : AvailableCores(); }
@@ -55,9 +61,12 @@ void ParallelFor(std::size_t count, int threads, const std::function<void(std::s
     }
   };
   {
+    const ThreadRoom room(static_cast<int>(std::min<std::size_t>(count, threads)) - 1);
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min(count, static_cast<std::size_t>(threads))) {
-      MoveToAnotherCore(helpers.emplace_back(drain));
+    try {
+      while (std::ssize(helpers) < room.threads()) MoveToAnotherCore(helpers.emplace_back(drain));
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+      // The system allows no more threads, so those that there are do the work.
     }
     drain();
   }

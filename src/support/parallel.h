@@ -8,7 +8,7 @@ namespace replicurve {
 // OpenBLAS, as distributions build it, supports no more concurrent callers.
 inline constexpr int kMostThreads = 64;
 
-// The cores that this process may run on, at most kMostThreads.
+// The cores that this process may run on and has the quota for, at most kMostThreads.
 [[nodiscard]] int AvailableCores();
 
 // The threads to use when at most this many are allowed; 0 allows every core.

@@ -6,13 +6,15 @@
 #include <thread>
 #include <vector>
 
+#include "support/thread_room.h"
+
 namespace replicurve {
 
 // Threads that stay awake between jobs, for jobs too short to be worth waking one.
 class Team {
  public:
-  explicit Team(int size) {
-    for (int member = 1; member < size; ++member)
+  explicit Team(int most) : room_(most - 1) {
+    for (int member = 1; member <= room_.threads(); ++member)
       helpers_.emplace_back([this, member](const std::stop_token& stop) { Serve(member, stop); });
   }
 
@@ -37,6 +39,7 @@ class Team {
     }
   }
 
+  ThreadRoom room_;
   const std::function<void(int)>* job_ = nullptr;
   std::atomic<std::size_t> started_ = 0;
   std::atomic<std::size_t> busy_ = 0;
