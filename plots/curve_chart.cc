@@ -181,7 +181,7 @@ class CurveCollector {
     };
     const bool forecast =
         std::ranges::any_of(chart_.rules, &Rule::vertical) && options_.x_scale == Scale::kAutomatic;
-    chart_.x = ParameterAxis(spectrum ? "mode" : std::string(LabelOf(roles_.x)), xs_,
+    chart_.x = ParameterAxis(spectrum ? "mode" : roles_.Label(roles_.x), xs_,
                              forecast ? Scale::kLog : or_log(options_.x_scale));
     NotePeaks();
     chart_.y = ResultAxis(YLabel(), ys_, or_log(options_.y_scale), chart_.x.log ? 4 : 100);
@@ -204,7 +204,7 @@ class CurveCollector {
     std::vector<std::string> labels = FamilyLabels(roles_, family);
     if (several_tables_) labels.insert(labels.begin(), source.name);
     const bool alone = labels.empty();
-    if (roles_.y.size() > 1) labels.emplace_back(LabelOf(roles_.y[quantity]));
+    if (roles_.y.size() > 1) labels.emplace_back(roles_.Label(roles_.y[quantity]));
     if (!envelope && (alone || quantity == 0)) ++chart_.colours;
     return chart_.series.emplace_back(Series{.label = fmt::format("{}", fmt::join(labels, ", ")),
                                              .colour = envelope ? 0 : chart_.colours - 1,
@@ -269,7 +269,7 @@ class CurveCollector {
   }
 
   [[nodiscard]] std::string YLabel() const {
-    if (chart_.right) return std::string(LabelOf(roles_.y.front()));
+    if (chart_.right) return roles_.Label(roles_.y.front());
     const auto is_error = [](const std::string& y) {
       return y.ends_with("mse") || y.ends_with("bias") || y.find("variance") != std::string::npos;
     };
@@ -286,9 +286,9 @@ class CurveCollector {
       return y.ends_with("error_rate") || IsBound(y);
     };
     if (roles_.y.size() > 1 && std::ranges::all_of(roles_.y, is_rate)) return "error rate";
-    std::vector<std::string_view> labels;
+    std::vector<std::string> labels;
     labels.reserve(roles_.y.size());
-    for (const std::string& y : roles_.y) labels.push_back(LabelOf(y));
+    for (const std::string& y : roles_.y) labels.push_back(roles_.Label(y));
     return fmt::format("{}", fmt::join(labels, ", "));
   }
 

@@ -79,11 +79,10 @@ void Save(const Script& script, const std::string& terminal, const std::vector<f
              "# theory: x y; simulation: x mean standard-error; "
              "cells: x y left right bottom top value\n",
              script.data);
-  SaveScript(
-      files[1],
-      Signed(fmt::format("# Run gnuplot on this file, in its folder, to draw the figure again.\n"
+  SaveScript(files[1],
+             fmt::format("# Run gnuplot on this file, in its folder, to draw the figure again.\n"
                          "set encoding utf8\n{}if (!exists('piped')) set output {}\nload {}\n\n{}",
-                         terminal, LocalName(files[0]), LocalName(files[2]), script.commands)));
+                         terminal, LocalName(files[0]), LocalName(files[2]), script.commands));
 }
 
 Drawing DrawingOf(const Script& script) {
@@ -131,9 +130,11 @@ Drawing DrawFigure(std::span<const FigureSource> sources, const FigureOptions& o
   const std::vector<fs::path> files = FigureFiles(image);
   const Script script = Compose(sources, options, MediumOf(image));
   Drawing drawing = DrawingOf(script);
-  if (const std::optional<fs::path> kept = KeepIfEdited(files[1])) {
-    drawing.notes.push_back(fmt::format("{} was not as replicurve left it, and is kept as {}",
-                                        files[1].string(), kept->string()));
+  for (const fs::path& file : {files[1], files[2]}) {
+    if (const std::optional<fs::path> kept = KeepIfEdited(file)) {
+      drawing.notes.push_back(fmt::format("{} was not as replicurve left it, and is kept as {}",
+                                          file.string(), kept->string()));
+    }
   }
   Save(script, Terminal(MediumOf(image), script.width, script.height), files);
   std::string drawn;

@@ -56,10 +56,9 @@ MapChart ChartMap(const Table& table, const Roles& roles, const FigureOptions& o
   const Side across(table, roles.x, options.x_scale);
   const Side up(table, roles.families.front(), FigureOptions::Scale::kAutomatic);
   const std::vector<double>& values = table.Numbers(roles.y.front());
-  MapChart chart{
-      .x = across.axis(),
-      .y = up.axis(),
-      .colour = ResultAxis(std::string(LabelOf(roles.y.front())), values, options.y_scale, 10)};
+  MapChart chart{.x = across.axis(),
+                 .y = up.axis(),
+                 .colour = ResultAxis(roles.Label(roles.y.front()), values, options.y_scale, 10)};
   for (std::size_t row = 0; row < table.rows(); ++row) {
     if (!across.Shows(row) || !up.Shows(row) || !std::isfinite(values[row])) {
       ++chart.hidden;

@@ -1,6 +1,7 @@
 #include "plots/roles.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 
 #include "io/columns.h"
@@ -96,7 +97,22 @@ std::vector<std::string> DefaultY(const Table& table) {
   return {branch != nullptr && table.Find("excess_mse") == nullptr ? "mmse" : "test_mse"};
 }
 
+// The column of numbers that a name means. Capitals matter only where they tell two columns apart.
+std::string ColumnMeant(const Table& table, const std::string& name) {
+  const auto folded = [](const Column& column) { return boost::to_lower_copy(column.name); };
+  const auto alike = std::ranges::find(table.columns, boost::to_lower_copy(name), folded);
+  std::string meant =
+      table.Find(name) != nullptr || alike == table.columns.end() ? name : alike->name;
+  static_cast<void>(table.Numbers(meant));
+  return meant;
+}
+
 }  // namespace
+
+std::string Roles::Label(const std::string& column) const {
+  const std::string_view known = LabelOf(column);
+  return known == column && spellings.contains(column) ? spellings.at(column) : std::string(known);
+}
 
 bool IsForecast(const Table& table) { return table.Find("pilot") != nullptr; }
 
@@ -120,15 +136,20 @@ std::vector<double> Settings(const Table& table, const std::string& parameter) {
 Roles AssignRoles(const Table& table, const FigureOptions& options) {
   using Style = FigureOptions::Style;
   std::vector<Swept> swept = SweptParameters(table);
-  Roles roles{.x = options.x, .y = options.y.empty() ? DefaultY(table) : options.y};
-  const bool x_is_swept = std::ranges::find(swept, options.x, &Swept::name) != swept.end();
-  roles.along = x_is_swept ? options.x : DefaultAlong(table, swept);
+  Roles roles;
+  const auto find = [&](const std::string& typed) {
+    return roles.spellings.emplace(ColumnMeant(table, typed), typed).first->first;
+  };
+  if (!options.x.empty()) roles.x = find(options.x);
+  for (const std::string& y : options.y.empty() ? DefaultY(table) : options.y)
+    roles.y.push_back(find(y));
+  const bool x_is_swept = std::ranges::find(swept, roles.x, &Swept::name) != swept.end();
+  roles.along = x_is_swept ? roles.x : DefaultAlong(table, swept);
   if (roles.x.empty() && table.Find("compression") != nullptr) roles.x = "compression";
   if (roles.x.empty() && !IsSpectrum(table)) {
     roles.x = roles.along.empty() ? SizeParameter(table) : roles.along;
   }
   if (!roles.x.empty()) static_cast<void>(table.Numbers(roles.x));
-  for (const std::string& y : roles.y) static_cast<void>(table.Numbers(y));
 
   std::ranges::stable_sort(swept, std::greater(), &Swept::values);
   std::size_t curves = 1;

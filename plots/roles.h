@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,11 +13,15 @@ inline constexpr std::size_t kDistinctColours = 7;
 
 // The part that each column of a table plays in a figure.
 struct Roles {
+  // A column's name on an axis or in a legend. One of the user's own appears as it was typed.
+  [[nodiscard]] std::string Label(const std::string& column) const;
+
   std::string x;      // Empty for a spectrum, whose x is the number of the mode.
   std::string along;  // The parameter that changes along a curve; usually x.
   std::vector<std::string> y;
   std::vector<std::string> families;  // The other parameters that vary; most values first.
   bool map = false;                   // A heat map of y over x and the one family.
+  std::map<std::string, std::string> spellings;  // As typed, by the column's name.
 };
 
 [[nodiscard]] Roles AssignRoles(const Table& table, const FigureOptions& options);

@@ -3,30 +3,36 @@
 #include <fmt/core.h>
 #include <gnuplot-iostream.h>
 
-#include <boost/crc.hpp>
 #include <iomanip>
 
 #include "io/bytes.h"
+#include "io/checksum.h"
 #include "io/output_file.h"
 
 namespace replicurve {
 
+namespace {
+
 constexpr std::string_view kSignature =
     "# Checksum, by which an edited script is never overwritten: ";
 
-std::string Signed(const std::string& commands) {
-  boost::crc_32_type checksum;
-  checksum.process_bytes(commands.data(), commands.size());
-  return fmt::format("{}{}{:08x}\n", commands, kSignature, checksum.checksum());
+// The last line of a file that holds this text.
+std::string SignatureOf(std::string_view text) {
+  const std::string checksum = Checksum(text);
+  return fmt::format("{}{}\n", kSignature, checksum.substr(checksum.find(':') + 1));
 }
+
+}  // namespace
 
 std::optional<std::filesystem::path> KeepIfEdited(const std::filesystem::path& path) {
   if (!is_regular_file(path)) return {};
-  const std::string text(ReadBytes(path).view);
-  if (text == Signed(text.substr(0, text.rfind(kSignature)))) return {};
+  const Bytes bytes = ReadBytes(path);
+  const std::string_view signed_part = bytes.view.substr(0, bytes.view.rfind(kSignature));
+  if (bytes.view.substr(signed_part.size()) == SignatureOf(signed_part)) return {};
   for (int number = 1;; ++number) {
-    auto kept = std::filesystem::path(path).replace_extension(fmt::format(".edited-{}.gp", number));
-    if (exists(kept)) continue;
+    std::string kept = path.string();
+    kept.insert(kept.rfind(".gp"), fmt::format(".edited-{}", number));
+    if (std::filesystem::exists(kept)) continue;
     rename(path, kept);
     return kept;
   }
@@ -45,6 +51,7 @@ void SaveScript(const std::filesystem::path& path, std::string_view commands,
     }
     if (!stream.flush()) file.Fail();
   }
+  if (is_regular_file(file.draft())) file.Write(SignatureOf(ReadBytes(file.draft()).view));
   file.Commit();
 }
 

@@ -50,16 +50,29 @@ TEST_CASE("Each format is drawn, and its script draws it again") {
   CHECK(ReadFile(name).starts_with(start));
 }
 
-TEST_CASE("An edited script is kept, and an untouched one replaced") {
+TEST_CASE("An edited script or data file is kept, and an untouched one replaced") {
   const TemporaryFolder folder;
+  const std::string extension = GENERATE(".gp", ".gp.dat");
   const std::string command = "predict --isotropic 9 --samples 1,5 --plot f.svg";
   Run(command);
   Run(command);
-  CHECK_FALSE(std::filesystem::exists("f.edited-1.gp"));
-  const std::string edited = "set grid\n" + ReadFile("f.gp");
-  WriteFile("f.gp", edited);
+  CHECK_FALSE(std::filesystem::exists("f.edited-1" + extension));
+  const std::string edited = "set grid\n" + ReadFile("f" + extension);
+  WriteFile("f" + extension, edited);
   Run(command);
-  CHECK(ReadFile("f.edited-1.gp") == edited);
+  CHECK(ReadFile("f.edited-1" + extension) == edited);
+}
+
+TEST_CASE("A column can be typed in any capitals") {
+  const TemporaryFolder folder;
+  WriteFile("t.csv", "Step,ValLoss,test_mse\n1,0.5,3\n2,0.25,2\n");
+  const CurveChart chart =
+      ChartOf("plot t.csv --x Step --y ValLoss", {.x = "Step", .y = {"ValLoss"}});
+  CHECK(chart.series.at(0).line.at(1) == std::array<double, 2>{2, 0.25});
+  CHECK((chart.x.label == "Step" && chart.y.label == "ValLoss"));
+  CHECK(
+      ChartOf("plot t.csv --x step", {.x = "STEP", .y = {"Test_MSE"}}).series.at(0).line.at(1)[1] ==
+      2);
 }
 
 TEST_CASE("Two families take colours and dashes, and what is left out is counted") {

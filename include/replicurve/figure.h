@@ -41,7 +41,7 @@ struct Drawing {
 };
 
 // Saves the script and the data first. An earlier image stays unless the new one is complete, and
-// an edited script is kept under another name.
+// an edited script or data file is kept under another name.
 Drawing DrawFigure(std::span<const FigureSource> sources, const FigureOptions& options,
                    const std::filesystem::path& image);
 
