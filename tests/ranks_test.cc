@@ -61,6 +61,14 @@ TEST_CASE("Without MPI, a launched script can run several commands") {
   CHECK(Occurrences(outcome.errors, "verdict") == 6);
 }
 
+TEST_CASE("The launcher of another MPI is refused") {
+  const TemporaryFolder folder;
+  const Outcome outcome = Launch("PMI_SIZE=3 replicurve validate --isotropic 10 --samples 5");
+  CHECK(outcome.status == 1);
+  CHECK(outcome.output.empty());
+  CHECK_THAT(outcome.errors, Mentions("started 3 ranks"));
+}
+
 TEST_CASE("An error ends all ranks, and is told once") {
   const TemporaryFolder folder;
   Shell(

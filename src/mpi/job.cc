@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <climits>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
 #include <stdexcept>
 #include <thread>
@@ -44,6 +45,15 @@ class MpiJob final : public Job {
   [[nodiscard]] int rank() const override { return rank_; }
   [[nodiscard]] int size() const override { return size_; }
   [[nodiscard]] int cores() const override { return cores_; }
+  [[nodiscard]] int world_size() const override { return SizeOf(MPI_COMM_WORLD); }
+
+  [[nodiscard]] std::string library() const override {
+    std::string text(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
+    int length = 0;
+    MPI_Get_library_version(text.data(), &length);
+    text.resize(std::strcspn(text.c_str(), ",\n"));
+    return text;
+  }
 
   void Send(int receiver, int tag, std::string_view bytes) override {
     if (bytes.size() > INT_MAX) throw std::length_error("a trial's result exceeds 2 GB");
