@@ -92,7 +92,12 @@ Arguments ParseArguments(const std::vector<std::string>& words) {
     if (option.string_key.starts_with('-')) {
       Refuse("there is no option {}; long options start with --", option.original_tokens.front());
     }
-    const OptionSpec& spec = FindOption(option.string_key);
+    if (option.unregistered && !named) {
+      request.options.emplace(option.string_key, "");  // Study refuses it, knowing the command.
+      continue;
+    }
+    const OptionSpec& spec =
+        FindOption(option.string_key, named ? FindCommand(request.command).command : 0U);
     const std::string value = option.value.empty() ? "" : option.value.front();
     if (value.starts_with("--") && option.original_tokens.size() > 1) {
       Refuse("--{} needs a value ({}) before {}", spec.name, spec.value, value);

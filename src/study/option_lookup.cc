@@ -51,11 +51,19 @@ const OptionSpec& FindOption(std::string_view name, unsigned command) {
   }
   const auto found = std::ranges::find(OptionTable(), name, &OptionSpec::name);
   if (found != OptionTable().end()) return *found;
-  if (name == "alpha") Refuse("--alpha is ambiguous: use --sample-ratio for n/D, or --ridge");
+  std::vector<OptionSpec> offered(OptionTable().begin(), OptionTable().end());
+  if (command != 0)
+    std::erase_if(offered,
+                  [command](const OptionSpec& spec) { return (spec.commands & command) == 0; });
+  const auto offers = [&](std::string_view other) {
+    return std::ranges::count(offered, other, &OptionSpec::name) > 0;
+  };
+  if (name == "alpha" && offers("sample-ratio") && offers("ridge"))
+    Refuse("--alpha is ambiguous: use --sample-ratio for n/D, or --ridge");
   const auto distance = [name](const OptionSpec& spec) {
     return spec.name.starts_with(name) ? 1 : EditDistance(name, spec.name);
   };
-  const OptionSpec& nearest = *std::ranges::min_element(OptionTable(), {}, distance);
+  const OptionSpec& nearest = *std::ranges::min_element(offered, {}, distance);
   if (3 * distance(nearest) > name.size() + 1) Refuse("there is no option --{}; see --help", name);
   Refuse("there is no option --{}; did you mean --{}?", name, nearest.name);
 }
