@@ -37,15 +37,20 @@ Finished Work(const Study& study, const std::atomic<int>& stops) {
   };
   Finished finished{study.Run(monitor)};
   Result& result = finished.result;
-  try {
-    study.Save(result);
+  const auto attempt = [&](const auto& step) {
+    try {
+      step();
+    } catch (const std::exception& error) {
+      if (result.table.columns.empty()) throw;
+      result.failures.emplace_back(error.what());
+    }
+  };
+  attempt([&] { study.Save(result); });
+  attempt([&] {
     Drawing drawing = study.Draw(result);
     finished.text = std::move(drawing.text);
     result.notes.insert(result.notes.end(), drawing.notes.begin(), drawing.notes.end());
-  } catch (const std::exception& error) {
-    if (result.table.columns.empty()) throw;
-    result.failures.emplace_back(error.what());
-  }
+  });
   return finished;
 }
 
@@ -107,7 +112,13 @@ py::object Call(const Request& request, const py::object& table_class) {
     throw py::error_already_set();
   }
   Finished finished = work.get();
-  if (!finished.text.empty()) py::print(finished.text);
+  try {
+    if (!finished.text.empty()) py::print(finished.text);
+  } catch (const py::error_already_set& error) {
+    if (!error.matches(PyExc_Exception)) throw;
+    finished.result.failures.push_back("cannot print the figure: " +
+                                       std::string(py::str(error.value())));
+  }
   py::object table = TableOf(std::move(finished.result), table_class);
   for (const py::handle failure : table.attr("failures"))
     py::module_::import("warnings").attr("warn")(failure, py::handle(PyExc_RuntimeWarning));

@@ -67,6 +67,33 @@ TEST_CASE("After kill -9 the same command gives the same table") {
   CHECK(resumed.output == Shell(longer).output);
 }
 
+TEST_CASE("An interrupted study saves under another name") {
+  const TemporaryFolder folder;
+  const std::string job = GENERATE("--trials 5", "--bayes --temperature 1 --draws 10");
+  WriteFile("t.json", "earlier");
+  std::atomic<std::size_t> trials = 0;
+  const Result result = Run(
+      "network --gaussian 3 --samples 8 --width 4 --test-samples 20 --threads 1 --output t.json " +
+          job,
+      Counting(trials, 2));
+  CHECK_THAT(result.failures.back(), Mentions("interrupted"));
+  CHECK(ReadFile("t.json") == "earlier");
+  CHECK(ReadTable("t.partial-1.json").rows() == 1);
+}
+
+TEST_CASE("A checkpoint that another run is using is refused") {
+  const TemporaryFolder folder;
+  const std::string job = "validate --isotropic 5 --samples 3 --trials 2 --checkpoint ";
+  std::vector<std::string> refusals;
+  Run(job + "kept", {.progress = [&](std::size_t /*done*/, std::size_t /*total*/) {
+        refusals.push_back(Refusal([&] { Run(job + "./kept"); }));
+      }});
+  REQUIRE(refusals.size() == 3);
+  for (const std::string& refusal : refusals)
+    CHECK_THAT(refusal, Mentions("in use by another run"));
+  CHECK_THAT(Run(job + "kept").notes.back(), Mentions("resumed 2"));
+}
+
 TEST_CASE("A file that is not this problem's checkpoint is refused and kept") {
   const TemporaryFolder folder;
   const std::string job = "validate --spectrum s.csv --samples 5 --checkpoint kept --ridge ";

@@ -35,6 +35,10 @@ struct Result {
   std::string verdict;                // Of `validate`.
   std::vector<std::string> failures;  // Points without a solution, or an interruption.
   std::vector<FigureSource> figure;   // Empty unless a figure was asked for.
+
+  // Empty unless the work was interrupted. Then it is a tag such as ".partial-1", which Save and
+  // Draw put before the extension, so that no earlier file is replaced.
+  std::string partial;
 };
 
 class Options;

@@ -4,24 +4,18 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cmath>
-#include <csignal>
 #include <cstdlib>
 #include <string>
+
+#include "cli/signals.h"
 
 namespace replicurve {
 namespace {
 
-constexpr std::string_view kClearLine = "\r\033[K";
-
-std::atomic<bool> interrupted = false;
-
-void CatchOneInterrupt() {
-  struct sigaction action {};
-  action.sa_handler = [](int /*signal*/) { interrupted = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  sigaction(SIGINT, &action, nullptr);
+// It may fail unnoticed, since the work must outlast a terminal that has closed.
+void ShowLine(const std::string& text) {
+  static_cast<void>(std::fprintf(stderr, "\r\033[K%s", text.c_str()));
 }
 
 std::string Duration(double seconds) {
@@ -45,12 +39,12 @@ TerminalSize SizeOf(std::FILE* stream) {
 }
 
 TerminalMonitor::~TerminalMonitor() {
-  if (shown_) static_cast<void>(std::fputs(kClearLine.data(), stderr));
+  if (shown_) ShowLine("");
 }
 
 Monitor TerminalMonitor::AsMonitor() {
   return {.progress = [this](std::size_t done, std::size_t total) { Report(done, total); },
-          .interrupted = [] { return interrupted.load(); },
+          .interrupted = WasAskedToStop,
           .step = [this](std::string_view step, double share) { ReportStep(step, share); }};
 }
 
@@ -58,14 +52,14 @@ void TerminalMonitor::ReportStep(std::string_view step, double share) {
   const Clock::time_point now = Clock::now();
   if (now - last_shown_ < std::chrono::milliseconds(500) || !shows_) return;
   last_shown_ = now;
-  fmt::print(stderr, "{}{}: {:.0f}%", kClearLine, step, 100 * share);
+  ShowLine(fmt::format("{}: {:.0f}%", step, 100 * share));
   shown_ = true;
 }
 
 void TerminalMonitor::Report(std::size_t done, std::size_t total) {
   const Clock::time_point now = Clock::now();
   if (done == 0) {
-    CatchOneInterrupt();
+    DeferStopSignals();
     start_ = now;
   } else if (now - last_shown_ < std::chrono::milliseconds(200) &&
              (now - start_) / done < std::chrono::milliseconds(200)) {
@@ -75,8 +69,8 @@ void TerminalMonitor::Report(std::size_t done, std::size_t total) {
   if (!shows_) return;
   const double elapsed = std::chrono::duration<double>(now - start_).count();
   const double left = elapsed * static_cast<double>(total - done) / static_cast<double>(done);
-  fmt::print(stderr, "{}{} of {} trials{} (Ctrl-C reports those done)", kClearLine, done, total,
-             done == 0 ? "" : ", about " + Duration(left) + " left");
+  ShowLine(fmt::format("{} of {} trials{} (Ctrl-C reports those done)", done, total,
+                       done == 0 ? "" : ", about " + Duration(left) + " left"));
   shown_ = true;
 }
 

@@ -18,7 +18,7 @@ struct TerminalSize {
 [[nodiscard]] TerminalSize SizeOf(std::FILE* stream);
 
 // Follows long work: shows progress on standard error if that is a terminal, and from the first
-// trial on turns Ctrl-C into a request to stop. A second Ctrl-C ends the program as usual.
+// trial on turns a signal into a request to stop.
 class TerminalMonitor {
  public:
   explicit TerminalMonitor(bool may_show) : shows_(may_show && IsTerminal(stderr)) {}

@@ -4,6 +4,7 @@
 #include <minizip/zip.h>
 
 #include <bit>
+#include <deque>
 
 #include "io/output_file.h"
 
@@ -45,14 +46,16 @@ void SaveNpz(const fs::path& path, std::span<const NamedArray> arrays) {
 void SaveArrays(const fs::path& path, std::span<const NamedArray> arrays,
                 std::span<const fs::path> inputs) {
   if (ExtensionOf(path) == ".npz") return SaveNpz(path, arrays);
+  std::deque<OutputFile> files;  // None replaces an earlier one until all are written.
   for (const NamedArray& array : arrays) {
     const fs::path own =
         &array == arrays.data() ? path : fs::path(path).replace_extension(array.name + ".npy");
     CheckOutputPath(own, inputs);
-    OutputFile file(own);
+    OutputFile& file = files.emplace_back(own);
     WriteNpy(array.values, [&file](std::string_view bytes) { file.Write(bytes); });
-    file.Commit();
+    file.Flush();
   }
+  for (OutputFile& file : files) file.Commit();
 }
 
 }  // namespace replicurve

@@ -1,5 +1,7 @@
 #include "io/output_file.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
@@ -35,34 +37,57 @@ void CheckOutputPath(const fs::path& path, std::span<const fs::path> inputs) {
 }
 
 OutputFile::OutputFile(const fs::path& path)
-    : name_(path.string()), target_(weakly_canonical(path)), draft_(target_) {
-  if (!exists(target_) || is_regular_file(target_)) {
-    draft_.replace_filename(fmt::format(".replicurve-{}-{:x}", getpid(), hash_value(target_)));
-    unlink(draft_.c_str());  // In a container, a killed run has the same process number.
+    : name_(path.string()), target_(weakly_canonical(absolute(path))), draft_(target_) {
+  if (exists(target_) && !is_regular_file(target_)) {
+    file_ = std::fopen(target_.c_str(), "wbe");
+  } else {
+    hidden_ =
+        target_.parent_path() / fmt::format(".replicurve-{}-{:x}", gettid(), hash_value(target_));
+    unlink(hidden_.c_str());  // In a container, a killed run has the same numbers.
+    if (!OpenNameless()) file_ = std::fopen((draft_ = hidden_).c_str(), "wbxe");
   }
-  file_ = std::fopen(draft_.c_str(), draft_ == target_ ? "wb" : "wbx");
   if (file_ == nullptr) Fail();
+}
+
+// However the process ends, a file without a name ends with it. NFS, for one, has no such files.
+bool OutputFile::OpenNameless() {
+  const int descriptor =
+      open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE);
+  if (descriptor < 0) return false;
+  draft_ = fmt::format("/proc/self/fd/{}", descriptor);
+  if (access(draft_.c_str(), F_OK) == 0) file_ = fdopen(descriptor, "wb");
+  if (file_ == nullptr) close(descriptor);
+  return file_ != nullptr;
 }
 
 OutputFile::~OutputFile() {
   if (file_ != nullptr) static_cast<void>(std::fclose(file_));
-  std::error_code ignored;
-  if (draft_ != target_) remove(draft_, ignored);
+  if (!hidden_.empty()) unlink(hidden_.c_str());
 }
 
 void OutputFile::Write(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), file_) != text.size()) Fail();
 }
 
-void OutputFile::Sync() {
-  if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0) Fail();
+void OutputFile::Flush() {
+  if (std::fflush(file_) != 0) Fail();
 }
 
+void OutputFile::Sync() {
+  Flush();
+  if (fsync(fileno(file_)) != 0) Fail();
+}
+
+// A link cannot replace a file, so a nameless draft takes the hidden name for a moment.
 void OutputFile::Commit() {
+  Flush();
+  if (!hidden_.empty() && draft_ != hidden_ &&
+      linkat(AT_FDCWD, draft_.c_str(), AT_FDCWD, hidden_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    Fail();
   if (std::fclose(std::exchange(file_, nullptr)) != 0) Fail();
-  if (draft_ == target_) return;
-  if (exists(target_)) permissions(draft_, status(target_).permissions());
-  rename(draft_, target_);
+  if (hidden_.empty()) return;
+  if (exists(target_)) permissions(hidden_, status(target_).permissions());
+  rename(hidden_, target_);
 }
 
 std::FILE* OutputFile::Reopen() {

@@ -25,7 +25,8 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
 
   void Write(std::string_view text);
-  void Sync();  // Waits until what was written would outlast a crash of the machine.
+  void Flush();  // Finds out whether there was room.
+  void Sync();   // Waits until what was written would outlast a crash of the machine.
   void Commit();
 
   // Where the file is until Commit, for a library that wants a name.
@@ -36,9 +37,12 @@ class OutputFile {
   [[noreturn]] void Fail() const;
 
  private:
+  [[nodiscard]] bool OpenNameless();
+
   std::string name_;
   std::filesystem::path target_;
-  std::filesystem::path draft_;  // The target itself, if that is a device or a pipe.
+  std::filesystem::path draft_;   // The target itself, if that is a device or a pipe.
+  std::filesystem::path hidden_;  // The name from which any other target is replaced.
   std::FILE* file_ = nullptr;
 };
 

@@ -35,6 +35,7 @@ std::size_t Campaign::Run(const TrialSeries& series, const Monitor& monitor) {
       first + (ranks_ != nullptr ? Lead(channel(), series, first, task, keeping)
                                  : RunInOrder(series.count - first, series.threads, keeping, task));
   if (journal_) journal_->Advance(position, series, done, true);
+  if (done < series.count) interrupted_ = true;
   return done;
 }
 

@@ -17,6 +17,9 @@ class Campaign final : public TrialHost {
   std::size_t Run(const TrialSeries& series, const Monitor& monitor) override;
   void Close(Result& result);
 
+  // Whether an interruption, of any rank, has cut a series short.
+  [[nodiscard]] bool interrupted() const { return interrupted_; }
+
  private:
   [[nodiscard]] bool leads() const { return ranks_ == nullptr || ranks_->rank() == 0; }
 
@@ -24,6 +27,7 @@ class Campaign final : public TrialHost {
   std::string problem_;
   std::optional<Journal> journal_;
   std::size_t series_ = 0;  // That have started.
+  bool interrupted_ = false;
 };
 
 }  // namespace replicurve

@@ -68,6 +68,7 @@ std::map<std::string, std::string> ProblemOf(const Options& options) {
 
 Journal::Journal(const Options& options, std::map<std::string, std::string> problem)
     : path_(options.Text("checkpoint")),
+      lock_(path_),
       checkpoint_{std::string(options.command().name), std::move(problem)} {
   if (!exists(path_) || (is_regular_file(path_) && file_size(path_) == 0)) return;
   Checkpoint stored = ReadCheckpoint(path_);

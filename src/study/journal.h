@@ -7,6 +7,7 @@
 #include <string>
 
 #include "io/checkpoint_file.h"
+#include "io/file_lock.h"
 #include "study/options.h"
 #include "validation/trials.h"
 
@@ -18,7 +19,7 @@ namespace replicurve {
 // Keeps the file that --checkpoint names up to date with a study's series of trials.
 class Journal {
  public:
-  // Throws InputError if the file exists and is not of this problem.
+  // Throws InputError if another run has the file, or if it exists and is not of this problem.
   Journal(const Options& options, std::map<std::string, std::string> problem);
 
   // Restores the totals that the file has of this series, and returns how many trials they hold.
@@ -36,6 +37,7 @@ class Journal {
   void Write();
 
   std::filesystem::path path_;
+  FileLock lock_;
   Checkpoint checkpoint_;
   std::size_t resumed_ = 0;
   bool unwritten_ = false;

@@ -1,6 +1,9 @@
 #include "replicurve/study.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <atomic>
 
 #include "io/output_file.h"
 #include "io/table_json.h"
@@ -13,10 +16,40 @@ namespace replicurve {
 namespace {
 
 bool DrawsInTerminal(const Options& options) { return options.Text("plot") == "terminal"; }
+bool DrawsInFile(const Options& options) {
+  return options.Has("plot") && !DrawsInTerminal(options);
+}
+
+std::filesystem::path TaggedName(std::filesystem::path name, const std::string& tag) {
+  return name.replace_extension(tag + name.extension().string());
+}
+
+// Takes the first tag under which neither the table nor the figure would replace a file.
+void MarkPartial(const Options& options, Result& result) {
+  if (std::ranges::none_of(result.failures, [](const std::string& failure) {
+        return failure.starts_with("interrupted");
+      }))
+    result.failures.emplace_back("interrupted before the last trial");
+  const auto taken = [&](const std::string& tag) {
+    std::vector<std::filesystem::path> files;
+    if (DrawsInFile(options)) files = FigureFiles(TaggedName(options.Text("plot"), tag));
+    if (options.Has("output")) files.push_back(TaggedName(options.Text("output"), tag));
+    return std::ranges::any_of(files,
+                               [](const auto& file) { return access(file.c_str(), F_OK) == 0; });
+  };
+  for (int number = 1; result.partial.empty() || taken(result.partial); ++number)
+    result.partial = fmt::format(".partial-{}", number);
+  const auto note = [&](const char* what, const char* option) {
+    result.notes.push_back(fmt::format("the partial {} goes to {}", what,
+                                       TaggedName(options.Text(option), result.partial).string()));
+  };
+  if (options.Has("output")) note("table", "output");
+  if (DrawsInFile(options)) note("figure", "plot");
+}
 
 void CheckOutputs(const Options& options) {
   std::vector<std::filesystem::path> outputs;
-  if (options.Has("plot") && !DrawsInTerminal(options)) outputs = FigureFiles(options.Text("plot"));
+  if (DrawsInFile(options)) outputs = FigureFiles(options.Text("plot"));
   const auto add = [&](const char* name, const char* one = nullptr, const char* other = nullptr) {
     if (!options.Has(name)) return;
     const auto whole = [](const std::filesystem::path& path) {
@@ -128,11 +161,19 @@ Result Study::Run(const Monitor& monitor, Ranks* ranks) const {
   const BlasThreads blas(1,
                          has_trials ? BlasThreads::Inner::kBound : BlasThreads::Inner::kMayDiffer);
   std::optional<Campaign> campaign;
+  std::atomic<bool> interrupted = false;
   Monitor hosted = monitor;
+  if (monitor.interrupted) {
+    hosted.interrupted = [&] {
+      if (monitor.interrupted()) interrupted = true;
+      return interrupted.load();
+    };
+  }
   if (options.Has("checkpoint") || (has_trials && ranks != nullptr && ranks->size() > 1))
     hosted.host = &campaign.emplace(options, ranks);
   Result result = RunCommand(options, hosted);
   if (campaign) campaign->Close(result);
+  if (interrupted || (campaign && campaign->interrupted())) MarkPartial(options, result);
   for (const std::string& file : options.ChangedInputs())
     result.notes.push_back(
         fmt::format("{} has changed since {} was made", file, options.Text("config")));
@@ -141,7 +182,7 @@ Result Study::Run(const Monitor& monitor, Ranks* ranks) const {
 
 bool Study::Save(const Result& result) const {
   if (!options_->Has("output")) return false;
-  OutputFile file(options_->Text("output"));
+  OutputFile file(TaggedName(options_->Text("output"), result.partial));
   const TextSink sink = [&file](std::string_view text) { file.Write(text); };
   if (ExtensionOf(options_->Text("output")) == ".json") {
     WriteJson(result.table, ProvenanceOf(*options_, result), sink);
@@ -156,7 +197,7 @@ Drawing Study::Draw(const Result& result, int columns, int lines) const {
   if (result.figure.empty()) return {};
   const FigureOptions figure = FigureOptionsOf(*options_);
   if (DrawsInTerminal(*options_)) return DrawAsText(result.figure, figure, columns, lines);
-  return DrawFigure(result.figure, figure, options_->Text("plot"));
+  return DrawFigure(result.figure, figure, TaggedName(options_->Text("plot"), result.partial));
 }
 
 }  // namespace replicurve
