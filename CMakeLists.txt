@@ -14,11 +14,12 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)  # In a unity build, a layer is one file.
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
+include(cmake/Formats.cmake)
 include(cmake/Flags.cmake)
 
 # One library for each folder of sources; the arguments after the folder are what it links to.
 function(add_layer name folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
   add_library(replicurve_${name} STATIC ${sources})
   target_include_directories(replicurve_${name} PUBLIC include src .)
   target_link_libraries(replicurve_${name} PUBLIC ${ARGN})
@@ -45,6 +46,9 @@ target_compile_definitions(replicurve_study PRIVATE REPLICURVE_VERSION="${PROJEC
 target_include_directories(replicurve_theory SYSTEM PUBLIC ${CERES_INCLUDE_DIR})
 target_include_directories(replicurve_validation SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_include_directories(replicurve_plots SYSTEM PRIVATE ${GNUPLOT_IOSTREAM_INCLUDE_DIR})
+target_link_libraries(replicurve_io PRIVATE dependency::expat ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_compile_definitions(replicurve_io PRIVATE ${loaded_definitions})
+target_include_directories(replicurve_io SYSTEM PRIVATE ${loaded_include_dirs})
 add_library(replicurve::replicurve ALIAS replicurve_study)
 export(TARGETS ${layers} FILE layers.cmake)  # For python/CMakeLists.txt.
 

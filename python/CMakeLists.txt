@@ -6,6 +6,7 @@ set(REPLICURVE_BUILT "" CACHE PATH "A build of this checkout, whose libraries sa
 set(CMAKE_UNITY_BUILD ON)
 if(REPLICURVE_BUILT)
   include(../cmake/Dependencies.cmake)
+  include(../cmake/Formats.cmake)
   include(${REPLICURVE_BUILT}/layers.cmake)
 else()
   add_subdirectory(.. library EXCLUDE_FROM_ALL)

@@ -62,10 +62,7 @@ TEST_CASE("Faulty or ambiguous text is refused with its cause") {
       {"0,1\n0.5,0.25\n", "pandas"},
       {"1\n0.5\n", "--spectrum-power"},
       {"1.0,2\n0.5,\"1\n0.2,1\n", "never closed"},
-      {std::string("\xFF\xFE"
-                   "1\0,\0",
-                   6),
-       "UTF-8"},
+      {std::string("1\0,\0", 4), "UTF-8"},
   }));
   CHECK_THAT(RefusalOfFile(WriteFile("s.csv", text)), Mentions(cause) && Mentions("s.csv"));
 }

@@ -1,6 +1,6 @@
 #include "io/binary_array.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "support/memory.h"
 #include "support/numbers.h"
 #include "support/refuse.h"
 
@@ -24,6 +25,13 @@ struct Half {
     if (exponent == 0x1f) size = fraction == 0 ? kInfinity : kNan;
     return (bits & 0x8000) != 0 ? -size : size;
   }
+
+  std::uint16_t bits;
+};
+
+// bfloat16: the upper half of a single-precision number.
+struct BrainFloat {
+  explicit operator double() const { return std::bit_cast<float>(std::uint32_t{bits} << 16); }
 
   std::uint16_t bits;
 };
@@ -54,7 +62,25 @@ constexpr std::array kTypes = {
     TypeOf<double>("f8"),        TypeOf<float>("f4"),         TypeOf<Half>("f2"),
     TypeOf<std::int64_t>("i8"),  TypeOf<std::int32_t>("i4"),  TypeOf<std::int16_t>("i2"),
     TypeOf<std::int8_t>("i1"),   TypeOf<std::uint64_t>("u8"), TypeOf<std::uint32_t>("u4"),
-    TypeOf<std::uint16_t>("u2"), TypeOf<std::uint8_t>("u1"),  TypeOf<std::uint8_t>("b1")};
+    TypeOf<std::uint16_t>("u2"), TypeOf<std::uint8_t>("u1"),  TypeOf<std::uint8_t>("b1"),
+    TypeOf<BrainFloat>("bf2")};
+
+// Dimensions after the first are joined with the last one running fastest, whatever the file's
+// layout. In Fortran's, each column is contiguous, but they come in another order.
+Bytes InOrderOfC(const Array& array, std::span<const std::size_t> joined) {
+  const std::size_t column_bytes = array.column_stride;
+  RequireMemory(static_cast<double>(column_bytes * array.columns), array.name);
+  std::string bytes;
+  bytes.reserve(column_bytes * array.columns);
+  for (std::size_t column = 0; column < array.columns; ++column) {
+    std::size_t stored = 0;
+    std::size_t rest = column;
+    for (std::size_t axis = joined.size(); axis-- > 0; rest /= joined[axis])
+      stored = stored * joined[axis] + rest % joined[axis];
+    bytes += array.bytes.view.substr(stored * column_bytes, column_bytes);
+  }
+  return OwnBytes(std::move(bytes));
+}
 
 }  // namespace
 
@@ -87,6 +113,8 @@ Array ArrayOfBinary(const std::string& name, const Bytes& data, const BinaryLayo
               .convert = swapped ? type->swapped : type->native,
               .bytes = data,
               .dimensions = layout.shape.size()};
+  if (packed && layout.by_column && array.dimensions > 2)
+    array.bytes = InOrderOfC(array, std::span(layout.shape).subspan(1));
   if (packed) return array;
   array.row_stride = layout.strides.front();
   array.column_stride = layout.strides.back();
@@ -95,6 +123,15 @@ Array ArrayOfBinary(const std::string& name, const Bytes& data, const BinaryLayo
           data.view.size())
     Refuse("the strides of {} do not fit its shape and its bytes", name);
   return array;
+}
+
+std::uint64_t UnsignedIn(std::string_view bytes, std::endian order) {
+  std::uint64_t number = 0;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const char byte = bytes[order == std::endian::big ? i : bytes.size() - 1 - i];
+    number = 256 * number + static_cast<unsigned char>(byte);
+  }
+  return number;
 }
 
 }  // namespace replicurve

@@ -18,8 +18,14 @@ struct Bytes {
 // Maps a regular file, and reads a pipe. Throws InputError if it cannot.
 [[nodiscard]] Bytes ReadBytes(const std::filesystem::path& path);
 
+[[nodiscard]] std::string_view WithoutByteOrderMark(std::string_view text);
+
 // Without a byte-order mark. Throws InputError unless it could be UTF-8 text.
 [[nodiscard]] std::string_view TextOf(std::string_view bytes, const std::string& name);
+
+// In UTF-8, if a byte-order mark says that they are UTF-16, as Excel's "Unicode text" is; any other
+// bytes as they are. Throws InputError if the UTF-16 is damaged.
+[[nodiscard]] Bytes Decoded(const Bytes& bytes, const std::string& name);
 
 // What a gzip file holds; any other bytes as they are. Throws InputError if it is damaged.
 [[nodiscard]] Bytes Unzipped(const Bytes& bytes, const std::string& name);

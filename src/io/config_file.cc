@@ -53,7 +53,7 @@ std::string OptionName(const std::string& key) {
 }  // namespace
 
 Provenance ReadConfig(const std::filesystem::path& path) {
-  const Bytes bytes = ReadBytes(path);
+  const Bytes bytes = Decoded(ReadBytes(path), path.string());
   const std::string_view text = TextOf(bytes.view, path.string());
   const std::size_t start = text.find_first_not_of(" \t\r\n");
   if (start == std::string_view::npos) Refuse("{} is empty", path.string());

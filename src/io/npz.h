@@ -4,8 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "io/bytes.h"
-
 namespace replicurve {
 
 // "archive.npz" or "archive.npz:member".
@@ -18,9 +16,5 @@ struct NpzName {
 
 // In the order in which they are stored.
 [[nodiscard]] std::vector<std::string> NpzMembers(const std::string& archive);
-
-// The .npy bytes of one member; the others are not read. Throws InputError, listing the members,
-// if there is no such one.
-[[nodiscard]] Bytes ReadNpzMember(const NpzName& name);
 
 }  // namespace replicurve

@@ -6,9 +6,7 @@
 #include <utility>
 
 #include "io/binary_array.h"
-#include "io/idx.h"
-#include "io/npy.h"
-#include "io/npz.h"
+#include "io/formats/formats.h"
 #include "support/refuse.h"
 
 namespace replicurve {
@@ -49,21 +47,16 @@ Sheet ReadSheetInMemory(const Input& input) {
   return sheet;
 }
 
-std::variant<Array, Sheet, Bytes> ReadContents(const Input& input) {
+Contents ReadContents(const Input& input) {
   if (input.memory && !input.memory->words.empty()) return ReadSheetInMemory(input);
   if (input.memory) return ReadArrayInMemory(input);
-  const std::string& name = input.name;
-  if (const auto npz = AsNpzName(name)) return ParseNpy(ReadNpzMember(*npz), name);
-  Bytes bytes = Unzipped(ReadBytes(name), name);
-  if (IsNpy(bytes) || name.ends_with(".npy")) return ParseNpy(bytes, name);
-  if (IsIdx(bytes)) return ParseIdx(bytes, name);
-  return bytes;
+  return formats::Read(formats::StoredFile(input.name));
 }
 
 std::variant<Array, Sheet> ReadNumericFile(const Input& input) {
   if (input.memory && !(input.memory->column_names.empty() && input.memory->words.empty()))
     return ReadSheetInMemory(input);
-  std::variant<Array, Sheet, Bytes> file = ReadContents(input);
+  Contents file = ReadContents(input);
   if (auto* sheet = std::get_if<Sheet>(&file)) return std::move(*sheet);
   if (const auto* text = std::get_if<Bytes>(&file)) return ParseSheet(text->view, input.name);
   auto& array = std::get<Array>(file);
@@ -90,9 +83,6 @@ Array ReadArray(const Input& input) {
   return array;
 }
 
-std::filesystem::path FileOf(const std::string& name) {
-  const auto npz = AsNpzName(name);
-  return npz ? npz->archive : name;
-}
+std::filesystem::path FileOf(const std::string& name) { return formats::PathIn(name); }
 
 }  // namespace replicurve

@@ -8,11 +8,12 @@
 #include "io/sheet.h"
 #include "replicurve/input.h"
 
-// A name is that of a text, .npy or IDX file, which may be gzipped, or "archive.npz:member".
+// A name is "FILE" or "FILE:MEMBER", in any format of docs/formats.md.
 namespace replicurve {
 
 // An array, a table of numbers and words, or text that is yet to be parsed.
-[[nodiscard]] std::variant<Array, Sheet, Bytes> ReadContents(const Input& input);
+using Contents = std::variant<Array, Sheet, Bytes>;
+[[nodiscard]] Contents ReadContents(const Input& input);
 
 // Of an input that is an array in memory.
 [[nodiscard]] Array ReadArrayInMemory(const Input& input);

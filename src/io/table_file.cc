@@ -1,6 +1,4 @@
-
-
-#include "io/bytes.h"
+#include "io/numeric_file.h"
 #include "io/output_file.h"
 #include "io/sheet.h"
 #include "io/table_json.h"
@@ -33,9 +31,13 @@ Table TableOf(const Sheet& sheet) {
 }  // namespace
 
 Table ReadTable(const std::filesystem::path& path) {
-  const Bytes bytes = ReadBytes(path);
-  return ExtensionOf(path) == ".json" ? ParseJsonTable(bytes.view, path.string())
-                                      : TableOf(ParseSheet(bytes.view, path.string()));
+  const std::string name = path.string();
+  const Contents contents = ReadContents(name);
+  if (const auto* sheet = std::get_if<Sheet>(&contents)) return TableOf(*sheet);
+  const auto* text = std::get_if<Bytes>(&contents);
+  if (text == nullptr) Refuse("{} has no header that names its columns", name);
+  return ExtensionOf(path) == ".json" ? ParseJsonTable(text->view, name)
+                                      : TableOf(ParseSheet(text->view, name));
 }
 
 }  // namespace replicurve

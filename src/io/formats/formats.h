@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "io/formats/stored_file.h"
+#include "io/numeric_file.h"
+
+// The formats of docs/formats.md, a source file each. A format is known by its first bytes, and its
+// reader throws InputError, naming the file, for anything that it cannot read whole.
+namespace replicurve::formats {
+
+// Finds the file's format, and calls its reader.
+[[nodiscard]] Contents Read(const StoredFile& file);
+
+// NumPy's .npy, versions 1 to 3. Numbers stay in `bytes`, and pickles are never loaded.
+[[nodiscard]] bool IsNpy(std::string_view bytes);
+[[nodiscard]] Contents ParseNpy(const Bytes& bytes, const std::string& name);
+
+// The format of MNIST.
+[[nodiscard]] bool IsIdx(std::string_view bytes);
+[[nodiscard]] Array ParseIdx(const Bytes& bytes, const std::string& name);
+
+[[nodiscard]] bool IsSafetensors(std::string_view bytes);
+[[nodiscard]] Array ReadSafetensors(const StoredFile& file);
+
+[[nodiscard]] bool IsMatlab(const StoredFile& file);
+[[nodiscard]] Contents ReadMatlab(const StoredFile& file);
+
+// The files of SPSS, Stata and SAS.
+[[nodiscard]] bool IsStatistical(std::string_view bytes);
+[[nodiscard]] Sheet ParseStatistical(std::string_view bytes, const std::string& name);
+
+// Weka's attribute-relation files.
+[[nodiscard]] bool IsArff(std::string_view text);
+[[nodiscard]] Sheet ParseArff(std::string_view text, const std::string& name);
+
+// A sheet of an .xlsx workbook as comma-separated text, a line a row. People lay out a sheet as
+// freely as text, with titles and gaps, and so the same rules find the table in both.
+class ZipArchive;
+[[nodiscard]] bool IsWorkbook(const ZipArchive& archive);
+[[nodiscard]] Bytes ReadWorkbook(const ZipArchive& archive, const StoredFile& file);
+
+// Throws InputError, saying what to do instead, for a known format that is not read, such as
+// Parquet.
+void RefuseForeign(std::string_view bytes, const std::string& name);
+void RefuseForeign(const ZipArchive& archive, const std::string& name);
+
+}  // namespace replicurve::formats

@@ -1,0 +1,46 @@
+#include "io/formats/stored_file.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "support/refuse.h"
+
+namespace replicurve::formats {
+
+StoredFile::StoredFile(const std::string& full_name)
+    : name(full_name),
+      path(PathIn(name)),
+      member(name.substr(std::min(path.size() + 1, name.size()))),
+      bytes(Unzipped(ReadBytes(path), path)) {}
+
+std::size_t StoredFile::Choose(const std::vector<std::string>& members) const {
+  if (member.empty() && members.size() == 1) return 0;
+  const auto found = std::ranges::find(members, member);
+  if (found == members.end()) RefuseMember(members);
+  return found - members.begin();
+}
+
+void StoredFile::RefuseMember(const std::vector<std::string>& members) const {
+  constexpr std::ptrdiff_t kMostListed = 50;
+  if (members.empty()) Refuse("{} holds no array or table", path);
+  const auto last = members.begin() + std::min(kMostListed, std::ssize(members));
+  Refuse("name a member of {0}, as {0}:MEMBER; it has {1}{2}{3}", path,
+         fmt::join(members.begin(), last, ", "),
+         last == members.end() ? "" : fmt::format(" and {} more", members.end() - last),
+         member.empty() ? "" : fmt::format(", but no '{}'", member));
+}
+
+std::string PathIn(const std::string& name) {
+  if (name.find(':') == std::string::npos) return name;
+  for (std::size_t end = name.size(); end > 0 && end != std::string::npos;
+       end = name.rfind(':', end - 1)) {
+    std::error_code unreachable;
+    const auto status = std::filesystem::status(name.substr(0, end), unreachable);
+    if (exists(status) && !is_directory(status)) return name.substr(0, end);
+  }
+  return name;
+}
+
+}  // namespace replicurve::formats

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/bytes.h"
+
+namespace replicurve::formats {
+
+// What "FILE" or "FILE:MEMBER" refers to.
+struct StoredFile {
+  // Reads the file, and unpacks it if it is gzipped. Throws InputError if it cannot.
+  explicit StoredFile(const std::string& full_name);
+
+  // The place of `member` in the list. It need not be named if it is the only one. Throws
+  // InputError, listing them all, if it is not there.
+  [[nodiscard]] std::size_t Choose(const std::vector<std::string>& members) const;
+  [[noreturn]] void RefuseMember(const std::vector<std::string>& members) const;
+
+  std::string name;  // Whole, for messages.
+  std::string path;
+  std::string member;
+  Bytes bytes;
+};
+
+// The FILE of "FILE:MEMBER". Either part may have colons of its own, so the files that exist
+// decide.
+[[nodiscard]] std::string PathIn(const std::string& name);
+
+}  // namespace replicurve::formats
