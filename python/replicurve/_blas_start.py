@@ -8,7 +8,8 @@ import importlib
 import os
 import resource
 
-if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
+_limits = {resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)}
+if _limits != {resource.RLIM_INFINITY}:
     _cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(_cores)})
     try:

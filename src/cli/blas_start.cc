@@ -15,8 +15,11 @@ bool cores_hidden = false;
 // A shared OpenBLAS starts before the environment can be changed. Under `ulimit -v` its threads
 // could wait for their buffers for ever, so until it has started the process keeps to one core.
 void HideCores(int /*argc*/, char** /*argv*/, char** /*environment*/) {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
+  rlimit space{};
+  rlimit data{};
+  getrlimit(RLIMIT_AS, &space);
+  getrlimit(RLIMIT_DATA, &data);
+  if (space.rlim_cur == RLIM_INFINITY && data.rlim_cur == RLIM_INFINITY) return;
   cpu_set_t one{};
   CPU_SET(sched_getcpu(), &one);
   cores_hidden = sched_getaffinity(0, sizeof own_cores, &own_cores) == 0 &&
