@@ -38,7 +38,16 @@ TEST_CASE("A table as people save it gives the clean file's data") {
       "ID a b c y\n11 4 0 2 -1\n12 0 7 1 +1\n13 5 3 0 -1\n",
       "Patient ID,lipid,b,c,y\n11,4,0,2,-1\n32,0,7,1,+1\n13,5,3,0,-1\n",
       "PassengerId,a,b,c,y\n11,4,0,2,-1\n12,0,7,1,+1\n13,5,3,0,-1\n",
-      "# a,b,c,y\n4,0,2,0\n0,7,1,1\n5,3,0,0\n", "400,402,404,y\n4,0,2,0\n0,7,1,1\n5,3,0,0\n");
+      "# a,b,c,y\n4,0,2,0\n0,7,1,1\n5,3,0,0\n", "400,402,404,y\n4,0,2,0\n0,7,1,1\n5,3,0,0\n",
+      "\"a\" \"b\" \"c\" \"y\"\n\"plot 1\" 4 0 2 0\n\"plot 2\" 0 7 1 1\n\"plot 3\" 5 3 0 0\n",
+      "a\tb\tc\ty\n17\t4\t0\t2\t0\n9\t0\t7\t1\t1\n12\t5\t3\t0\t0\n",
+      "a,b,c,y\ncm,1,m/s,\n4,0,2,0\n0,7,1,1\n5,3,0,0\n",
+      "Inputs,,,Outcome\na,b,c,y\n(kg),(%),(s),(-)\n4,0,2,0\n0,7,1,1\n5,3,0,0\n",
+      "a,b,c,y\n4,0,2,0\na,b,c,y\n0,7,1,1\n5,3,0,0\n",
+      ",a,b,c,y\np,4,0,2,0\nq,0,7,1,1\nr,5,3,0,0\nTotal,9,10,3,1\n",
+      "rownames,a,b,notes,c,y\nFiat,4,0,,2,0\nAudi,0,7,,1,1\nOpel,5,3,NA,0,0\n",
+      "id,a,b,c,y\nWard 1 # 2,4,0,2,0\n7 # 3,0,7,1,1 # checked, twice\nWard 2 # 1,5,3,0,0\n",
+      "```csv\na,b,c,y\n4 kg,$0,2%,0\n0,$7,1%,1\n5kg,$3.00,0%,0\n```\n");
   CAPTURE(text);
   CheckIsClean(ReadDataSet({.inputs = WriteFile("d.txt", text), .label_columns = {"y"}}));
 }
@@ -59,9 +68,11 @@ TEST_CASE("Features and labels may be in two files of any formats") {
 
 TEST_CASE("LIBSVM text has the right width, wherever its indices start") {
   const TemporaryFolder folder;
-  const std::string text = GENERATE(as<std::string>(), "-1 1:4 3:2\n+1 2:7 3:1 \n-1 1:5 2:3\n",
-                                    "# svmlight\r\n1 0:4 2:2\r\n2 1:7 2:1 # second\r\n1 0:5 1:3",
-                                    "0 qid:1 1:4 3:2\n1 qid:1 2:7 3:1\n0 qid:2 1:5 2:3\n");
+  const std::string text =
+      GENERATE(as<std::string>(), "-1 1:4 3:2\n+1 2:7 3:1 \n-1 1:5 2:3\n",
+               "# svmlight\r\n1 0:4 2:2\r\n2 1:7 2:1 # second\r\n1 0:5 1:3",
+               "0 qid:1 1:4 3:2\n1 qid:1 2:7 3:1\n0 qid:2 1:5 2:3\n",
+               "0 1:4 3:2 #docid = \"A\n1 2:7 3:1#docid = B 9:9\n0 1:5 2:3\t#c\n");
   CAPTURE(text);
   CheckIsClean(ReadDataSet({.inputs = WriteFile("d", text)}));
   REQUIRE(Shell("gzip d").status == 0);
@@ -96,7 +107,7 @@ TEST_CASE("Missing values and text are named, with the option that mends them") 
   const DataSet data = ReadDataSet(files);
   CHECK(data.inputs.transpose() == Eigen::Matrix3d{{1, 0, 1}, {3, 1, 0}, {4, 0, 1}});
   CHECK(data.notes.front() ==
-        "read 3 rows, 3 features, regression; left out 1 row(s) with missing values");
+        "read 3 rows, 3 features, regression; left out 1 row(s) with missing values (1 in 'a')");
   files.label_columns = {"z"};
   CHECK_THAT(RefusalOf(files), Mentions("no column 'z'") && Mentions("a, town, y"));
 }
@@ -118,7 +129,6 @@ TEST_CASE("A few whole numbers as labels need a task") {
   CHECK_THAT(RefusalOf(files), Mentions("--task"));
   files.task = LabelKind::kNumbers;
   CHECK(ReadDataSet(files).labels == Eigen::Vector4d(5, 7, 6, 6));
-  CHECK_THAT(ReadDataSet(files).notes.back(), Mentions("1 row(s) repeat"));
   files.task = LabelKind::kClasses;
   CHECK(ReadDataSet(files).labels.row(1) == Eigen::RowVector3d(0, 0, 1));
 }

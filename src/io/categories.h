@@ -10,7 +10,7 @@
 namespace replicurve {
 
 // The distinct values in some rows of a column: numbers in increasing order, then words in
-// alphabetical order and regardless of case.
+// alphabetical order and regardless of case. All missing values are one, without a name.
 struct Categories {
   Categories(const Frame& frame, std::size_t column, std::span<const std::size_t> rows);
 
@@ -19,5 +19,14 @@ struct Categories {
   std::size_t numbers = 0;         // How many of the names are numbers.
   bool whole = true;               // Whether all of those are.
 };
+
+// Those in evenly spaced rows of a long column, without the missing values.
+[[nodiscard]] Categories SampledCategories(const Frame& frame, std::size_t column);
+
+// Ends the sentence "the column ...", if its values are hardly meant as categories; or is empty.
+[[nodiscard]] std::string WhyNoCategories(const Categories& values);
+
+// The runs of letters and of digits in text of lower case.
+[[nodiscard]] std::vector<std::string> WordsOf(const std::string& text);
 
 }  // namespace replicurve

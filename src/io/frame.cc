@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <boost/algorithm/string.hpp>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "io/libsvm.h"
@@ -16,30 +16,51 @@
 
 namespace replicurve {
 
-Frame::Frame(const Input& input, std::span<const std::string> expected_names) {
+namespace {
+
+bool IsAmong(const std::string& word, std::span<const std::string> others) {
+  return std::ranges::any_of(others, [&word](const std::string& other) {
+    return word.size() == other.size() && boost::iequals(word, other);
+  });
+}
+
+}  // namespace
+
+Frame::Frame(const Input& input, const Hints& hints) {
   const std::string& name = input.name;
   std::variant<Array, Sheet, Bytes> file = ReadContents(input);
   if (auto* sheet = std::get_if<Sheet>(&file)) {
-    TakeText(std::move(*sheet), expected_names);
+    TakeText(std::move(*sheet), hints);
   } else if (const auto* bytes = std::get_if<Bytes>(&file)) {
     const std::string_view text = TextOf(bytes->view, name);
     is_libsvm_ = IsLibsvm(text);
-    TakeText(is_libsvm_ ? ParseLibsvm(text, name) : ParseSheet(text, name, Words::kAllowed),
-             expected_names);
+    TakeText(is_libsvm_ ? ParseLibsvm(text, name)
+                        : ParseSheet(text, name, Words::kAllowed, hints.expected_names),
+             hints);
   } else {
     numbers_ = std::get<Array>(std::move(file));
     text_.header = numbers_.column_names;
   }
   by_row_ = numbers_.Transposed();
+  for (const std::string& mark : hints.missing_marks) {
+    const std::optional<double> code = ParseNumber(mark);
+    if (!code) continue;
+    missing_codes_.push_back(*code);
+    if (std::abs(*code) <= std::numeric_limits<float>::max())
+      missing_codes_.push_back(static_cast<float>(*code));  // As single precision stores it.
+  }
 }
 
-void Frame::TakeText(Sheet sheet, std::span<const std::string> expected_names) {
+void Frame::TakeText(Sheet sheet, const Hints& hints) {
+  static const std::vector<std::string> truth_values = {"false", "true"};
   std::erase_if(sheet.words, [&](const Sheet::Word& word) {
-    const bool is_true = boost::iequals(word.text, "true");
-    if (!is_true && !boost::iequals(word.text, "false")) return false;
-    sheet.numbers[word.row * sheet.width + word.column] = is_true ? 1 : 0;
+    double& number = sheet.numbers[word.row * sheet.width + word.column];
+    if (IsAmong(word.text, hints.missing_marks)) return true;
+    if (!IsAmong(word.text, truth_values)) return false;
+    number = word.text.size() == truth_values[1].size() ? 1 : 0;
     return true;
   });
+  amounts_ = ReadAmounts(sheet, hints.decimal_mark);
   numbers_ = ArrayOfRows(sheet.name, std::move(sheet.numbers), sheet.width);
   text_ = std::move(sheet);
   FindText();
@@ -47,19 +68,24 @@ void Frame::TakeText(Sheet sheet, std::span<const std::string> expected_names) {
   bool named = columns() > 2 && (StartsWithColumnNumbers() || StartsWithScale());
   for (std::size_t column = 0; column < columns(); ++column) {
     const std::string* word = WordAt(0, column);
-    named = named || (word != nullptr && std::ranges::any_of(expected_names, [&](const auto& name) {
-                        return boost::iequals(name, *word);
-                      }));
+    named = named || (word != nullptr && IsAmong(*word, hints.expected_names));
   }
   if (named) return TakeFirstRowAsHeader();
-  if (!expected_names.empty()) TakeCaptionAsHeader();
+  if (!hints.expected_names.empty()) TakeCaptionAsHeader();
 }
 
 void Frame::FindText() {
-  std::vector<double> lead(columns(), -static_cast<double>(rows()));
-  for (const Sheet::Word& word : text_.words)
-    lead[word.column] += replicurve::IsMissing(word.text) ? 1 : 2;
-  for (const double over_numbers : lead) has_text_.push_back(over_numbers > 0);
+  text_columns_.assign(columns(), {});
+  for (const auto& [row, column, text] : text_.words) {
+    if (row >= first_row_ && !replicurve::IsMissing(text) && !IsMissingAmongNumbers(text) &&
+        std::isnan(At(row - first_row_, column)))
+      ++text_columns_[column].words;
+  }
+  for (std::size_t column = 0; column < columns(); ++column) {
+    if (text_columns_[column].words == 0) continue;
+    text_columns_[column].numbers =
+        std::ranges::count_if(ReadColumn(column), [](double x) { return std::isfinite(x); });
+  }
 }
 
 // Rising whole numbers, such as wavelengths, above rows that are not whole.
@@ -93,7 +119,10 @@ void Frame::TakeCaptionAsHeader() {
   std::vector<std::string> names;
   const std::string caption =
       boost::trim_copy_if(boost::to_lower_copy(text_.caption), boost::is_any_of("#% \t"));
-  boost::split(names, caption, boost::is_any_of(",; \t"), boost::token_compress_on);
+  boost::split(names, caption, [this](char c) { return c == text_.separator; });
+  for (std::string& name : names) boost::trim(name);
+  if (names.size() != columns())
+    boost::split(names, caption, boost::is_any_of(",; \t"), boost::token_compress_on);
   if (!caption.empty() && names.size() == columns()) text_.header = std::move(names);
 }
 
@@ -112,13 +141,15 @@ void Frame::TakeFirstRowAsHeader() {
                                            : fmt::to_string(At(0, column)));
   }
   first_row_ = 1;
+  FindText();
 }
 
 void Frame::ExpectRows(std::size_t count) {
   if (rows() == 1 && columns() == count && text_.words.empty()) {
     std::swap(numbers_, by_row_);
     text_ = {};
-    has_text_ = {};
+    text_columns_ = {};
+    amounts_ = {};
   } else if (rows() == count + 1 && text_.header.empty() && !text_.lines.empty() &&
              (WordAt(0, columns() - 1) != nullptr || StartsWithColumnNumbers())) {
     TakeFirstRowAsHeader();
@@ -152,30 +183,28 @@ std::string Frame::ListColumns() const {
   return fmt::format("the columns {}", fmt::join(names, ", "));
 }
 
-bool Frame::IsIndex(std::size_t column) const {
-  constexpr std::array kNames = {"", "id", "index", "row", "unnamed: 0"};
-  if (text_.header.empty()) return false;
-  const std::string& name = text_.header[column];
-  const bool listed = std::ranges::count(kNames, name) > 0;
-  if (!listed && !name.ends_with("id")) return false;
-  std::vector<double> values(rows());
-  numbers_.ReadColumn(column, first_row_, values);
-  if (!std::ranges::all_of(values, IsWhole)) return column == 0 && text_.header[0].empty();
-  std::ranges::sort(values);
-  // A word such as "lipid" also ends so. Then only serial numbers are an index.
-  const bool serial = values.back() - values.front() + 1 == static_cast<double>(values.size());
-  return std::ranges::adjacent_find(values) == values.end() &&
-         (listed || serial || !boost::is_alpha()(name.rbegin()[2]));
+double Frame::Unmarked(double value, std::size_t column) const {
+  return std::ranges::count(missing_codes_, value) > 0 && !IsTrusted(column) ? kNan : value;
 }
 
 void Frame::ReadRow(std::size_t row, std::span<double> values) const {
   by_row_.ReadColumn(first_row_ + row, 0, values);
+  if (missing_codes_.empty()) return;
+  for (std::size_t column = 0; column < values.size(); ++column)
+    values[column] = Unmarked(values[column], column);
+}
+
+std::vector<double> Frame::ReadColumn(std::size_t column) const {
+  std::vector<double> values(rows());
+  numbers_.ReadColumn(column, first_row_, values);
+  for (double& value : values) value = Unmarked(value, column);
+  return values;
 }
 
 double Frame::At(std::size_t row, std::size_t column) const {
   double value = 0;
   numbers_.ReadColumn(column, first_row_ + row, {&value, 1});
-  return value;
+  return Unmarked(value, column);
 }
 
 const std::string* Frame::WordAt(std::size_t row, std::size_t column) const {
@@ -187,16 +216,24 @@ const std::string* Frame::WordAt(std::size_t row, std::size_t column) const {
 
 bool Frame::IsMissing(std::size_t row, std::size_t column) const {
   const std::string* word = WordAt(row, column);
-  if (word == nullptr) return !std::isfinite(At(row, column));
-  return replicurve::IsMissing(*word) && !(HasText(column) && boost::iequals(*word, "none"));
+  if (word == nullptr || (!AmountsIn(column).unit.empty() && IsAmount(*word)))
+    return !std::isfinite(At(row, column));
+  return replicurve::IsMissing(*word) || (IsMissingAmongNumbers(*word) && !HasText(column));
 }
 
-void Frame::RefuseCell(std::size_t row, std::size_t column, std::string_view advice) const {
+std::string Frame::Locate(std::size_t row, std::size_t column) const {
+  if (!text_.lines.empty()) return text_.Locate(first_row_ + row, column);
+  return fmt::format("{}, row {}, column {}{}", name(), row + 1, column + 1,
+                     header().empty() ? "" : " (" + header()[column] + ")");
+}
+
+std::string Frame::Fault(std::size_t row, std::size_t column) const {
   const std::string* word = WordAt(row, column);
-  const std::string cell = word != nullptr ? *word : fmt::to_string(At(row, column));
-  if (!text_.lines.empty()) text_.RefuseWord({first_row_ + row, column, cell}, advice);
-  Refuse("{}, row {}, column {}: '{}' is not a number{}", name(), row + 1, column + 1, cell,
-         advice);
+  const double value = At(row, column);
+  return fmt::format("{}: {}", Locate(row, column),
+                     word != nullptr     ? NotANumber(*word)
+                     : std::isnan(value) ? "the value is missing"
+                                         : NotANumber(fmt::to_string(value)));
 }
 
 }  // namespace replicurve

@@ -22,7 +22,7 @@ Eigen::MatrixXd AsNumbers(const Frame& frame, Rows columns, Rows rows) {
     for (Eigen::Index j = 0; j < values.cols(); ++j) {
       values(i, j) = frame.At(rows[i], columns[j]);
       if (std::isnan(values(i, j)))
-        frame.RefuseCell(rows[i], columns[j], ", as these labels must be");
+        Refuse("{}, as these labels must be", frame.Fault(rows[i], columns[j]));
     }
   }
   return values;
@@ -62,6 +62,10 @@ LabelKind TaskOf(const Frame& frame, const Categories& values) {
   constexpr std::size_t kFew = 20;
   constexpr std::size_t kRowsOfAClass = 5;
   const std::size_t count = values.names.size();
+  if (const std::string why = values.numbers == 0 ? WhyNoCategories(values) : ""; !why.empty()) {
+    Refuse("the column of labels in {} {}; if these are classes, give --task classification",
+           frame.name(), why);
+  }
   if (values.numbers == 0 || count == 2) return LabelKind::kClasses;
   const std::size_t few = std::clamp(values.codes.size() / kRowsOfAClass, kFew, kMostClasses);
   if (values.whole && values.numbers == count && count > 2 && count <= few) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace replicurve {
@@ -12,7 +13,21 @@ namespace replicurve {
 // The same with a decimal comma, which the text must have.
 [[nodiscard]] std::optional<double> ParseCommaNumber(std::string_view text);
 
-// Whether a number's comma could as well separate thousands, as in 1,250.
+// With either mark.
+[[nodiscard]] bool IsNumber(std::string_view text);
+
+// Whether a number's point or comma could as well separate thousands, as in 1,250.
 [[nodiscard]] bool CouldBeThousands(std::string_view text);
+
+// A number as people write it: 1.234,5 or 12 kg or -$1,200 or 45%.
+struct Amount {
+  double value = 0;
+  std::string unit;  // Or currency; it may be empty.
+};
+
+// The other mark, a blank or an apostrophe may separate thousands.
+[[nodiscard]] std::optional<Amount> ParseAmount(std::string_view text, char decimal_mark);
+
+[[nodiscard]] bool IsAmount(std::string_view text);
 
 }  // namespace replicurve

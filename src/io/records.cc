@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <limits>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "io/number_text.h"
@@ -63,37 +64,68 @@ class Splitter {
 bool IsComment(std::string_view line) {
   constexpr std::array kErrorValues = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
                                        "#NAME?", "#NUM!",   "#NULL!"};
-  return line.starts_with("% ") ||
+  return line.starts_with("% ") || line.starts_with("```") ||
          (line.starts_with('#') && std::ranges::none_of(kErrorValues, [line](const char* value) {
             return line.starts_with(value);
           }));
 }
 
-// Where cells may be words, such as "Type # 1", a remark can only follow a number.
-std::string_view WithoutRemark(std::string_view line, Words words) {
-  const std::string_view before = line.substr(0, line.find(" # "));
-  const std::size_t last = before.find_last_not_of(' ');
-  const bool after_number =
-      last != std::string_view::npos && before[last] >= '0' && before[last] <= '9';
-  return line.find('"') == std::string_view::npos && (words == Words::kRefused || after_number)
-             ? before
-             : line;
+// A remark follows the last cell, which among words such as "Type # 1" must be a number. It
+// may have separators in it once the `width` of the table is known.
+std::string_view WithoutRemark(std::string_view line, char separator, std::size_t width,
+                               Words words) {
+  std::size_t sign = line.find(" # ");
+  if (sign == std::string_view::npos || line.find('"') != std::string_view::npos) return line;
+  if (separator != ' ') {
+    std::size_t last_cell = 0;
+    for (std::size_t cell = 1; cell != width || width == 1; ++cell) {
+      const std::size_t end = line.find(separator, last_cell);
+      if (end == std::string_view::npos) break;
+      last_cell = end + 1;
+    }
+    sign = line.find(" # ", last_cell);
+    if (sign == std::string_view::npos) return line;
+  }
+  const std::string_view before = line.substr(0, line.find_last_not_of(' ', sign) + 1);
+  const std::string last(before.substr(before.find_last_of(separator) + 1));
+  return words == Words::kRefused || IsNumber(boost::trim_copy(last)) ? before : line;
 }
 
-// Whether nearly all records have the same number of cells, and more than one.
-bool IsRegular(std::string_view text, char separator) {
+// The share of the records that have the commonest number of cells, if that is more than one.
+double Regularity(std::string_view text, char separator, Words words) {
   std::map<std::size_t, double> counts;
   double records = 0;
-  ForEachRecord(text, separator, [&](const Record& record) {
+  double most = 0;
+  const auto count = [&](const Record& record) {
     if (record.cells.empty()) return;
     ++records;
-    ++counts[record.cells.size()];
-  });
-  return std::ranges::any_of(
-      counts, [&](const auto& width) { return width.first > 1 && width.second >= 0.9 * records; });
+    if (record.cells.size() > 1) most = std::max(most, ++counts[record.cells.size()]);
+  };
+  ForEachRecord(text, separator, count, words);
+  return most / std::max(records, 1.0);
 }
 
-// Removes the first line, which may end in LF, CRLF or CR.
+// Numbers count for a separator. Other cells count against it, in the rows that it finds numbers
+// in: titles and headers have no say. Among words alone, the commonest mark wins.
+long Score(std::string_view text, char separator, Words words) {
+  long numbers = 0;
+  long others = 0;
+  const auto count = [&](const Record& record) {
+    const bool amounts = words == Words::kAllowed && record.cells.size() > 1 && separator != ' ';
+    const long found = std::ranges::count_if(record.cells, [amounts](const std::string& cell) {
+      return IsNumber(cell) || (amounts && IsAmount(cell));
+    });
+    numbers += found;
+    if (found > 0) others += std::ssize(record.cells) - found;
+  };
+  ForEachRecord(text, separator, count, words);
+  if (numbers > 0) return 2 * numbers - others;
+  return std::numeric_limits<long>::min() +
+         (separator == ' ' ? 0 : std::ranges::count(text, separator));
+}
+
+}  // namespace
+
 std::string_view TakeLine(std::string_view& text) {
   const auto length = static_cast<std::size_t>(
       std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin());
@@ -103,61 +135,46 @@ std::string_view TakeLine(std::string_view& text) {
   return line;
 }
 
-// Numbers count for a separator. Other cells count against it, in the rows that it finds numbers
-// in: titles and headers have no say. Among words alone, the commonest mark wins.
-long Score(std::string_view text, char separator) {
-  long numbers = 0;
-  long others = 0;
-  ForEachRecord(text, separator, [&](const Record& record) {
-    const long found = std::ranges::count_if(record.cells, [](const std::string& cell) {
-      return ParseNumber(cell) || ParseCommaNumber(cell);
-    });
-    numbers += found;
-    if (found > 0) others += std::ssize(record.cells) - found;
-  });
-  if (numbers > 0) return 2 * numbers - others;
-  return std::numeric_limits<long>::min() +
-         (separator == ' ' ? 0 : std::ranges::count(text, separator));
-}
-
-}  // namespace
-
 bool ForEachRecord(std::string_view text, char separator,
                    const std::function<void(const Record&)>& visit, Words words) {
   Splitter splitter(separator);
-  bool within_table = false;
+  std::size_t width = 0;  // Of the longest record so far.
   for (std::size_t number = 1; !text.empty(); ++number) {
     std::string_view line = TakeLine(text);
     if (splitter.complete()) {
       const std::size_t start = line.find_first_not_of(" \t");
       if (start == std::string_view::npos) continue;
-      const bool is_row = within_table && words == Words::kAllowed && separator != ' ' &&
+      const bool is_row = width > 1 && words == Words::kAllowed && separator != ' ' &&
                           !line.starts_with("# ") && line.find(separator) != std::string_view::npos;
       if (!is_row && IsComment(line.substr(start))) {
         visit({.line = number, .comment = line.substr(start)});
         continue;
       }
-      line = WithoutRemark(line, words);
+      line = WithoutRemark(line, separator, width, words);
     }
     if (splitter.Feed(line) && !splitter.cells().empty()) {
-      within_table = within_table || splitter.cells().size() > 1;
+      width = std::max(width, splitter.cells().size());
       visit({.line = number, .cells = splitter.cells()});
     }
   }
   return splitter.complete();
 }
 
-char FindSeparator(std::string_view text) {
+char FindSeparator(std::string_view text, Words words) {
   constexpr std::string_view kSeparators = "\t;,| ";
   constexpr std::size_t kSampleBytes = 1 << 15;
   const std::string_view sample = text.substr(0, text.find('\n', kSampleBytes));
   std::vector<long> scores;
-  for (const char separator : kSeparators) scores.push_back(Score(sample, separator));
-  const auto regular = [sample](char separator) { return IsRegular(sample, separator); };
+  for (const char separator : kSeparators) scores.push_back(Score(sample, separator, words));
   // Blanks also find the numbers within cells such as "1 to 3 years".
-  if (std::ranges::max(scores) == scores.back() && !regular(' ') &&
-      std::ranges::any_of(kSeparators, regular))
-    scores.pop_back();
+  if (std::ranges::max(scores) == scores.back()) {
+    const double of_blanks = Regularity(sample, ' ', words);
+    const auto is_better = [&](char separator) {
+      const double regularity = Regularity(sample, separator, words);
+      return regularity == 1 || (regularity >= 0.9 && of_blanks < 0.9);
+    };
+    if (of_blanks < 1 && std::ranges::any_of(kSeparators, is_better)) scores.pop_back();
+  }
   return kSeparators[std::ranges::max_element(scores) - scores.begin()];
 }
 

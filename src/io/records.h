@@ -18,12 +18,15 @@ struct Record {
 // Whether a table may hold text. Then a row within it may start with #, as a colour does.
 enum class Words { kRefused, kAllowed };
 
+// Removes the first line, which may end in LF, CRLF or CR.
+std::string_view TakeLine(std::string_view& text);
+
 // Visits each comment, and each record that has a filled cell.
 // The separator ' ' stands for any run of blanks. False if a quotation is never closed.
 bool ForEachRecord(std::string_view text, char separator,
                    const std::function<void(const Record&)>& visit, Words words = Words::kRefused);
 
 // Of tab, semicolon, comma, bar and blanks, the one that best splits the first rows into numbers.
-[[nodiscard]] char FindSeparator(std::string_view text);
+[[nodiscard]] char FindSeparator(std::string_view text, Words words);
 
 }  // namespace replicurve

@@ -1,15 +1,16 @@
 #include "io/sheet.h"
 
 #include <algorithm>
-#include <array>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/join.hpp>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <utility>
 
 #include "io/bytes.h"
 #include "io/number_text.h"
+#include "io/outline.h"
 #include "io/records.h"
 #include "support/numbers.h"
 #include "support/refuse.h"
@@ -17,40 +18,35 @@
 namespace replicurve {
 namespace {
 
-using Cells = std::span<const std::string>;
-
-bool IsNumber(const std::string& cell) { return ParseNumber(cell) || ParseCommaNumber(cell); }
-
-long CountNumbers(Cells cells) { return std::ranges::count_if(cells, IsNumber); }
-
-bool CountsUpFrom(Cells cells, std::size_t first) {
-  return std::ranges::all_of(
-      cells, [&first](const std::string& cell) { return cell == std::to_string(first++); });
+// Regardless of the cell's case.
+bool IsOneOf(std::string_view cell, std::initializer_list<std::string_view> words) {
+  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return std::ranges::equal(cell, word, {}, lower); });
 }
 
-bool IsAbsent(const std::string& cell) { return !cell.empty() && IsMissing(cell); }
-
-// Words only, or the column numbers that pandas writes after its unnamed index.
-bool IsHeader(Cells cells) {
-  return (CountNumbers(cells) == 0 && !std::ranges::all_of(cells, IsAbsent)) ||
-         (cells.front().empty() && CountsUpFrom(cells.subspan(1), 0));
-}
-
-// Reads numbers, and sees to it that the whole file agrees on its decimal mark.
+// Reads numbers, and sees to it that the whole file agrees on its decimal mark. Where words are
+// allowed, it defers the cells in doubt to ReadAmounts, which judges each column as a whole.
 class NumberReader {
  public:
+  explicit NumberReader(Words words) : defers_(words == Words::kAllowed) {}
+
   std::optional<double> Read(const std::string& cell, std::size_t line) {
     if (const auto number = ParseNumber(cell)) {
-      if (!point_ && cell.find('.') != std::string::npos) point_ = {cell, line};
+      if (point_ || cell.find('.') == std::string::npos) return number;
+      if (defers_ && (comma_ || CouldBeThousands(cell))) return {};
+      point_ = {cell, line};
       return number;
     }
     const auto number = ParseCommaNumber(cell);
-    if (number) {
-      if (!comma_) comma_ = {cell, line};
-      comma_is_decimal_ = comma_is_decimal_ || !CouldBeThousands(cell);
-    }
+    if (!number || comma_is_decimal_) return number;
+    if (defers_ && (point_ || CouldBeThousands(cell))) return {};
+    comma_is_decimal_ = !CouldBeThousands(cell);
+    if (!comma_) comma_ = {cell, line};
     return number;
   }
+
+  [[nodiscard]] char decimal_mark() const { return point_ ? '.' : comma_ ? ',' : '\0'; }
 
   void RefuseAmbiguity(const std::string& name) const {
     if (comma_ && point_) {
@@ -73,6 +69,7 @@ class NumberReader {
     std::size_t line;
   };
 
+  bool defers_;
   std::optional<Example> point_;
   std::optional<Example> comma_;
   bool comma_is_decimal_ = false;
@@ -82,7 +79,8 @@ class NumberReader {
 // the first row of data may have a fault that must be reported rather than skipped.
 class SheetBuilder {
  public:
-  SheetBuilder(const std::string& name, Words words) : words_(words) { sheet_.name = name; }
+  SheetBuilder(Sheet empty, Words words, std::span<const std::string> expected_names)
+      : words_(words), expected_names_(expected_names), sheet_(std::move(empty)), numbers_(words) {}
 
   void Add(const Record& record) {
     if (record.cells.empty()) {
@@ -99,74 +97,58 @@ class SheetBuilder {
   Sheet Finish() && {
     if (sheet_.width == 0) Start();
     numbers_.RefuseAmbiguity(sheet_.name);
+    sheet_.decimal_mark = numbers_.decimal_mark();
+    if (words_ == Words::kAllowed) DropTotals();
     return std::move(sheet_);
   }
 
  private:
   static constexpr std::size_t kHeldRecords = 200;
 
-  struct Held {
-    std::size_t line;
-    std::vector<std::string> cells;
-  };
-
-  static bool IsMostlyNumbers(Cells cells) {
-    return !IsHeader(cells) &&
-           2 * (CountNumbers(cells) + std::ranges::count_if(cells, IsAbsent)) >= std::ssize(cells);
-  }
-
-  // The first row with the most numbers is surely data. The header is the last row of words above
-  // it, unless that is too short for the row that follows: then it is a title.
   void Start() {
-    const auto numbers_in = [](const Held& row) {
-      return IsHeader(row.cells) ? 0 : CountNumbers(row.cells);
-    };
-    const auto fullest = std::ranges::max_element(held_, {}, numbers_in);
-    if (fullest == held_.end() || numbers_in(*fullest) == 0) return StartWithWords();
-    auto data = fullest;
-    while (data != held_.begin() && !IsHeaderOf(data[-1].cells, data->cells)) --data;
-    if (data != held_.begin()) {
-      SetHeader(data[-1].cells, data->cells, data + 1 == held_.end() ? Cells() : data[1].cells);
-    } else {
-      sheet_.width = fullest->cells.size();
-      for (; data != fullest && !IsMostlyNumbers(data->cells); ++data) {
-        sheet_.caption = boost::join(data->cells, " ");
-      }
-    }
-    for (; data != held_.end(); ++data) AddRow(data->line, data->cells);
-  }
-
-  // Rows of one cell above longer ones are titles.
-  void StartWithWords() {
-    if (held_.empty() || words_ == Words::kRefused)
+    if (held_.empty()) Refuse("{} has no rows of numbers", sheet_.name);
+    const Outline outline = OutlineOf(held_, expected_names_);
+    if (!outline.has_numbers && words_ == Words::kRefused)
       Refuse("{} has no rows of numbers", sheet_.name);
-    for (const Held& row : held_) sheet_.width = std::max(sheet_.width, row.cells.size());
-    for (const Held& row : held_) {
-      if (sheet_.rows() > 0 || row.cells.size() > 1 || sheet_.width == 1)
-        AddRow(row.line, row.cells);
+    const std::size_t titles = outline.header.value_or(outline.data);
+    if (titles > 0) sheet_.left_out.push_back(fmt::format("{} line(s) above the table", titles));
+    sheet_.width = outline.width;
+    if (outline.header) {
+      SetHeader(held_[titles].cells);
+      for (std::size_t units = titles + 1; units < outline.data; ++units)
+        sheet_.left_out.push_back(fmt::format("the units on line {}", held_[units].number));
+    } else if (titles > 0) {
+      sheet_.caption = boost::join(held_[titles - 1].cells, " ");
     }
+    for (const Line& row : std::span(held_).subspan(outline.data)) AddRow(row.number, row.cells);
   }
 
-  static bool IsHeaderOf(Cells names, Cells row) {
-    return IsHeader(names) && (names.size() > 1 || row.size() == 1);
-  }
-
-  void SetHeader(Cells names, Cells first_row, Cells next_row) {
-    // An index has an empty name, or between blanks none at all.
-    const auto counts_from = [&](const char* first, const char* second) {
-      return first_row.front() == first && (next_row.empty() || next_row.front() == second);
-    };
-    if (names.size() + 1 == first_row.size() && (counts_from("0", "1") || counts_from("1", "2")))
-      sheet_.index_columns = 1;
-    while (names.front().empty()) {
-      names = names.subspan(1);
-      ++sheet_.index_columns;
-    }
+  // An index has an empty name, or none at all.
+  void SetHeader(std::span<const std::string> names) {
+    if (names.size() > 1) header_cells_ = names;
+    while (names.front().empty()) names = names.subspan(1);
     for (const std::string& name : names) sheet_.header.push_back(boost::to_lower_copy(name));
+    sheet_.index_columns = sheet_.width - names.size();
     sheet_.width = names.size();
   }
 
-  void AddRow(std::size_t line, Cells cells) {
+  // Spreadsheets often end with the sums of their columns.
+  void DropTotals() {
+    if (totals_.size() != 1 || totals_.front() + 1 != sheet_.rows() || sheet_.rows() < 3 ||
+        sheet_.width < 2)
+      return;
+    sheet_.left_out.push_back(fmt::format("the totals on line {}", sheet_.lines.back()));
+    if (sheet_.row_names.size() == sheet_.rows()) sheet_.row_names.pop_back();
+    sheet_.lines.pop_back();
+    sheet_.numbers.resize(sheet_.rows() * sheet_.width);
+    while (!sheet_.words.empty() && sheet_.words.back().row == sheet_.rows())
+      sheet_.words.pop_back();
+  }
+
+  void AddRow(std::size_t line, std::span<const std::string> cells) {
+    if (std::ranges::equal(cells, header_cells_)) return;  // Joined files repeat it.
+    if (IsOneOf(cells.front(), {"total", "totals", "total:", "grand total", "sum"}))
+      totals_.push_back(sheet_.rows());
     const std::size_t expected = sheet_.index_columns + sheet_.width;
     if (cells.size() > expected) {
       Refuse("{}, line {}: {} cells, where the table has {}", sheet_.name, line, cells.size(),
@@ -186,8 +168,11 @@ class SheetBuilder {
   }
 
   Words words_;
+  std::span<const std::string> expected_names_;
   Sheet sheet_;
-  std::vector<Held> held_;
+  std::vector<Line> held_;
+  std::span<const std::string> header_cells_;  // Among the held lines.
+  std::vector<std::size_t> totals_;            // The rows that call themselves so.
   bool seen_numbers_ = false;
   NumberReader numbers_;
 };
@@ -195,24 +180,35 @@ class SheetBuilder {
 }  // namespace
 
 bool IsMissing(const std::string& cell) {
-  constexpr std::array kWords = {"", "na", "n/a", "null", "none", "#n/a", "?"};
-  return std::ranges::count(kWords, boost::to_lower_copy(cell)) > 0;
+  return IsOneOf(cell, {"", "na", "n/a", "n.a.", "<na>", "(na)", "nat", "null", "<null>", "(null)",
+                        "\\n", "?", ".", "#n/a", "#na", "#nv", "#null!"});
 }
 
-void Sheet::RefuseWord(const Word& word, std::string_view advice) const {
-  constexpr std::size_t kShownBytes = 40;
-  Refuse("{}, line {}, column {}{}: {}{}", name, lines[word.row], index_columns + word.column + 1,
-         header.empty() ? "" : " (" + header[word.column] + ")",
-         word.text.empty() ? "the cell is empty"
-                           : "'" + word.text.substr(0, kShownBytes) + "' is not a number",
-         advice);
+bool IsMissingAmongNumbers(const std::string& cell) {
+  return IsOneOf(cell, {"none", "missing", "unknown", "nil", "nd", "n.d.", "-", "--", "---", "–",
+                        "—", "..", "...", "*", "#div/0!", "#value!", "#num!", "#ref!", "#name?"});
 }
 
-Sheet ParseSheet(std::string_view text, const std::string& name, Words words) {
+std::string NotANumber(const std::string& cell) {
+  return cell.empty() ? "the cell is empty" : fmt::format("'{:.40}' is not a number", cell);
+}
+
+std::string Sheet::Locate(std::size_t row, std::size_t column) const {
+  return fmt::format("{}, line {}, column {}{}", name, lines[row], index_columns + column + 1,
+                     header.empty() ? "" : " (" + header[column] + ")");
+}
+
+void Sheet::RefuseWord(const Word& word) const {
+  Refuse("{}: {}", Locate(word.row, word.column), NotANumber(word.text));
+}
+
+Sheet ParseSheet(std::string_view text, const std::string& name, Words words,
+                 std::span<const std::string> expected_names) {
   text = TextOf(text, name);
-  SheetBuilder builder(name, words);
+  const char separator = FindSeparator(text, words);
+  SheetBuilder builder({.name = name, .separator = separator}, words, expected_names);
   if (!ForEachRecord(
-          text, FindSeparator(text), [&](const Record& row) { builder.Add(row); }, words)) {
+          text, separator, [&](const Record& row) { builder.Add(row); }, words)) {
     Refuse("{} has a quotation mark that is never closed", name);
   }
   return std::move(builder).Finish();

@@ -18,7 +18,10 @@ DataFiles FilesOf(const Options& options) {
                   .encoded_columns = list("encode"),
                   .drop_missing = options.Has("drop-missing"),
                   .seed = static_cast<std::uint64_t>(options.Number("seed")),
-                  .drop_repeats = options.Has("drop-repeats")};
+                  .drop_repeats = options.Has("drop-repeats"),
+                  .missing_marks = list("missing"),
+                  .trusted_columns = list("as-is")};
+  if (options.Has("decimal")) files.decimal_mark = options.Text("decimal") == "comma" ? ',' : '.';
   if (options.Has("task"))
     files.task = options.Text("task") == "regression" ? LabelKind::kNumbers : LabelKind::kClasses;
   if (options.Has("pool")) files.pool = static_cast<std::size_t>(options.Number("pool"));
@@ -26,7 +29,6 @@ DataFiles FilesOf(const Options& options) {
 }
 
 Eigen::Index AppendTestData(const Options& options, DataSet& data) {
-  options.RefuseWith("test-data", {"encode"});
   if (options.Has("labels") != options.Has("test-labels"))
     Refuse("with --test-data, --labels and --test-labels go together");
   DataFiles files = FilesOf(options);
@@ -37,16 +39,19 @@ Eigen::Index AppendTestData(const Options& options, DataSet& data) {
   files.pool.reset();
   files.drop_repeats = false;
   const DataSet test = ReadDataSet(files);
-  if (test.inputs.rows() != data.inputs.rows() || test.labels.cols() != data.labels.cols()) {
-    Refuse("{} has {} features and {} outputs, but the training data have {} and {}",
-           files.inputs.name, test.inputs.rows(), test.labels.cols(), data.inputs.rows(),
-           data.labels.cols());
+  if (test.labels.cols() != data.labels.cols()) {
+    Refuse("{} has {} outputs, but the training data have {}", files.inputs.name,
+           test.labels.cols(), data.labels.cols());
   }
-  data.inputs.conservativeResize(Eigen::NoChange, data.size() + test.size());
+  // A LIBSVM file may have further features, which are 0 in the training rows.
+  data.inputs.conservativeResizeLike(
+      Eigen::MatrixXd::Zero(test.inputs.rows(), data.size() + test.size()));
+  if (!data.feature_names.empty() && test.feature_names.size() > data.feature_names.size())
+    data.feature_names = test.feature_names;
   data.labels.conservativeResize(data.inputs.cols(), Eigen::NoChange);
   data.inputs.rightCols(test.size()) = test.inputs;
   data.labels.bottomRows(test.size()) = test.labels;
-  data.notes.push_back("for the test, " + test.notes.front());
+  for (const std::string& note : test.notes) data.notes.push_back("for the test, " + note);
   return test.size();
 }
 

@@ -104,7 +104,8 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
      "Rescale the teacher to this variance", "", "", kAmount},
 
     {"data", "FILE", kInput, kReaders, kData,
-     "A row a point: text, .npy, FILE.npz:MEMBER, LIBSVM or IDX, gzipped or not"},
+     "A row a point: text, LIBSVM, ARFF, FILE.xlsx:SHEET, SPSS, Stata, SAS, .npy, "
+     "FILE.npz:MEMBER, FILE.mat:NAME, FILE.safetensors:NAME or IDX"},
     {"gram", "FILE", kInput, kReal, kData, "Or the points' kernel matrix"},
     {"label", "COLUMNS", kText, kReaders, kData, "The labels' columns, by name or by position from 1"},
     {"labels", "FILE", kInput, kReaders, kData, "The labels, if they have a file of their own"},
@@ -112,6 +113,10 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"group", "COLUMN", kText, kReaders, kData, "Rows that agree here are held out together"},
     {"ignore", "COLUMNS", kText, kReaders, kData, "Leave these out"},
     {"encode", "COLUMNS|all", kText, kReaders, kData, "Make a feature of each value in these"},
+    {"as-is", "COLUMNS|all", kText, kReaders, kData,
+     "Keep these although they count the rows, or hold a value such as -999"},
+    {"decimal", "point|comma", kChoice, kReaders, kData, "The decimal mark, where 1.250 leaves it open"},
+    {"missing", "TEXT,...", kText, kReaders, kData, "Further marks for a missing value, such as -999"},
     {"drop-missing", "", kFlag, kReaders, kData, "Leave out rows with a missing value"},
     {"drop-repeats", "", kFlag, kReaders, kData, "Leave out rows that repeat an earlier one"},
     {"keep-repeats", "", kFlag, kReaders, kData, "Hold out copied rows one by one, not together"},

@@ -1,0 +1,138 @@
+#include "io/amounts.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "io/number_text.h"
+#include "support/numbers.h"
+
+namespace replicurve {
+namespace {
+
+// The words of one column, read with one decimal mark.
+struct Reading {
+  void Add(const std::string& word, char decimal_mark) {
+    std::optional<Amount> amount = fits ? ParseAmount(word, decimal_mark) : std::nullopt;
+    const auto singular = [](std::string_view name) {
+      return name.substr(0, name.size() - (name.size() > 2 && name.ends_with('s') ? 1 : 0));
+    };
+    fits = amount && (values.empty() || singular(amount->unit) == singular(unit));
+    if (!fits) return;
+    values.push_back(amount->value);
+    unit = std::move(amount->unit);
+  }
+
+  bool fits = true;
+  std::vector<double> values;
+  std::string unit;
+};
+
+class WrittenColumn {
+ public:
+  void Add(const Sheet::Word& word) {
+    point_.Add(word.text, '.');
+    comma_.Add(word.text, ',');
+    if (point_.fits || comma_.fits) words_.push_back(&word);
+  }
+
+  [[nodiscard]] bool has_amounts() const { return !words_.empty() && (point_.fits || comma_.fits); }
+  [[nodiscard]] const std::vector<const Sheet::Word*>& words() const { return words_; }
+  [[nodiscard]] const Reading& With(char mark) const { return mark == ',' ? comma_ : point_; }
+
+  // The decimal mark, if the words fit only one.
+  [[nodiscard]] char OnlyMark() const {
+    return !has_amounts() || point_.fits == comma_.fits ? '\0' : point_.fits ? '.' : ',';
+  }
+
+  // The column's decimal mark, given its plain numbers and what is known of the file's; or 0.
+  [[nodiscard]] char ChooseMark(const std::vector<double>& plain, char known,
+                                char separator) const {
+    constexpr std::size_t kEnoughToTell = 10;
+    const bool has_fractions = !std::ranges::all_of(plain, IsWhole);
+    if (OnlyMark() != 0) return OnlyMark() == known ? known : '\0';
+    if (point_.values == comma_.values) return '.';
+
+    // So each marked word has one mark, before three digits.
+    const auto [by_point, by_comma] = std::ranges::mismatch(point_.values, comma_.values);
+    const char seen = std::abs(*by_point) > std::abs(*by_comma) ? ',' : '.';
+    const char other = seen == '.' ? ',' : '.';
+    if (known != 0) return known == seen || !has_fractions ? known : '\0';
+    if (seen == ',' && (point_.unit == "$" || point_.unit == "£")) return '.';
+
+    // Whoever writes 1.200 for a fraction writes 700.000, and not 700.
+    std::set<double> unmarked(plain.begin(), plain.end());
+    bool ends_in_zero = false;
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      const double whole = With(other).values[i];
+      if (whole == With(seen).values[i]) {
+        unmarked.insert(whole);
+      } else {
+        ends_in_zero = ends_in_zero || std::fmod(whole, 10) == 0;
+      }
+    }
+    const bool like_thousands = words_.size() >= kEnoughToTell && unmarked.size() > 2 &&
+                                *unmarked.begin() > -1000 && *unmarked.rbegin() < 1000;
+    if (like_thousands && ends_in_zero) return other;
+    // Semicolons separate cells where the comma marks decimals.
+    return seen == '.' && separator != ';' && !like_thousands ? '.' : '\0';
+  }
+
+ private:
+  std::vector<const Sheet::Word*> words_;
+  Reading point_;
+  Reading comma_;
+};
+
+std::vector<double> PlainNumbers(const Sheet& sheet, std::size_t column) {
+  std::vector<double> numbers;
+  for (std::size_t row = 0; row < sheet.rows(); ++row) {
+    if (std::isfinite(sheet.at(row, column))) numbers.push_back(sheet.at(row, column));
+  }
+  return numbers;
+}
+
+}  // namespace
+
+std::vector<AmountColumn> ReadAmounts(Sheet& sheet, std::optional<char> decimal_mark) {
+  if (sheet.words.empty()) return {};
+  std::vector<WrittenColumn> columns(sheet.width);
+  for (const Sheet::Word& word : sheet.words) {
+    // The first row may yet turn out to be a header.
+    if (!IsMissing(word.text) && !IsMissingAmongNumbers(word.text) &&
+        !(word.row == 0 && sheet.header.empty() && !IsAmount(word.text)))
+      columns[word.column].Add(word);
+  }
+  char known = sheet.decimal_mark != 0 ? sheet.decimal_mark : decimal_mark.value_or('\0');
+  for (const WrittenColumn& column : columns) known = known != 0 ? known : column.OnlyMark();
+
+  std::vector<AmountColumn> found(sheet.width);
+  for (std::size_t j = 0; j < sheet.width; ++j) {
+    if (!columns[j].has_amounts()) continue;
+    const std::vector<double> plain = PlainNumbers(sheet, j);
+    const char mark = decimal_mark && columns[j].With(*decimal_mark).fits
+                          ? *decimal_mark
+                          : columns[j].ChooseMark(plain, known, sheet.separator);
+    found[j].in_doubt = mark == 0;
+    const Reading& reading = columns[j].With(mark);
+    // Beside 45%, the number 0.3 may be of either scale; only 0 is the same in all units.
+    const bool mixed = !reading.unit.empty() && std::ranges::count(plain, 0) < std::ssize(plain);
+    if (mark == 0 || mixed) continue;
+    found[j].unit = reading.unit;
+    for (std::size_t i = 0; const Sheet::Word* word : columns[j].words())
+      sheet.numbers[word->row * sheet.width + j] = reading.values[i++];
+  }
+  std::erase_if(sheet.words, [&](const Sheet::Word& word) {
+    double& number = sheet.numbers[word.row * sheet.width + word.column];
+    // A stray word does not make words of the numbers around it.
+    if (!columns[word.column].has_amounts() && CouldBeThousands(word.text)) {
+      const std::optional<Amount> amount = ParseAmount(word.text, known != 0 ? known : '.');
+      if (amount && amount->unit.empty()) number = amount->value;
+    }
+    return found[word.column].unit.empty() && !std::isnan(number);
+  });
+  return found;
+}
+
+}  // namespace replicurve
