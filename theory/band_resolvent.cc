@@ -1,6 +1,7 @@
 #include "theory/band_resolvent.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/lanes.h"
 
@@ -38,14 +39,15 @@ struct Elimination {
     pivot_slopes = slopes.row(0);
   }
 
+  // x (T + mu)^-1
   [[nodiscard]] MatrixXd Solve(MatrixXd x) const {
     const auto reach = [&](Index j) { return std::min(j, multipliers.rows()); };
-    for (Index j = 1; j < x.rows(); ++j) {
-      for (Index k = 0; k < reach(j); ++k) x.row(j) -= multipliers(k, j) * x.row(j - 1 - k);
+    for (Index j = 1; j < x.cols(); ++j) {
+      for (Index k = 0; k < reach(j); ++k) x.col(j) -= multipliers(k, j) * x.col(j - 1 - k);
     }
-    x.array().colwise() /= pivots;
-    for (Index j = x.rows() - 1; j > 0; --j) {
-      for (Index k = 0; k < reach(j); ++k) x.row(j - 1 - k) -= multipliers(k, j) * x.row(j);
+    x *= pivots.inverse().matrix().asDiagonal();
+    for (Index j = x.cols() - 1; j > 0; --j) {
+      for (Index k = 0; k < reach(j); ++k) x.col(j - 1 - k) -= multipliers(k, j) * x.col(j);
     }
     return x;
   }
@@ -137,7 +139,7 @@ void AddResolvent(const MatrixXd& q, const BandMatrix& t, double mu, const Matri
                   Resolvent& sum) {
   constexpr Index kCached = 8 * DiagonalSums::kColumns;  // Q is read from memory once.
   const Elimination factors(t, mu);
-  const MatrixXd solved = factors.Solve(inside);
+  const MatrixXd solved = factors.Solve(inside.transpose()).transpose();
   DiagonalSums sums(q, factors, sum.diagonal, sum.of_square);
   for (Index first = 0; first < q.cols(); first += kCached) {
     const Index count = std::min(kCached, q.cols() - first);
@@ -146,6 +148,10 @@ void AddResolvent(const MatrixXd& q, const BandMatrix& t, double mu, const Matri
   }
   sum.diagonal = sums.diagonal();
   sum.of_square = sums.of_square();
+}
+
+MatrixXd TimesResolvent(MatrixXd rows, const BandMatrix& t, double mu) {
+  return Elimination(t, mu).Solve(std::move(rows));
 }
 
 }  // namespace replicurve

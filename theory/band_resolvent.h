@@ -17,4 +17,7 @@ struct Resolvent {
 void AddResolvent(const Eigen::MatrixXd& q, const BandMatrix& t, double mu,
                   const Eigen::MatrixXd& inside, Resolvent& sum);
 
+// rows (T + mu)^-1
+[[nodiscard]] Eigen::MatrixXd TimesResolvent(Eigen::MatrixXd rows, const BandMatrix& t, double mu);
+
 }  // namespace replicurve

@@ -4,10 +4,12 @@
 #include <cmath>
 #include <map>
 
+#include "model/baseline.h"
 #include "support/numbers.h"
 #include "support/parallel.h"
 #include "support/refuse.h"
 #include "theory/extrapolation.h"
+#include "theory/pool_assumptions.h"
 #include "theory/pool_spectral.h"
 #include "theory/rate_law.h"
 #include "theory/searches.h"
@@ -87,6 +89,26 @@ struct Forecast::State {
             rate_law ? rate_law->Within(measured.rate, critical) : Uncertain()};
   }
 
+  [[nodiscard]] bool SpectralMethodHolds(double samples, double ridge) const {
+    if (samples >= basis.size()) return true;
+    const double used = FiniteRidge(basis, ridge);
+    const LeaveOneOut left_out(basis, PoolRidge(basis, samples, used));
+    const HeldOut held_out = left_out.Predict(pilot, samples, used);
+    const std::unique_ptr<Response> response = left_out.ResponseAt(samples, used);
+    return AssumptionsHold(pilot, samples, held_out, *response,
+                           RidgeMismatch(held_out, *response, used));
+  }
+
+  // The ridges are in the data's own units.
+  [[nodiscard]] ForecastPoint At(double samples, std::optional<double> ridge) const {
+    if (!(ridge.value_or(0) >= 0)) Refuse("the ridge cannot be {}", *ridge);
+    const std::optional<double> scaled = ridge ? std::optional(*ridge / basis.unit) : ridge;
+    ForecastPoint point =
+        samples <= basis.size() ? Within(samples, scaled) : Beyond(samples, scaled);
+    point.ridge = ridge.value_or(point.ridge * basis.unit);
+    return point;
+  }
+
   [[nodiscard]] ForecastPoint Beyond(double samples, std::optional<double> ridge) const {
     // Leave-one-out errors are correlated, and a lucky pilot also has a steep curve. So its luck
     // counts for more, the more is extrapolated.
@@ -150,23 +172,25 @@ bool Forecast::has_signal() const { return state_->extrapolation.has_signal(); }
 ForecastPoint Forecast::At(double samples, std::optional<double> ridge) const {
   if (!(samples >= 2 && samples <= kMostSamples))
     Refuse("a forecast is for 2 to {:g} samples, not {}", kMostSamples, samples);
-  if (!(ridge.value_or(0) >= 0)) Refuse("the ridge cannot be {}", *ridge);
-  const PoolBasis& basis = state_->basis;
-  const std::optional<double> scaled = ridge ? std::optional(*ridge / basis.unit) : ridge;
-  ForecastPoint point =
-      samples <= basis.size() ? state_->Within(samples, scaled) : state_->Beyond(samples, scaled);
-  point.ridge = ridge.value_or(point.ridge * basis.unit);
+  ForecastPoint point = state_->At(samples, ridge);
+  if (point.status == Status::kOk &&
+      !state_->SpectralMethodHolds(samples, point.ridge / state_->basis.unit))
+    point.status = Status::kApproximate;
   return point;
 }
 
 NeededSize Forecast::SizeFor(Uncertain ForecastPoint::*error, double target,
                              std::optional<double> ridge) const {
   constexpr double kLogStep = 0.4;
+  const DataSet& pilot = state_->pilot;
+  if (target >= (error == &ForecastPoint::test_mse ? pilot.LabelVariance() : Baseline(pilot).error))
+    return {Status::kMetByBaseline};
   if (state_->TooSmall()) return {Status::kPilotTooSmall};
   std::map<double, ForecastPoint> known;  // The three searches take the same steps.
   const auto search = [&](double Uncertain::*end) {
     const auto error_at = [&](double size) {
-      if (!known.contains(size)) known[size] = At(std::clamp(size, 2.0, kMostSamples), ridge);
+      if (!known.contains(size))
+        known[size] = state_->At(std::clamp(size, 2.0, kMostSamples), ridge);
       return known[size].status == Status::kDiverges ? kInfinity : known[size].*error.*end;
     };
     const SampleSize found =

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <vector>
 
-#include "model/ranking.h"
 #include "support/gsl.h"
 #include "support/normal.h"
 
@@ -93,8 +92,9 @@ class Contest {
 template <typename Visit>
 void ForEachCase(const HeldOut& held_out, bool trained_on, const Visit& visit) {
   const auto size = std::ssize(held_out.exposures);
-  const double weight = 1 / static_cast<double>(size);
+  const double total = held_out.counts.sum();
   for (Index i = 0; i < size; ++i) {
+    const double weight = held_out.counts(i) / total;
     const auto [kept, leak, kept_in_leak] = held_out.exposures[i];
     visit(i, weight * (trained_on ? 1 : 1 - leak), trained_on ? kept : 1);
     if (!trained_on && leak > 0) visit(i, weight * leak, kept_in_leak);
@@ -117,27 +117,15 @@ double ErrorRate(const MatrixXd& labels, const HeldOut& held_out, bool trained_o
   Eigen::ArrayXd variances;
   double rate = 0;
   ForEachCase(held_out, trained_on, [&](Index i, double chance, double scale) {
-    means = labels.row(i * held_out.stride) - scale * held_out.residuals.row(i);
+    means = labels.row(held_out.rows[i]) - scale * held_out.residuals.row(i);
     variances = scale * scale * held_out.variances.row(i);
     Index truth = 0;
-    labels.row(i * held_out.stride).maxCoeff(&truth);
-    rate +=
-        chance * (labels.cols() == 1
-                      ? ChanceOfPositive(-labels(i * held_out.stride, 0) * means(0), variances(0))
-                      : contest.ChanceOfError(truth, means, variances));
+    labels.row(held_out.rows[i]).maxCoeff(&truth);
+    rate += chance * (labels.cols() == 1
+                          ? ChanceOfPositive(-labels(held_out.rows[i], 0) * means(0), variances(0))
+                          : contest.ChanceOfError(truth, means, variances));
   });
   return rate;
-}
-
-double Auc(const MatrixXd& labels, const HeldOut& held_out) {
-  std::vector<Score> scores;
-  ForEachCase(held_out, false, [&](Index i, double chance, double scale) {
-    for (const auto& [z, weight] : kNormalNodes) {
-      const double residual = held_out.residuals(i, 0) + z * std::sqrt(held_out.variances(i, 0));
-      scores.push_back({labels(i, 0) - scale * residual, labels(i, 0) > 0, chance * weight});
-    }
-  });
-  return AreaUnderRoc(std::move(scores));
 }
 
 }  // namespace
@@ -153,9 +141,6 @@ Quantities<double> HeldOut::Errors(const DataSet& data) const {
   if (data.classifies()) {
     errors.test_error_rate = TestErrorRate(data);
     errors.train_error_rate = ErrorRate(data.labels, *this, true);
-    if (data.labels.cols() == 1) errors.test_auc = Auc(data.labels, *this);
-  } else {
-    errors.test_r2 = 1 - errors.test_mse / data.LabelVariance();
   }
   return errors;
 }

@@ -17,17 +17,19 @@ struct Exposure {
 
 // The predictions at each point of the pool, over the training sets that lack it and its copies.
 struct HeldOut {
+  std::vector<Eigen::Index> rows;  // Of the data, one for each point here.
+  Eigen::ArrayXd counts;           // How many copies each stands for.
+
   Eigen::MatrixXd residuals;  // The labels less the mean prediction.
   Eigen::MatrixXd variances;  // Of each class's output; for regression, only their sum.
-
   std::vector<Exposure> exposures;
-  Eigen::Index stride = 1;  // Those are of every stride-th point.
 
   [[nodiscard]] double TestMse() const;
 
   // With each prediction taken as Gaussian.
   [[nodiscard]] double TestErrorRate(const DataSet& data) const;
 
+  // The mean squared errors, and for classes the error rates.
   [[nodiscard]] Quantities<double> Errors(const DataSet& data) const;
 };
 

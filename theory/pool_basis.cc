@@ -15,6 +15,7 @@
 namespace replicurve {
 namespace {
 
+using Eigen::ArrayXd;
 using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
@@ -28,6 +29,14 @@ constexpr double kWorstCondition = 1e9;
 struct Factors : BandForm {
   double finest_ridge = 0;
 };
+
+MatrixXd WeightedFeatures(const DataSet& data, const Learner& learner, const ArrayXd& counts) {
+  MatrixXd features = CentredFeatures(data, learner);
+  if (counts.isOnes()) return features;
+  if (learner.intercept) features.colwise() -= (features * counts.matrix() / counts.sum()).eval();
+  features *= counts.sqrt().matrix().asDiagonal();
+  return features;
+}
 
 Factors DiagonalFactors(MatrixXd q, const VectorXd& eigenvalues) {
   BandMatrix t{MatrixXd::Zero(2, eigenvalues.size())};
@@ -111,8 +120,8 @@ Index BandWidth(const DataSet& data, const Learner& learner, double least_ridge)
   return least_ridge > Square(kClearOfRounding) * kFactorRounding * trace ? 2 : 1;
 }
 
-Factors FactorGram(const DataSet& data, const Learner& learner, double least_ridge, int threads,
-                   const Monitor& monitor) {
+Factors FactorGram(const DataSet& data, const Learner& learner, const ArrayXd& counts,
+                   double least_ridge, int threads, const Monitor& monitor) {
   const Index size = data.size();
   const Index width = BandWidth(data, learner, least_ridge);
   PaddedMatrix matrix(size + width, size + width);
@@ -120,28 +129,33 @@ Factors FactorGram(const DataSet& data, const Learner& learner, double least_rid
   bordered.leftCols(width).setZero();
   bordered.col(0).tail(size).setConstant(learner.intercept ? 1 : 0);
   FillGram(data, learner, bordered.bottomRightCorner(size, size), threads);
+  for (Index i = 0; i < size; ++i) {
+    if (counts(i) == 1) continue;
+    bordered.row(width + i).head(width + i + 1) *= std::sqrt(counts(i));
+    bordered.col(width + i).tail(size - i) *= std::sqrt(counts(i));
+  }
   const double trace = bordered.diagonal().tail(size).sum();
   Factors factors{ReduceToBand(std::move(matrix), width, least_ridge, threads, [&](double share) {
     if (monitor.step) monitor.step("factorising the Gram matrix", share);
   })};
 
   if (!data.is_gram && !learner.kernel && !IsWellConditioned(factors.eigenvalues))
-    return FactorFeatures(CentredFeatures(data, learner));
+    return FactorFeatures(WeightedFeatures(data, learner, counts));
   const double constant_mode = trace - factors.t.entries.row(0).sum();
   const double norm = std::max(constant_mode, factors.eigenvalues.maxCoeff());
   return SettleNullSpace(std::move(factors), norm, least_ridge);
 }
 
-Factors Factor(const DataSet& data, const Learner& learner, double least_ridge, int threads,
-               const Monitor& monitor) {
+Factors Factor(const DataSet& data, const Learner& learner, const ArrayXd& counts,
+               double least_ridge, int threads, const Monitor& monitor) {
   const auto size = static_cast<double>(data.size());
   const auto height = static_cast<double>(data.inputs.rows());
   const bool few_features = !data.is_gram && !learner.kernel && height < size - 1;
   const double numbers = few_features ? 4 * height * size : 3 * size * size + 2 * height * size;
   RequireMemory(sizeof(double) * (data.is_gram ? 3 * size * size : numbers),
                 fmt::format("a pool of {} points", data.size()), "--pool N takes N of them");
-  if (!few_features) return FactorGram(data, learner, least_ridge, threads, monitor);
-  const MatrixXd features = CentredFeatures(data, learner);
+  if (!few_features) return FactorGram(data, learner, counts, least_ridge, threads, monitor);
+  const MatrixXd features = WeightedFeatures(data, learner, counts);
   std::optional<Factors> factors = FactorCovariance(features);
   return factors ? std::move(*factors) : FactorFeatures(features);
 }
@@ -149,10 +163,12 @@ Factors Factor(const DataSet& data, const Learner& learner, double least_ridge, 
 }  // namespace
 
 PoolBasis::PoolBasis(const DataSet& data, const Learner& learner, double least_ridge, int threads,
-                     const Monitor& monitor)
-    : constants(learner.intercept ? 1 : 0), labels(data.labels) {
+                     const Monitor& monitor, const ArrayXd& copies)
+    : constants(learner.intercept ? 1 : 0),
+      counts(copies.size() > 0 ? copies : ArrayXd::Ones(data.size()).eval()),
+      labels(data.labels) {
   const BlasThreads blas(threads);
-  Factors factors = Factor(data, learner, least_ridge, threads, monitor);
+  Factors factors = Factor(data, learner, counts, least_ridge, threads, monitor);
   if (factors.eigenvalues.size() == 0)
     Refuse("there is nothing to learn from: to this kernel all {} points are alike", data.size());
   unit = factors.eigenvalues.maxCoeff();
@@ -161,17 +177,19 @@ PoolBasis::PoolBasis(const DataSet& data, const Learner& learner, double least_r
   eigenvalues = factors.eigenvalues / unit;
   finest_ridge = factors.finest_ridge / unit;
 
-  if (learner.intercept) labels.rowwise() -= labels.colwise().mean().eval();
+  if (learner.intercept)
+    labels.rowwise() -= (counts.matrix().transpose() * labels / counts.sum()).eval();
+  labels.array().colwise() *= counts.sqrt();
   labels_inside = q.transpose() * labels;
-  outside = Eigen::ArrayXd::Zero(q.rows());
+  outside = ArrayXd::Zero(q.rows());
   labels_outside = MatrixXd::Zero(labels.rows(), labels.cols());
   if (nullity() == 0) return;
   // A point that no others span has no part outside Q, and a small ridge would magnify its
   // rounding.
   constexpr double kSpanned = 1e-7;
-  outside.setConstant(1 - constants / size());
+  outside = 1 - constants * counts / counts.sum();
   for (Index j = 0; j < q.cols(); ++j) outside -= q.col(j).array().square();
-  const Eigen::ArrayXd spanned = (outside > kSpanned).cast<double>();
+  const ArrayXd spanned = (outside > kSpanned).cast<double>();
   outside *= spanned;
   labels_outside = spanned.matrix().asDiagonal() * (labels - q * labels_inside);
 }

@@ -62,21 +62,22 @@ double Cavity::Cost(const PoolBasis& basis, const DataSet& data, const Copies& c
   return kSteps * factor + kProducts * (kSteps + outputs) * couple;
 }
 
-std::optional<HeldOut> Cavity::Solve(double samples, double ridge, double mu) const {
+std::optional<Cavity::Solution> Cavity::Solve(double samples, double ridge, double mu) const {
   // Points outside each other's span keep their own ridges as the others' vanish, and a factor
   // holds only so wide a range.
   const double used_ridge =
       std::max(ridge, kernel_.is_whole() ? 0 : 1e-9 * basis_.eigenvalues.minCoeff());
   if (samples > basis_.rank()) mu *= used_ridge / ridge;
+  HeldOut held_out{copies_.distinct, basis_.counts(copies_.distinct)};
   std::vector<SiteDraws> draws;
-  draws.reserve(copies_.counts.size());
-  for (const Eigen::Index count : copies_.counts)
-    draws.push_back({count, samples / basis_.size(), used_ridge});
+  for (const Eigen::Index count : copies_.counts) {
+    double& rows = held_out.counts(std::ssize(draws));  // So far, those that are drawn together.
+    draws.push_back({count, samples / basis_.size(), used_ridge / rows});
+    rows *= static_cast<double>(count);
+  }
 
   PoolInverse inverse(kernel_);
-  ArrayXd ridges =
-      mu /
-      Eigen::ArrayX<Eigen::Index>::Map(copies_.counts.data(), std::ssize(draws)).cast<double>();
+  ArrayXd ridges = mu / held_out.counts;
   ArrayXd next(ridges.size());
   ArrayXd scatters(ridges.size());
   for (int step = 0;; ++step) {
@@ -96,14 +97,12 @@ std::optional<HeldOut> Cavity::Solve(double samples, double ridge, double mu) co
       by_output_ ? residuals.square().eval() : ArrayXXd(residuals.square().rowwise().sum());
   const std::optional<ArrayXXd> errors = SumSeries(inverse, scatters, squares, 1e-7);
   if (!errors) return {};
-  const ArrayXXd variances = (*errors - squares).max(0);
-  HeldOut held_out{residuals(copies_.kinds, Eigen::all), variances(copies_.kinds, Eigen::all)};
-  std::vector<Exposure> exposures;
-  exposures.reserve(next.size());
+  held_out.residuals = residuals;
+  held_out.variances = (*errors - squares).max(0);
   for (Eigen::Index i = 0; i < next.size(); ++i)
-    exposures.push_back(draws[i].ExposureAt(inverse.cavity_variances()(i)));
-  for (const Eigen::Index kind : copies_.kinds) held_out.exposures.push_back(exposures[kind]);
-  return held_out;
+    held_out.exposures.push_back(draws[i].ExposureAt(inverse.cavity_variances()(i)));
+  return Solution{std::move(held_out), std::move(inverse).AsResponse(
+                                           ridges, scatters, scatters * errors->rowwise().sum())};
 }
 
 }  // namespace replicurve

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "model/copies.h"
@@ -21,8 +22,13 @@ class Cavity {
   Cavity(const PoolBasis& basis, const DataSet& data, const Learner& learner, const Copies& copies,
          int threads);
 
+  struct Solution {
+    HeldOut held_out;
+    std::unique_ptr<Response> response;
+  };
+
   // For fewer samples than the pool has, from the spectral method's mu. Empty unless it converges.
-  [[nodiscard]] std::optional<HeldOut> Solve(double samples, double ridge, double mu) const;
+  [[nodiscard]] std::optional<Solution> Solve(double samples, double ridge, double mu) const;
 
   // About how many floating-point operations Solve takes.
   [[nodiscard]] static double Cost(const PoolBasis& basis, const DataSet& data,

@@ -1,5 +1,7 @@
 #include "theory/pool_inverse.h"
 
+#include <utility>
+
 #include "model/gram.h"
 #include "support/lapack.h"
 
@@ -18,6 +20,56 @@ bool HoldsSquares(const PoolBasis& basis, double points) {
          (points <= kMostPoints && points < 5 * (outputs + 3) * basis.rank());
 }
 
+class WholeResponse final : public Response {
+ public:
+  explicit WholeResponse(MatrixXd inverse) : inverse_(std::move(inverse)) {}
+
+  [[nodiscard]] MatrixXd Columns(const Points& points) const override {
+    return inverse_(Eigen::all, points);
+  }
+
+  [[nodiscard]] Index ColumnCost() const override { return inverse_.rows(); }
+
+  [[nodiscard]] Block Among(const Points& points) const override {
+    const MatrixXd scaled = noises.sqrt().matrix().asDiagonal() * inverse_(Eigen::all, points);
+    return {inverse_(points, points), scaled.transpose() * scaled};
+  }
+
+ private:
+  MatrixXd inverse_;
+};
+
+// G = diag(1 / mu) - Z Z'
+class LowRankResponse final : public Response {
+ public:
+  explicit LowRankResponse(MatrixXd z) : z_(std::move(z)) {}
+
+  [[nodiscard]] MatrixXd Columns(const Points& points) const override {
+    const MatrixXd rows = z_(points, Eigen::all);
+    MatrixXd columns = -z_ * rows.transpose();
+    for (Index k = 0; k < columns.cols(); ++k) columns(points[k], k) = diagonal(points[k]);
+    return columns;
+  }
+
+  [[nodiscard]] Index ColumnCost() const override { return z_.size(); }
+
+  [[nodiscard]] Block Among(const Points& points) const override {
+    if (moments_.size() == 0) moments_ = z_.transpose() * noises.matrix().asDiagonal() * z_;
+    const MatrixXd rows = z_(points, Eigen::all);
+    const MatrixXd hat = rows * rows.transpose();
+    const VectorXd forces = noises(points) / ridges(points);
+    Block block{-hat, rows * moments_ * rows.transpose()};
+    block.inverse.diagonal() = diagonal(points);
+    block.covariance -= forces.asDiagonal() * hat + hat * forces.asDiagonal();
+    block.covariance.diagonal().array() += forces.array() / ridges(points);
+    return block;
+  }
+
+ private:
+  MatrixXd z_;
+  mutable MatrixXd moments_;  // Z' diag(D) Z, once it is needed.
+};
+
 }  // namespace
 
 SiteKernel::SiteKernel(const PoolBasis& basis, const DataSet& data, const Learner& learner,
@@ -25,6 +77,8 @@ SiteKernel::SiteKernel(const PoolBasis& basis, const DataSet& data, const Learne
     : intercept(learner.intercept),
       holds_squares(HoldsSquares(basis, static_cast<double>(points.size()))),
       labels(basis.labels(points, Eigen::all)) {
+  const ArrayXd roots = basis.counts(points).sqrt();
+  labels.array().colwise() /= roots;
   const auto size = std::ssize(points);
   const auto rank = static_cast<Index>(basis.rank());
   if (size <= rank) {
@@ -34,7 +88,7 @@ SiteKernel::SiteKernel(const PoolBasis& basis, const DataSet& data, const Learne
     if (intercept) gram.array() += 1 / basis.size();  // Centring may have left it singular.
   } else {
     features.setConstant(size, rank, 1 / std::sqrt(basis.size()));
-    features.leftCols(basis.q.cols()) = basis.q(points, Eigen::all);
+    features.leftCols(basis.q.cols()) = basis.q(points, Eigen::all).array().colwise() / roots;
     precisions.setZero(rank);
     precisions.head(basis.q.cols()) = basis.eigenvalues.cwiseInverse();
   }
@@ -68,6 +122,7 @@ bool PoolInverse::FactorWhole(const ArrayXd& ridges) {
   diagonal_ = squares_.diagonal();
   variances_ = (1 / diagonal_ - ridges).max(0);
   times_labels_.noalias() = inverse * kernel_.labels;
+  squares_.triangularView<Eigen::StrictlyUpper>() = squares_.transpose();
   return true;
 }
 
@@ -112,6 +167,23 @@ MatrixXd PoolInverse::Couple(const MatrixXd& columns) const {
     for (Index k = 0; k < z_.cols(); ++k) sums.col(c) += work.col(k).cwiseProduct(z_.col(k));
   }
   return sums;
+}
+
+std::unique_ptr<Response> PoolInverse::AsResponse(const ArrayXd& ridges, const ArrayXd& scatters,
+                                                  const ArrayXd& noises) && {
+  std::unique_ptr<Response> response;
+  if (kernel_.is_whole()) {
+    squares_.triangularView<Eigen::StrictlyLower>() = squares_.transpose();
+    squares_.diagonal() = diagonal_;
+    response = std::make_unique<WholeResponse>(std::move(squares_));
+  } else {
+    response = std::make_unique<LowRankResponse>(std::move(z_));
+  }
+  response->ridges = ridges;
+  response->diagonal = diagonal_;
+  response->noises = noises;
+  response->scatters = scatters;
+  return response;
 }
 
 }  // namespace replicurve

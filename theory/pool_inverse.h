@@ -1,9 +1,11 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <memory>
 #include <vector>
 
 #include "theory/pool_basis.h"
+#include "theory/pool_response.h"
 
 namespace replicurve {
 
@@ -48,6 +50,11 @@ class PoolInverse {
   // sum_(j != i) G_ij^2 x_j, for each column x.
   [[nodiscard]] Eigen::MatrixXd Couple(const Eigen::MatrixXd& columns) const;
 
+  // Takes over the factors, and so ends their use here.
+  [[nodiscard]] std::unique_ptr<Response> AsResponse(const Eigen::ArrayXd& ridges,
+                                                     const Eigen::ArrayXd& scatters,
+                                                     const Eigen::ArrayXd& noises) &&;
+
  private:
   [[nodiscard]] bool FactorWhole(const Eigen::ArrayXd& ridges);
   [[nodiscard]] bool FactorLowRank(const Eigen::ArrayXd& ridges);
@@ -55,7 +62,7 @@ class PoolInverse {
 
   const SiteKernel& kernel_;
   Eigen::MatrixXd z_;
-  Eigen::MatrixXd squares_;  // Below the diagonal.
+  Eigen::MatrixXd squares_;  // Below the diagonal. If K is whole, G stays above it.
   Eigen::ArrayXd diagonal_;
   Eigen::ArrayXd variances_;
   Eigen::MatrixXd times_labels_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "support/gsl.h"
 #include "support/numbers.h"
@@ -37,6 +38,57 @@ MatrixXd ShareAmongClasses(const ArrayXd& totals, const MatrixXd& labels, const 
   if (weighted.sum() > 0) weighted *= totals.sum() / weighted.sum();
   return binary ? MatrixXd(weighted) : MatrixXd(shares.colwise() * weighted);
 }
+
+// In the basis's own coordinates G = Q (T + mu)^-1 Q' + P / mu, where P projects on the null space.
+class SpectralResponse final : public Response {
+ public:
+  SpectralResponse(const PoolBasis& basis, double mu)
+      : basis_(basis), mu_(mu), roots_(basis.counts.sqrt()) {}
+
+  [[nodiscard]] MatrixXd Columns(const Points& points) const override {
+    const MatrixXd rows = basis_.q(points, Eigen::all);
+    Points all(basis_.q.rows());
+    std::iota(all.begin(), all.end(), 0);
+    MatrixXd columns = basis_.q * TimesResolvent(rows, basis_.t, mu_).transpose();
+    if (basis_.nullity() > 0)
+      columns += NullProjector(all, points, basis_.q * rows.transpose()) / mu_;
+    return roots_.asDiagonal() * columns * roots_(points).asDiagonal();
+  }
+
+  [[nodiscard]] Index ColumnCost() const override { return basis_.q.size(); }
+
+  [[nodiscard]] Block Among(const Points& points) const override {
+    const MatrixXd rows = basis_.q(points, Eigen::all);
+    const MatrixXd solved = TimesResolvent(rows, basis_.t, mu_);
+    MatrixXd inverse = solved * rows.transpose();
+    MatrixXd square = solved * solved.transpose();
+    if (basis_.nullity() > 0) {
+      const MatrixXd projector = NullProjector(points, points, rows * rows.transpose());
+      inverse += projector / mu_;
+      square += projector / (mu_ * mu_);
+    }
+    const MatrixXd scales = roots_(points) * roots_(points).transpose();
+    const double noise = noises(0) * basis_.counts(0);  // The same for all, in these coordinates.
+    return {inverse.cwiseProduct(scales), noise * square.cwiseProduct(scales)};
+  }
+
+ private:
+  // A block of P, given that of Q Q'.
+  [[nodiscard]] MatrixXd NullProjector(const Points& rows, const Points& columns,
+                                       const MatrixXd& inside) const {
+    const double constant = basis_.constants / basis_.counts.sum();
+    return MatrixXd::NullaryExpr(inside.rows(), inside.cols(), [&](Index a, Index b) {
+      const Index i = rows[a];
+      const Index j = columns[b];
+      if (basis_.outside(i) == 0 || basis_.outside(j) == 0) return 0.0;
+      return i == j ? basis_.outside(i) : -inside(a, b) - constant * roots_(i) * roots_(j);
+    });
+  }
+
+  const PoolBasis& basis_;
+  double mu_;
+  Eigen::VectorXd roots_;
+};
 
 }  // namespace
 
@@ -116,14 +168,20 @@ double LeaveOneOut::TestMse(double samples, double ridge) const {
 
 double LeaveOneOut::GaussianMse(double samples, double ridge) const {
   return Amplification(samples, ridge) *
-         ((diagonal_ / diagonal_.mean()).square() * squared_errors()).mean();
+         ((diagonal_ / diagonal_.mean()).square() * squared_errors()).sum() / basis_.counts.sum();
 }
 
 HeldOut LeaveOneOut::Predict(const DataSet& data, double samples, double ridge,
                              Index stride) const {
-  const auto points = Eigen::seq(0, Eigen::last, stride);
-  const ArrayXd totals = couplings_(points) * VariancePerCoupling(samples, ridge);
-  HeldOut held_out{.residuals = residuals_(points, Eigen::all), .stride = stride};
+  HeldOut held_out;
+  for (Index i = 0; i < diagonal_.size(); i += stride) {
+    held_out.rows.push_back(i);
+    held_out.exposures.push_back({ridge / (ridge + std::max(1 / diagonal_(i) - mu_, 0.0))});
+  }
+  const std::vector<Index>& points = held_out.rows;
+  held_out.counts = basis_.counts(points);
+  held_out.residuals = residuals_(points, Eigen::all).array().colwise() / held_out.counts.sqrt();
+  const ArrayXd totals = couplings_(points) * VariancePerCoupling(samples, ridge) / held_out.counts;
   if (data.classifies()) {
     const bool few_features = 4 * basis_.nullity() > basis_.size();
     held_out.variances = ShareAmongClasses(totals, data.labels(points, Eigen::all),
@@ -131,9 +189,16 @@ HeldOut LeaveOneOut::Predict(const DataSet& data, double samples, double ridge,
   } else {
     held_out.variances = totals;
   }
-  for (Index i = 0; i < diagonal_.size(); i += stride)
-    held_out.exposures.push_back({ridge / (ridge + std::max(1 / diagonal_(i) - mu_, 0.0))});
   return held_out;
+}
+
+std::unique_ptr<Response> LeaveOneOut::ResponseAt(double samples, double ridge) const {
+  auto response = std::make_unique<SpectralResponse>(basis_, mu_);
+  response->ridges = mu_ / basis_.counts;
+  response->diagonal = diagonal_ * basis_.counts;
+  response->noises = VariancePerCoupling(samples, ridge) / basis_.counts;
+  response->scatters.setConstant(diagonal_.size(), basis_.size() / samples - 1);
+  return response;
 }
 
 }  // namespace replicurve

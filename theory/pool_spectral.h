@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "theory/held_out.h"
 #include "theory/pool_basis.h"
+#include "theory/pool_response.h"
 
 // The spectral method (docs/real-data.md). Training on n of N points at a ridge acts like training
 // on all of them at a larger ridge mu. Below, G = (K + mu)^-1.
@@ -51,6 +53,7 @@ class LeaveOneOut {
   [[nodiscard]] double GaussianMse(double samples, double ridge) const;
   [[nodiscard]] HeldOut Predict(const DataSet& data, double samples, double ridge,
                                 Eigen::Index stride = 1) const;
+  [[nodiscard]] std::unique_ptr<Response> ResponseAt(double samples, double ridge) const;
 
  private:
   [[nodiscard]] double Amplification(double samples, double ridge) const;

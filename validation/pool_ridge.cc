@@ -29,6 +29,7 @@ PoolRidgeTrainer::PoolRidgeTrainer(const DataSet& data, const Learner& learner, 
   gram_.resize(data.size(), data.size());
   FillGram(data, learner, gram_,
            learner.kernel ? threads : 1);  // BLAS threads change the last bits.
+  gram_.triangularView<Eigen::StrictlyUpper>() = gram_.transpose();
   trace_ = gram_.trace();
 }
 
@@ -39,25 +40,29 @@ double PoolRidgeTrainer::WorkBytes(double largest_size) const {
          (4 * side * side + 3 * height * largest_size + 4 * static_cast<double>(labels_.size()));
 }
 
+double PoolRidgeTrainer::Cost(double size) const {
+  const auto pool = static_cast<double>(labels_.rows());
+  const double side = gram_.size() > 0 ? size : static_cast<double>(features_.rows());
+  const double per_entry = 40 + 2 * static_cast<double>(labels_.cols());  // Bound by the memory.
+  return (gram_.size() > 0 ? 0 : size * side * side) + side * side * side / 3 +
+         per_entry * side * (pool + 3 * size);
+}
+
 MatrixXd PoolRidgeTrainer::Centred(MatrixXd rows) const {
   if (intercept_) rows.rowwise() -= rows.colwise().mean().eval();
   return rows;
 }
 
-MatrixXd PoolRidgeTrainer::GramOf(const Points& points) const {
-  const auto size = std::ssize(points);
-  MatrixXd gram(size, size);
-  for (Index j = 0; j < size; ++j) {
-    for (Index i = j; i < size; ++i)
-      gram(i, j) = gram_(std::max(points[i], points[j]), std::min(points[i], points[j]));
-  }
-  return gram;
-}
-
 MatrixXd PoolRidgeTrainer::Outputs(const Points& points, const MatrixXd& coefficients) const {
-  MatrixXd scattered = MatrixXd::Zero(labels_.rows(), labels_.cols());
-  scattered(points, Eigen::all) = coefficients;
-  return gram_.selfadjointView<Eigen::Lower>() * scattered;
+  constexpr Index kCachedColumns = 32;
+  MatrixXd outputs = MatrixXd::Zero(labels_.rows(), labels_.cols());
+  MatrixXd columns;
+  for (Index first = 0; first < coefficients.rows(); first += kCachedColumns) {
+    const Index count = std::min(kCachedColumns, coefficients.rows() - first);
+    columns = gram_(Eigen::all, std::span(points).subspan(first, count));
+    outputs.noalias() += columns * coefficients.middleRows(first, count);
+  }
+  return outputs;
 }
 
 // The intercept b makes the coefficients (K + ridge)^-1 (y - b) sum to zero.
@@ -74,7 +79,7 @@ MatrixXd PoolRidgeTrainer::ByFactor(const MatrixXd& factor, const Points& points
 }
 
 MatrixXd PoolRidgeTrainer::ByEigenvectors(const Points& points, double ridge) const {
-  const MatrixXd gram = GramOf(points).selfadjointView<Eigen::Lower>();
+  const MatrixXd gram = gram_(points, points);
   const auto [values, vectors] = SymmetricEigen(Centred(Centred(gram).transpose()));
   const double rounding = std::max(kRounding * gram.norm(), -2 * values(0));
   const VectorXd filter = (values.array() > rounding).select(1 / (values.array() + ridge), 0);
@@ -110,7 +115,7 @@ void PoolRidgeTrainer::Train(std::span<const Index> order, std::span<const Index
   MatrixXd factor;
   const auto covers = [&](Index size) {
     if (factor.rows() >= size) return true;
-    factor = GramOf(leading(size));
+    factor = gram_(order.first(size), order.first(size));
     const double norm = factor.trace() + ridge;
     factor.diagonal().array() += ridge;
     if (!FactorAccurately(factor, ridge, norm)) factor = {};

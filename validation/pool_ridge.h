@@ -22,12 +22,13 @@ class PoolRidgeTrainer {
              const Report& report) const;
 
   [[nodiscard]] double WorkBytes(double largest_size) const;
+  [[nodiscard]] double Cost(double size) const;          // About, in floating-point operations.
+  [[nodiscard]] double trace() const { return trace_; }  // Of the pool's Gram matrix.
 
  private:
   using Points = std::vector<Eigen::Index>;
 
   [[nodiscard]] Eigen::MatrixXd Centred(Eigen::MatrixXd rows) const;
-  [[nodiscard]] Eigen::MatrixXd GramOf(const Points& points) const;
 
   // These give the outputs without the intercept.
   [[nodiscard]] Eigen::MatrixXd ByFactor(const Eigen::MatrixXd& factor, const Points& points) const;
@@ -39,7 +40,7 @@ class PoolRidgeTrainer {
   bool intercept_;
   Eigen::MatrixXd labels_;
   Eigen::MatrixXd features_;  // Of the linear kernel.
-  Eigen::MatrixXd gram_;      // Its lower triangle; empty with fewer features than points.
+  Eigen::MatrixXd gram_;      // Empty with fewer features than points.
   double trace_;
 };
 

@@ -27,7 +27,8 @@ struct ForecastPoint {
 
 struct NeededSize {
   // kUnreachable if even the interval's low end stays above the target up to the horizon, and
-  // kPilotTooSmall if only the estimate does.
+  // kPilotTooSmall if only the estimate does. kMetByBaseline if guessing the mean or the commonest
+  // class reaches the target.
   Status status = Status::kNotRun;
   Uncertain samples;  // Infinite where it is beyond the horizon.
 };
@@ -47,7 +48,8 @@ class Forecast {
   Forecast(const Forecast&) = delete;
   Forecast& operator=(const Forecast&) = delete;
 
-  // From 2 to kMostSamples, which gives the error's floor.
+  // From 2 to kMostSamples, which gives the error's floor. Within the pilot the status is
+  // kApproximate where the spectral method's assumptions fail.
   [[nodiscard]] ForecastPoint At(double samples, std::optional<double> ridge = {}) const;
 
   // The least size at which the error is at most the target.

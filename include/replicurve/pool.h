@@ -16,7 +16,7 @@
 namespace replicurve {
 
 enum class Method {
-  kAutomatic,  // For the square loss the cavity method wherever that is quick.
+  kAutomatic,  // For the square loss the cavity method where that is quick, or needed and feasible.
   kSpectral,
   kCavity,
   kMixture,  // For other losses: two Gaussian classes with the pool's means and covariance.
@@ -38,7 +38,9 @@ struct PoolSolution : Quantities<double> {
 };
 
 // At the pool's own size this is leave-one-out, exactly. The best ridge has the least error rate
-// for classes, and otherwise the least test_mse.
+// for classes, and otherwise the least test_mse. Copies of a row that are all in one group are held
+// out together. The status is kApproximate where the method's assumptions fail; MeasureHeldOut then
+// has the answer.
 [[nodiscard]] std::vector<PoolSolution> PredictHeldOut(const DataSet& data, const Learner& learner,
                                                        std::span<const PoolPoint> points,
                                                        const PoolOptions& options = {},

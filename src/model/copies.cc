@@ -1,23 +1,29 @@
 #include "model/copies.h"
 
+#include <numeric>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace replicurve {
+namespace {
+
+std::string_view InputBytes(const DataSet& data, Eigen::Index point) {
+  return {reinterpret_cast<const char*>(data.inputs.col(point).data()),
+          sizeof(double) * data.inputs.rows()};
+}
+
+}  // namespace
 
 Copies::Copies(const DataSet& data) {
-  const auto bytes = [&](Eigen::Index point) {
-    return std::string_view(reinterpret_cast<const char*>(data.inputs.col(point).data()),
-                            sizeof(double) * data.inputs.rows());
-  };
   const auto hash = [&](Eigen::Index point) {
-    std::size_t mixed = std::hash<std::string_view>()(bytes(point));
+    std::size_t mixed = std::hash<std::string_view>()(InputBytes(data, point));
     for (const double label : data.labels.row(point))
       mixed = 31 * mixed + std::hash<double>()(label);
     return mixed;
   };
   const auto same = [&](Eigen::Index a, Eigen::Index b) {
-    return bytes(a) == bytes(b) && data.labels.row(a) == data.labels.row(b);
+    return InputBytes(data, a) == InputBytes(data, b) && data.labels.row(a) == data.labels.row(b);
   };
   std::unordered_map<Eigen::Index, Eigen::Index, decltype(hash), decltype(same)> seen(data.size(),
                                                                                       hash, same);
@@ -27,6 +33,31 @@ Copies::Copies(const DataSet& data) {
     counts.resize(distinct.size());
     ++counts[kinds.emplace_back(place->second)];
   }
+}
+
+bool LabelsFollowInputs(const DataSet& data, const Copies& copies) {
+  std::unordered_set<std::string_view> inputs;
+  for (const Eigen::Index point : copies.distinct) inputs.insert(InputBytes(data, point));
+  return inputs.size() == copies.distinct.size();
+}
+
+MergedCopies::MergedCopies(const DataSet& data) : rows(data.size()) {
+  std::iota(rows.begin(), rows.end(), 0);
+  counts.setOnes(data.size());
+  if (data.groups.empty()) return;
+  const Copies copies(data);
+  const auto first = [&](Eigen::Index row) { return copies.distinct[copies.kinds[row]]; };
+  std::vector<bool> apart(data.size());
+  for (const Eigen::Index row : rows) {
+    if (data.groups[row] != data.groups[first(row)]) apart[first(row)] = true;
+  }
+  for (const Eigen::Index row : rows) {
+    if (apart[first(row)]) continue;
+    --counts(row);
+    ++counts(first(row));
+  }
+  std::erase_if(rows, [&](Eigen::Index row) { return counts(row) == 0; });
+  counts = counts(rows).eval();
 }
 
 }  // namespace replicurve

@@ -16,4 +16,16 @@ struct Copies {
   std::vector<Eigen::Index> kinds;     // Of each point.
 };
 
+// Whether points with the same inputs always have the same labels.
+[[nodiscard]] bool LabelsFollowInputs(const DataSet& data, const Copies& copies);
+
+// The points that remain if copies that are all in one group count as one, and how many rows each
+// stands for.
+struct MergedCopies {
+  explicit MergedCopies(const DataSet& data);
+
+  std::vector<Eigen::Index> rows;
+  Eigen::ArrayXd counts;
+};
+
 }  // namespace replicurve

@@ -13,7 +13,7 @@ double AreaUnderRoc(std::vector<Score> scores) {
     const double negatives_below = negatives;
     const double positives_below = positives;
     for (const double value = tied->value; tied != scores.end() && !(tied->value > value); ++tied)
-      (tied->positive ? positives : negatives) += tied->weight;
+      ++(tied->positive ? positives : negatives);
     area += (positives - positives_below) * (negatives_below + negatives) / 2;
   }
   return area / (positives * negatives);

@@ -7,7 +7,6 @@ namespace replicurve {
 struct Score {
   double value;
   bool positive;
-  double weight = 1;
 };
 
 // The chance that a positive scores above a negative, with ties as half. NaN without both.

@@ -65,8 +65,9 @@ Configured ApplyConfig(Request request) {
   std::map<std::string, std::string>& options = configured.request.options;
   if (options.contains("config") && !options["config"].empty())
     ReadInto(configured, options["config"]);
+  const Command command = FindCommand(configured.request.command).command;
   for (auto& [name, text] : std::exchange(options, {})) {
-    const OptionSpec& spec = FindOption(name);
+    const OptionSpec& spec = FindOption(name, command);
     if (spec.kind != OptionKind::kFlag) {
       options[name] = std::move(text);
     } else if (IsOn(spec, text)) {

@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/copied_rows.h"
 #include "study/architecture_options.h"
 #include "study/data_files.h"
+#include "study/poor_students.h"
 #include "study/problem_options.h"
 #include "support/refuse.h"
 
 namespace replicurve {
 namespace {
 
-// The theory needs independent points.
+// Some theories need independent points.
 DataSet OneRowAGroup(const DataSet& data) {
   std::vector<bool> seen(data.groups.size());
   std::vector<Eigen::Index> kept;
@@ -19,32 +21,41 @@ DataSet OneRowAGroup(const DataSet& data) {
     if (!seen[data.groups[row]]) kept.push_back(row);
     seen[data.groups[row]] = true;
   }
-  DataSet firsts = data.Subset(kept);
-  firsts.notes.push_back(fmt::format(
-      "the first row of each group stands for it, so samples count groups, of which there are {}; "
-      "validate trains on all of a group's rows",
-      kept.size()));
-  return firsts;
+  return data.Subset(kept);
 }
 
-// A kernel then sees little else.
-void NoteDominantFeature(DataSet& data) {
-  const Eigen::VectorXd variances = data.FeatureVariances();
-  if (variances.size() < 3 || !(variances.maxCoeff() > 0.7 * variances.sum())) return;
-  data.notes.push_back(
-      fmt::format("one feature holds {:.0f}% of the variance; with --standardize the kernel would "
-                  "see the others too",
-                  100 * variances.maxCoeff() / variances.sum()));
+// A copy of a test row in the training set would make the test error too low.
+void SeparateCopies(const Options& options, DataSet& data) {
+  const Command command = options.command().command;
+  if (command == kSpectrum || options.Has("keep-repeats") || options.Has("test-data")) return;
+  const Eigen::Index copies = GroupCopies(data);
+  if (copies == 0) return;
+  const bool splits_by_group = command == kPredict || command == kValidate;
+  if (!splits_by_group) data = OneRowAGroup(data);
+  data.notes.push_back(fmt::format(
+      "{} row(s) repeat an earlier one, more often than chance explains, so {}; --keep-repeats "
+      "takes them for independent rows",
+      copies,
+      splits_by_group ? "copies are held out together"
+                      : fmt::format("samples count the {} others", data.size())));
 }
 
 }  // namespace
 
 LoadedData LoadData(const Options& options) {
+  options.RefuseWith("keep-repeats", {"drop-repeats", "test-data"});
   LoadedData loaded{ReadDataSet(FilesOf(options))};
   DataSet& data = loaded.data;
-  if (!data.groups.empty() && options.command().command != kValidate) data = OneRowAGroup(data);
+  if (!data.groups.empty() && options.command().command != kValidate) {
+    data = OneRowAGroup(data);
+    data.notes.push_back(fmt::format(
+        "the first row of each group stands for it, so samples count groups, of which there are "
+        "{}; validate trains on all of a group's rows",
+        data.size()));
+  }
   if (options.Has("test-data")) loaded.test_size = AppendTestData(options, data);
   Check(data, {});
+  SeparateCopies(options, data);
   // Without an intercept, centring would let the other points give a held-out one away.
   if (options.Has("standardize")) data.Standardise(!options.Has("no-intercept"));
   return loaded;
@@ -57,7 +68,9 @@ DataSource::DataSource(const Options& options)
   options.RefuseWith("intercept", {"no-intercept"});
   RefuseUnusedKernelOptions(options, options.TextOr("kernel", "linear"));
   data_ = LoadData(options).data;
-  if (options.TextOr("kernel", "linear") != "linear") NoteDominantFeature(data_);
+  const bool has_kernel = options.TextOr("kernel", "linear") != "linear";
+  if (auto note = has_kernel ? NoteOnScales(data_) : NoteOnMasking(data_))
+    data_.notes.push_back(std::move(*note));
   if (!TakesLengthScale(options.TextOr("kernel", "")) || options.Has("length-scale")) return;
   spread_ = data_.Spread();
   if (spread_ == 0) Refuse("there is nothing to learn from: every feature is constant");

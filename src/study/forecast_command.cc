@@ -4,7 +4,8 @@
 #include <cmath>
 
 #include "io/columns.h"
-#include "replicurve/forecast.h"
+#include "model/baseline.h"
+#include "study/checked_forecast.h"
 #include "study/commands.h"
 #include "study/data_source.h"
 #include "study/failures.h"
@@ -29,9 +30,20 @@ constexpr ErrorKind kMse = {"test_mse", "target_mse", "floor_mse", &ForecastPoin
 constexpr ErrorKind kRate = {"test_error_rate", "target_error_rate", "floor_error_rate",
                              &ForecastPoint::test_error_rate};
 
-std::string Answer(const ErrorKind& error, double target, const NeededSize& size) {
+std::string DescribeBaseline(const DataSet& pilot, const ErrorKind& error) {
+  if (&error == &kMse)
+    return fmt::format("always guessing the mean gives {:.4g}", pilot.LabelVariance());
+  const Baseline baseline(pilot);
+  return fmt::format("always guessing '{}' gives {:.4g}", ClassName(pilot, baseline.commonest),
+                     baseline.error);
+}
+
+std::string Answer(const DataSet& pilot, const ErrorKind& error, double target,
+                   const NeededSize& size) {
   const std::string goal = fmt::format("a {} of {:g}", error.column, target);
   const auto [samples, low, high] = size.samples;
+  if (size.status == Status::kMetByBaseline)
+    return fmt::format("{} needs no learning: {}", goal, DescribeBaseline(pilot, error));
   if (size.status == Status::kUnreachable)
     return goal +
            " is out of this student's reach; another --kernel, or other features, may reach it";
@@ -45,9 +57,14 @@ class ForecastRows {
  public:
   ForecastRows(const DataSet& pilot, const Grid& grid, const ErrorKind& main, bool has_targets,
                bool chooses)
-      : pilot_(pilot), grid_(grid), main_(main), has_targets_(has_targets), chooses_(chooses) {}
+      : pilot_(pilot),
+        baseline_(pilot),
+        grid_(grid),
+        main_(main),
+        has_targets_(has_targets),
+        chooses_(chooses) {}
 
-  void Add(const Forecast& forecast, std::size_t setting, RidgeChoice ridge,
+  void Add(CheckedForecast& forecast, std::size_t setting, RidgeChoice ridge,
            std::span<const double> sizes, std::span<const double> targets) {
     const ForecastPoint floor = forecast.At(Forecast::kMostSamples, ridge);
     for (const double size : sizes)
@@ -57,7 +74,7 @@ class ForecastRows {
       for (double* samples : {&size.samples.value, &size.samples.low, &size.samples.high})
         *samples = std::ceil(*samples);
       AddRow(forecast, setting, ridge, floor, size, target);
-      answers.push_back(Answer(main_, target, size));
+      answers.push_back(Answer(pilot_, main_, target, size));
     }
   }
 
@@ -72,10 +89,10 @@ class ForecastRows {
     rows.Add(fmt::format("{}{}", column, kHighSuffix), uncertain.high);
   }
 
-  void AddRow(const Forecast& forecast, std::size_t setting, RidgeChoice ridge,
+  void AddRow(CheckedForecast& forecast, std::size_t setting, RidgeChoice ridge,
               const ForecastPoint& floor, const NeededSize& size, double target) {
     const double samples = size.samples.value;
-    ForecastPoint point{size.status, ridge.value_or(kNan)};
+    CheckedForecast::Point point{{size.status, ridge.value_or(kNan)}};
     double gain = kNan;
     if (size.status == Status::kOk) {
       point = forecast.At(samples, ridge);
@@ -97,13 +114,17 @@ class ForecastRows {
     rows.Add("doubling_gain", gain);
     if (&main_ != &kMse) rows.Add(kMse.floor_column, floor.test_mse.value);
     AddUncertain(main_.floor_column, floor.*main_.member);
+    rows.Add(baseline_.column, baseline_.error);
+    if (pilot_.classifies() && &main_ == &kMse) rows.Add("baseline_mse", pilot_.LabelVariance());
     rows.Add("pilot", static_cast<double>(pilot_.size()));
+    rows.AddWord("method", point.method);
     rows.AddWord("status", Name(point.status));
     rows.EndRow();
     failures.Note(point.status, [&] { return rows.DescribeRow(); });
   }
 
   const DataSet& pilot_;
+  Baseline baseline_;
   const Grid& grid_;
   const ErrorKind& main_;
   bool has_targets_;
@@ -195,7 +216,7 @@ Result RunForecast(const Options& options, const Monitor& monitor) {
   Result result{.notes = pilot.notes};
   for (std::size_t setting = 0; setting < grid.size(); ++setting) {
     const Learner learner = source.LearnerAt(grid, setting);
-    const Forecast forecast(pilot, learner, options.threads(), monitor);
+    CheckedForecast forecast(pilot, learner, options, monitor);
     for (const RidgeChoice ridge : ridges) table.Add(forecast, setting, ridge, sizes, targets);
     if (options.Has("plot")) {
       const std::vector<double> drawn =
@@ -203,8 +224,8 @@ Result RunForecast(const Options& options, const Monitor& monitor) {
       for (const RidgeChoice ridge : ridges) figure.Add(forecast, setting, ridge, drawn, {});
     }
     if (setting > 0) continue;
-    result.verdict = Backtest(pilot, learner, forecast, ridges.front(), main, options);
-    if (!forecast.has_signal())
+    result.verdict = Backtest(pilot, learner, forecast.theory(), ridges.front(), main, options);
+    if (!forecast.theory().has_signal())
       result.notes.emplace_back("the pilot shows nothing that the features predict");
   }
   if (table.answers.size() == 1) result.notes.push_back(table.answers.front());

@@ -169,7 +169,8 @@ std::string Options::OneOf(std::initializer_list<const char*> names) const {
   for (const char* name : names) {
     if (Has(name)) given.emplace_back(name);
   }
-  if (given.empty()) Refuse("{} needs one of --{}", command_->name, fmt::join(names, ", --"));
+  if (given.empty())
+    Refuse("{} needs one of --{}", command_->name, fmt::join(std::span(names), ", --"));
   if (given.size() > 1) Refuse("--{} contradict: give one", fmt::join(given, " and --"));
   return given.front();
 }
