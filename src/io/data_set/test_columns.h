@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "io/parts.h"
+#include "io/data_set/parts.h"
 
 // Finds the training data's features among the columns of a test file.
 namespace replicurve {

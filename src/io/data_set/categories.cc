@@ -1,4 +1,4 @@
-#include "io/categories.h"
+#include "io/data_set/categories.h"
 
 #include <fmt/format.h>
 

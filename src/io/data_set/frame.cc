@@ -1,4 +1,4 @@
-#include "io/frame.h"
+#include "io/data_set/frame.h"
 
 #include <fmt/format.h>
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/frame.h"
+#include "io/data_set/frame.h"
 
 namespace replicurve {
 

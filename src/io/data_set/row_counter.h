@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "io/frame.h"
+#include "io/data_set/frame.h"
 
 // A column that numbers or names the rows gives the labels away if the rows were sorted by them.
 namespace replicurve {

@@ -1,11 +1,11 @@
-#include "io/labels.h"
+#include "io/data_set/labels.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "io/categories.h"
+#include "io/data_set/categories.h"
 #include "support/memory.h"
 #include "support/refuse.h"
 

@@ -1,4 +1,4 @@
-#include "io/row_counter.h"
+#include "io/data_set/row_counter.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/categories.h"
+#include "io/data_set/categories.h"
 #include "support/numbers.h"
 
 namespace replicurve {

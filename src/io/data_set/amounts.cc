@@ -1,4 +1,4 @@
-#include "io/amounts.h"
+#include "io/data_set/amounts.h"
 
 #include <algorithm>
 #include <cmath>

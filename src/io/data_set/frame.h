@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "io/amounts.h"
 #include "io/array.h"
+#include "io/data_set/amounts.h"
 #include "io/sheet.h"
 #include "replicurve/input.h"
 

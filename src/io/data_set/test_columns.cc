@@ -1,4 +1,4 @@
-#include "io/test_columns.h"
+#include "io/data_set/test_columns.h"
 
 #include <algorithm>
 #include <map>

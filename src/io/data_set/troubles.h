@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "io/parts.h"
+#include "io/data_set/parts.h"
 
 // Looks at every cell that is used, so that one message can name all that is wrong with them.
 namespace replicurve {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/frame.h"
+#include "io/data_set/frame.h"
 #include "replicurve/data_set.h"
 
 // Gives each column of the user's files its part.

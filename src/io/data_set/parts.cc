@@ -1,4 +1,4 @@
-#include "io/parts.h"
+#include "io/data_set/parts.h"
 
 #include <fmt/format.h>
 
@@ -7,9 +7,9 @@
 #include <map>
 #include <unordered_set>
 
-#include "io/categories.h"
-#include "io/row_counter.h"
-#include "io/test_columns.h"
+#include "io/data_set/categories.h"
+#include "io/data_set/row_counter.h"
+#include "io/data_set/test_columns.h"
 #include "support/refuse.h"
 
 namespace replicurve {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <map>
 
-#include "io/categories.h"
-#include "io/labels.h"
-#include "io/parts.h"
-#include "io/troubles.h"
+#include "io/data_set/categories.h"
+#include "io/data_set/labels.h"
+#include "io/data_set/parts.h"
+#include "io/data_set/troubles.h"
 #include "model/copies.h"
 #include "replicurve/data_set.h"
 #include "support/large_matrix.h"

@@ -1,4 +1,4 @@
-#include "io/missing_codes.h"
+#include "io/data_set/missing_codes.h"
 
 #include <fmt/format.h>
 

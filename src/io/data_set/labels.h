@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "io/frame.h"
+#include "io/data_set/frame.h"
 #include "replicurve/data_set.h"
 
 namespace replicurve {

@@ -1,4 +1,4 @@
-#include "io/troubles.h"
+#include "io/data_set/troubles.h"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
-#include "io/categories.h"
-#include "io/missing_codes.h"
+#include "io/data_set/categories.h"
+#include "io/data_set/missing_codes.h"
 
 namespace replicurve {
 namespace {
