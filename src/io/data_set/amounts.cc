@@ -31,7 +31,8 @@ struct Reading {
 
 class WrittenColumn {
  public:
-  void Add(const Sheet::Word& word) {
+  void Add(const Sheet::Word& word, bool is_text) {
+    if (is_text) point_.fits = comma_.fits = false;
     point_.Add(word.text, '.');
     comma_.Add(word.text, ',');
     if (point_.fits || comma_.fits) words_.push_back(&word);
@@ -85,6 +86,11 @@ class WrittenColumn {
   Reading comma_;
 };
 
+// A format that declares its categories gives them as words even if they are spelt 1, 2, 3.
+bool IsDeclaredText(const Sheet& sheet, const Sheet::Word& word) {
+  return sheet.separator == 0 && ParseNumber(word.text);
+}
+
 std::vector<double> PlainNumbers(const Sheet& sheet, std::size_t column) {
   std::vector<double> numbers;
   for (std::size_t row = 0; row < sheet.rows(); ++row) {
@@ -100,9 +106,10 @@ std::vector<AmountColumn> ReadAmounts(Sheet& sheet, std::optional<char> decimal_
   std::vector<WrittenColumn> columns(sheet.width);
   for (const Sheet::Word& word : sheet.words) {
     // The first row may yet turn out to be a header.
-    if (!IsMissing(word.text) && !IsMissingAmongNumbers(word.text) &&
-        !(word.row == 0 && sheet.header.empty() && !IsAmount(word.text)))
-      columns[word.column].Add(word);
+    if (IsMissing(word.text) || IsMissingAmongNumbers(word.text) ||
+        (word.row == 0 && sheet.header.empty() && !IsAmount(word.text)))
+      continue;
+    columns[word.column].Add(word, IsDeclaredText(sheet, word));
   }
   char known = sheet.decimal_mark != 0 ? sheet.decimal_mark : decimal_mark.value_or('\0');
   for (const WrittenColumn& column : columns) known = known != 0 ? known : column.OnlyMark();
@@ -126,7 +133,8 @@ std::vector<AmountColumn> ReadAmounts(Sheet& sheet, std::optional<char> decimal_
   std::erase_if(sheet.words, [&](const Sheet::Word& word) {
     double& number = sheet.numbers[word.row * sheet.width + word.column];
     // A stray word does not make words of the numbers around it.
-    if (!columns[word.column].has_amounts() && CouldBeThousands(word.text)) {
+    if (!columns[word.column].has_amounts() && CouldBeThousands(word.text) &&
+        !IsDeclaredText(sheet, word)) {
       const std::optional<Amount> amount = ParseAmount(word.text, known != 0 ? known : '.');
       if (amount && amount->unit.empty()) number = amount->value;
     }
