@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/locale/encoding_utf.hpp>
-#include <filesystem>
 #include <mutex>
 #include <utility>
 
@@ -157,8 +156,7 @@ bool IsMatlab(const StoredFile& file) {
 
 Contents ReadMatlab(const StoredFile& file) {
   const std::string_view bytes = file.bytes.view;
-  if (!std::filesystem::is_regular_file(file.path) ||
-      std::filesystem::file_size(file.path) != bytes.size())
+  if (!file.IsOnDisk())
     Refuse("{} is a MATLAB file, which cannot be gzipped or piped; unpack it first", file.path);
   if (HasVersion(bytes, kVersion5)) RefuseTruncation(bytes, file.path);
   static std::mutex mutex;  // Not every build of HDF5 is safe for threads.

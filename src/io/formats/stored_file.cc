@@ -15,6 +15,12 @@ StoredFile::StoredFile(const std::string& full_name)
       member(name.substr(std::min(path.size() + 1, name.size()))),
       bytes(Unzipped(ReadBytes(path), path)) {}
 
+bool StoredFile::IsOnDisk() const {
+  if (!std::filesystem::is_regular_file(path)) return false;
+  constexpr std::size_t kMarkBytes = 2;  // Enough to tell gzip from what it holds.
+  return ReadBytes(path).view.starts_with(bytes.view.substr(0, kMarkBytes));
+}
+
 std::size_t StoredFile::Choose(const std::vector<std::string>& members) const {
   if (member.empty() && members.size() == 1) return 0;
   const auto found = std::ranges::find(members, member);

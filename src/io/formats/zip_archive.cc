@@ -18,6 +18,7 @@ struct Libzip : SharedLibrary {
   Libzip() : SharedLibrary(REPLICURVE_LIBZIP, ".npz, .xlsx and .zip files") {}
 
   REPLICURVE_IMPORT(zip_source_buffer_create);
+  REPLICURVE_IMPORT(zip_source_file_create);
   REPLICURVE_IMPORT(zip_source_free);
   REPLICURVE_IMPORT(zip_open_from_source);
   REPLICURVE_IMPORT(zip_discard);
@@ -39,8 +40,11 @@ bool IsZip(std::string_view bytes) {
 ZipArchive::ZipArchive(const StoredFile& file)
     : path_(file.path), bytes_(file.bytes), archive_(nullptr, Loaded<Libzip>().zip_discard) {
   const auto& libzip = Loaded<Libzip>();
+  // Pages that are read through the file's mapping would count as this process's memory.
   zip_source_t* source =
-      libzip.zip_source_buffer_create(bytes_.view.data(), bytes_.view.size(), 0, nullptr);
+      file.IsOnDisk()
+          ? libzip.zip_source_file_create(path_.c_str(), 0, 0, nullptr)
+          : libzip.zip_source_buffer_create(bytes_.view.data(), bytes_.view.size(), 0, nullptr);
   archive_.reset(libzip.zip_open_from_source(source, ZIP_RDONLY, nullptr));
   if (!archive_) {
     libzip.zip_source_free(source);
