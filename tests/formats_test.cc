@@ -69,11 +69,10 @@ TEST_CASE("Images stored by column give the features of those stored by row") {
 
 TEST_CASE("SPSS, Stata and SAS files keep their missing values, categories and dates") {
   const std::string dates = " '2024-02-29' '1999-12-31 08:30:00'";
-  for (const char* name : {"survey.sav", "survey.dta"}) {
-    CHECK(Shown(Sample(name)) == "age sex region mood pet day moment; 30 1 'east' 1 'cat'" + dates +
-                                     "; '' 2 'north' 2 ''" + dates + "; '' 1 'south' 5 'dog'" +
-                                     dates);
-  }
+  const std::string survey = "age sex region mood pet day moment; 30 1 'east' 1 'cat'" + dates +
+                             "; '' 2 'north' 2 ''" + dates + "; '' 1 'south' 5 'dog'" + dates;
+  CHECK(Shown(Sample("survey.sav")) == survey);
+  CHECK(Shown(Sample("survey.dta")) == survey);
   CHECK(Shown(Sample("survey.xpt")) ==
         "age pet day moment; 30 'cat'" + dates + "; 99 ''" + dates + "; '' 'dog'" + dates);
 }

@@ -25,9 +25,10 @@ class SharedLibrary {
 };
 
 // In a class derived from SharedLibrary, declares a member that stands for the library's function.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name.
 #define REPLICURVE_IMPORT(function) \
   decltype(&::function) function = Find<decltype(::function)>(#function)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The one instance of such a class.
 template <typename Library>

@@ -71,9 +71,9 @@ class MatioReader {
       return variable;
     }
     if (CountOf(variable) != 1) Refuse("{}:{} is an array of structures", file_.path, name);
-    std::vector<std::string> names;
-    for (unsigned i = 0; i < matio_.Mat_VarGetNumberOfFields(&variable); ++i)
-      names.push_back(name + "." + matio_.Mat_VarGetStructFieldnames(&variable)[i]);
+    std::vector<std::string> names(matio_.Mat_VarGetNumberOfFields(&variable), name + ".");
+    for (std::size_t i = 0; i < names.size(); ++i)
+      names[i] += matio_.Mat_VarGetStructFieldnames(&variable)[i];
     const std::size_t step = StepTowardsMember(file_, names);
     matvar_t* field = matio_.Mat_VarGetStructFieldByIndex(&variable, step, 0);
     if (field == nullptr) Damaged();

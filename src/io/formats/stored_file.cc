@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "support/refuse.h"
 
 namespace replicurve::formats {
 
-StoredFile::StoredFile(const std::string& full_name)
-    : name(full_name),
+StoredFile::StoredFile(std::string full_name)
+    : name(std::move(full_name)),
       path(PathIn(name)),
       member(name.substr(std::min(path.size() + 1, name.size()))),
       bytes(Unzipped(ReadBytes(path), path)) {}

@@ -11,7 +11,7 @@ namespace replicurve::formats {
 // What "FILE" or "FILE:MEMBER" refers to.
 struct StoredFile {
   // Reads the file, and unpacks it if it is gzipped. Throws InputError if it cannot.
-  explicit StoredFile(const std::string& full_name);
+  explicit StoredFile(std::string full_name);
 
   // Whether a library would find the bytes at the path: they were neither gzipped nor piped.
   [[nodiscard]] bool IsOnDisk() const;
