@@ -107,6 +107,19 @@ TEST_CASE("ARFF rows may be dense or sparse, and their values quoted or missing"
         "leaf size on kind note day; 1.5 1 '2' 'it's, 5%' '20240229'; '?' 0 '3' '' '?'");
 }
 
+TEST_CASE("Categories that are declared as 1, 2, 3 are not taken for amounts") {
+  const TemporaryFolder folder;
+  DataFiles files{.inputs = WriteFile("d",
+                                      "@relation r\n@attribute x {1,2,3}\n@attribute y {1,2,3}\n"
+                                      "@data\n1,3\n2,1\n3,2\n1,1\n"),
+                  .label_columns = {"y"}};
+  CHECK_THAT(Refusal([&] { static_cast<void>(ReadDataSet(files)); }), Mentions("--encode"));
+  files.encoded_columns = {"all"};
+  const DataSet data = ReadDataSet(files);
+  CHECK(data.inputs.rows() == 3);
+  CHECK(data.classes == std::vector<std::string>{"1", "2", "3"});
+}
+
 TEST_CASE("Faulty ARFF is refused with its line") {
   const TemporaryFolder folder;
   const auto [rest, cause] = GENERATE(table<std::string, std::string>({
