@@ -215,7 +215,7 @@ TEST_CASE("Whole groups are held out") {
   DataSet data = GaussianData(60, 10, 100, 11).Subset(rows);
   for (Index i = 0; i < 240; ++i) data.inputs(0, i) = static_cast<double>(i % 60);
   const std::string options = SavedAs("d.csv", data) + " --kernel laplace --ridge 0.01";
-  CHECK(First("test_mse_sim", "validate --samples 180 --ignore x0" + options) < 10);
+  CHECK(First("test_mse_sim", "validate --samples 180 --ignore x0 --keep-repeats" + options) < 10);
   CHECK(First("test_mse_sim", "validate --samples 180 --group x0" + options) > 70);
   CHECK(First("test_mse", "predict --samples 50 --group x0" + options) > 70);
   CHECK_THAT(Refusal([&] { Run("validate --samples 237 --group x0" + options); }),

@@ -117,6 +117,14 @@ std::vector<bool> UnexplainedCopies(const DataSet& data, const Copies& copies) {
                                   kFalseDiscoveries * static_cast<double>(expected.size()))
     expected.pop_back();
   for (const auto& [twins, kind] : expected) unexplained[kind] = true;
+
+  // That the counts of so many kinds have a common factor shows a table that was joined to itself.
+  constexpr Index kManyKinds = 16;
+  const Index factor = std::reduce(copies.counts.begin(), copies.counts.end(), Index{0},
+                                   [](Index a, Index b) { return std::gcd(a, b); });
+  for (Index kind = 0; kind < kinds && kinds >= kManyKinds && factor > 1; ++kind) {
+    if (copies.counts[kind] == factor) unexplained[kind] = true;
+  }
   return unexplained;
 }
 
