@@ -123,6 +123,15 @@ TEST_CASE("Text cells may have blanks, numbers and number signs in them") {
   CHECK(data.notes.front() == "read 3 rows, 5 features, 3 classes");
 }
 
+TEST_CASE("The note accounts for the lines that are not data") {
+  const TemporaryFolder folder;
+  const std::string text = "Pilot\na,y\nkg,s\n4,0.5\n# 9,1.5\n2,2.5\n7,1\n";
+  CHECK_THAT(
+      ReadDataSet({.inputs = WriteFile("d.csv", text), .label_columns = {"y"}}).notes.front(),
+      Mentions("3 rows") && Mentions("1 line(s) above") && Mentions("units on line 3") &&
+          Mentions("1 line(s) that start like a comment"));
+}
+
 TEST_CASE("A few whole numbers as labels need a task") {
   const TemporaryFolder folder;
   DataFiles files{.inputs = WriteFile("d.csv", "1,5\n2,7\n3,6\n3,6\n"), .label_columns = {"2"}};

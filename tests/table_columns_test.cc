@@ -126,6 +126,8 @@ TEST_CASE("Honest values that are spelt like codes are read") {
   }));
   CAPTURE(value, first);
   CHECK(ReadDataSet(TableWith("a", Marked(value, first, step))).size() == kTableRows);
+  const auto log_count = [](int row) { return fmt::to_string(std::log2(row % 15 + 0.5)); };
+  CHECK(ReadDataSet(TableWith("a", log_count)).size() == kTableRows);
 }
 
 TEST_CASE("Marks for a missing value act as NA does, and their column is named") {

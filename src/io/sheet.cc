@@ -85,6 +85,10 @@ class SheetBuilder {
   void Add(const Record& record) {
     if (record.cells.empty()) {
       if (sheet_.width == 0 && !seen_numbers_) sheet_.caption = record.comment;
+      const bool below_a_line = sheet_.width > 0 || !held_.empty();
+      if (below_a_line && sheet_.separator != ' ' &&
+          record.comment.find(sheet_.separator) != std::string_view::npos)
+        ++commented_rows_;
     } else if (sheet_.width > 0) {
       AddRow(record.line, record.cells);
     } else {
@@ -98,6 +102,9 @@ class SheetBuilder {
     if (sheet_.width == 0) Start();
     numbers_.RefuseAmbiguity(sheet_.name);
     sheet_.decimal_mark = numbers_.decimal_mark();
+    if (commented_rows_ > 0)
+      sheet_.left_out.push_back(
+          fmt::format("{} line(s) that start like a comment", commented_rows_));
     if (words_ == Words::kAllowed) DropTotals();
     return std::move(sheet_);
   }
@@ -173,6 +180,7 @@ class SheetBuilder {
   std::vector<Line> held_;
   std::span<const std::string> header_cells_;  // Among the held lines.
   std::vector<std::size_t> totals_;            // The rows that call themselves so.
+  std::size_t commented_rows_ = 0;
   bool seen_numbers_ = false;
   NumberReader numbers_;
 };

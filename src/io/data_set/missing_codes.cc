@@ -76,7 +76,11 @@ bool AreNegativeCodes(Tallies codes, Tallies rest) {
   const double range = rest.back().value - rest.front().value;
   if (DigitsOfCode(nearest) > 0) return true;
   if (rest.back().value == 1 && nearest == -1) return false;  // Scaled to [-1, 1].
-  if (count < 2) return false;
+  // The logarithm of a count plus 1/2 or 1/10 is -1 at the count 0.
+  const auto follows = [&rest](double at_one) {
+    return std::abs(rest.front().value - at_one) < 1e-3;
+  };
+  if (count < 2 || follows(std::log2(1.5)) || follows(std::log10(1.1))) return false;
   const double gap = rest.front().value - nearest;
   if (gap > 2 * range) return true;
   if (rest.size() < 4 || count < 3) return false;
@@ -140,7 +144,8 @@ bool CodeWatch::MayHoldCodes(std::size_t column) const {
          (IsNegativeCode(least) && most > 0 && most != -least);
 }
 
-std::vector<double> MissingCodesIn(std::span<const double> column) {
+std::vector<double> MissingCodesIn(std::span<const double> column, std::size_t columns) {
+  constexpr std::size_t kManyColumns = 200;
   constexpr std::size_t kMostAtAnEnd = 4;
   constexpr double kFewestOthers = 5;
   std::vector<double> sorted;
@@ -172,7 +177,11 @@ std::vector<double> MissingCodesIn(std::span<const double> column) {
 
   std::vector<double> codes;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    if (i < low || i >= all.size() - high || IsSpike(all[i], all)) codes.push_back(all[i].value);
+    // In one of many columns, a short code stands apart by chance.
+    const bool telling = columns <= kManyColumns || DigitsOfCode(all[i].value) > 2 ||
+                         (all[i].value == -99 && all[i].count > 2);
+    if (telling && (i < low || i >= all.size() - high || IsSpike(all[i], all)))
+      codes.push_back(all[i].value);
   }
   return codes;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <vector>
 
@@ -21,7 +22,9 @@ class CodeWatch {
   std::size_t rows_ = 0;
 };
 
-// The values of a column that are spelt like codes and do not belong with its other values.
-[[nodiscard]] std::vector<double> MissingCodesIn(std::span<const double> column);
+// The values of a column that are spelt like codes and do not belong with its other values. It is
+// one of so many `columns`.
+[[nodiscard]] std::vector<double> MissingCodesIn(std::span<const double> column,
+                                                 std::size_t columns);
 
 }  // namespace replicurve

@@ -125,7 +125,7 @@ class Inspector {
     if (part == Part::kGroup || frame.IsTrusted(column) || !watches_[file].MayHoldCodes(column))
       return;
     const std::vector<double> values = frame.ReadColumn(column);
-    const std::vector<double> codes = MissingCodesIn(values);
+    const std::vector<double> codes = MissingCodesIn(values, frame.columns());
     if (codes.empty()) return;
     codes_.insert(codes.begin(), codes.end());
     report(Trouble::kCode, [&] {
