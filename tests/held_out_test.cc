@@ -275,6 +275,10 @@ TEST_CASE("Copied noise cannot be learned, unless the repeats are kept") {
           table.Numbers("baseline_mse").front());
   }
   CHECK(First("test_r2", "predict --keep-repeats" + options) > 0.2);
+
+  Run("validate --keep-repeats --trials 2 --checkpoint plain" + options);
+  CHECK_THAT(Refusal([&] { Run("validate --checkpoint plain" + options); }),
+             Mentions("it has --keep-repeats on, not off"));
 }
 
 TEST_CASE("A target that guessing meets is called that") {

@@ -25,19 +25,19 @@ DataSet OneRowAGroup(const DataSet& data) {
 }
 
 // A copy of a test row in the training set would make the test error too low.
-void SeparateCopies(const Options& options, DataSet& data) {
+Eigen::Index SeparateCopies(const Options& options, DataSet& data) {
   const Command command = options.command().command;
-  if (command == kSpectrum || options.Has("keep-repeats") || options.Has("test-data")) return;
+  if (command == kSpectrum || options.Has("keep-repeats") || options.Has("test-data")) return 0;
   const Eigen::Index copies = GroupCopies(data);
-  if (copies == 0) return;
-  const bool splits_by_group = command == kPredict || command == kValidate;
-  if (!splits_by_group) data = OneRowAGroup(data);
+  if (copies == 0) return 0;
+  if (command == kForecast) data = OneRowAGroup(data);
   data.notes.push_back(fmt::format(
       "{} row(s) repeat an earlier one, more often than chance explains, so {}; --keep-repeats "
       "takes them for independent rows",
       copies,
-      splits_by_group ? "copies are held out together"
-                      : fmt::format("samples count the {} others", data.size())));
+      command == kForecast ? fmt::format("samples count the {} others", data.size())
+                           : "copies are held out together"));
+  return copies;
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ LoadedData LoadData(const Options& options) {
   }
   if (options.Has("test-data")) loaded.test_size = AppendTestData(options, data);
   Check(data, {});
-  SeparateCopies(options, data);
+  loaded.copies = SeparateCopies(options, data);
   // Without an intercept, centring would let the other points give a held-out one away.
   if (options.Has("standardize")) data.Standardise(!options.Has("no-intercept"));
   return loaded;

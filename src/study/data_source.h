@@ -12,6 +12,7 @@ namespace replicurve {
 struct LoadedData {
   DataSet data;
   Eigen::Index test_size = 0;  // The last rows, which came from --test-data.
+  Eigen::Index copies = 0;     // The rows that are kept from leaking, as copies of earlier ones.
 };
 
 [[nodiscard]] LoadedData LoadData(const Options& options);

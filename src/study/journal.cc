@@ -3,6 +3,7 @@
 #include <system_error>
 #include <utility>
 
+#include "study/data_source.h"
 #include "support/refuse.h"
 
 namespace replicurve {
@@ -10,10 +11,11 @@ namespace {
 
 using OptionValues = std::map<std::string, std::string>;
 
-// An option that an earlier version lacked had its default there.
+// An option that an earlier version lacked had its default there, except that splits were plain.
 std::string ValueIn(const OptionValues& values, const OptionSpec& spec) {
   const auto found = values.find(std::string(spec.name));
-  return found != values.end() ? found->second : std::string(spec.fallback);
+  if (found != values.end()) return found->second;
+  return spec.name == "keep-repeats" ? "on" : std::string(spec.fallback);
 }
 
 bool MeanTheSame(const OptionSpec& spec, const std::string& one, const std::string& other) {
@@ -63,6 +65,7 @@ std::map<std::string, std::string> ProblemOf(const Options& options) {
              text);
     }
   }
+  if (options.reads_data() && LoadData(options).copies > 0) problem["keep-repeats"] = "off";
   return problem;
 }
 
