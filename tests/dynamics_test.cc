@@ -1,6 +1,7 @@
 // Gradient flow, covariate shift and scaling laws.
 
 #include <Eigen/Cholesky>
+#include <numbers>
 
 #include "replicurve/covariance.h"
 #include "replicurve/estimate.h"
@@ -133,10 +134,43 @@ TEST_CASE("Local exponents tend to the predicted ones") {
   }
 }
 
-TEST_CASE("A flow's error at the level of rounding has no exponent") {
-  const Table table =
-      Run("predict --power-law 1.5,5/9 --samples 1e9 --time 1e6,1e8 --exponent time").table;
-  for (const double exponent : table.Numbers("local_exponent")) CHECK(std::isnan(exponent));
+TEST_CASE("With plentiful samples each mode of a flow decays at its own rate, however far") {
+  const Spectrum spectrum = Spectrum::PowerLaw(1.5, 6);
+  for (const double time : {1e3, 1e5, 1e6}) {
+    double exact = 0;
+    for (int k = 3000000; k > 0; --k)
+      exact += std::exp(-6 * std::log(k) - 2 * time / (k * std::sqrt(k)));
+    const Solution noisy = Solver(spectrum).Solve({.samples = 1e40, .noise = 1, .time = time});
+    CHECK_THAT(noisy.excess_mse, WithinRel(exact, 1e-5));
+    CHECK_THAT(Solver(spectrum).Solve({.samples = 1e40, .time = time}).train_mse,
+               WithinRel(exact, 1e-5));
+  }
+}
+
+TEST_CASE("A flow's exponential decay keeps its digits") {
+  // Without noise the errors are integrals of exp(-2 x time) over Marchenko and Pastur's law.
+  const double samples = GENERATE(25.0, 400.0);
+  const double time = GENERATE(1e3, 1e4, 6e4);
+  const double ratio = 100 / samples;
+  double excess = std::max(1 - 1 / ratio, 0.0);
+  double train = 0;
+  for (int i = 1; i < 2000; ++i) {
+    const double angle = i * std::numbers::pi / 2000;
+    const double x = 1 + ratio - 2 * std::sqrt(ratio) * std::cos(angle);
+    const double left = std::pow(std::sin(angle), 2) / (1000 * x) * std::exp(-2 * x * time / 100);
+    excess += left;
+    train += x * left;
+  }
+  const Solution flow = Solver(Spectrum::Isotropic(100)).Solve({.samples = samples, .time = time});
+  CAPTURE(samples, time);
+  CHECK_THAT(flow.excess_mse, WithinRel(excess, 1e-8));
+  CHECK_THAT(flow.train_mse, WithinRel(train, 1e-8));
+}
+
+TEST_CASE("A flow's error that rounding hides is not given") {
+  const Solution solution =
+      Solver(Spectrum::PowerLaw(1.5, 20)).Solve({.samples = 1e100, .time = 1e12});
+  CHECK(solution.status == Status::kOutOfRange);
 }
 
 TEST_CASE("The local exponent is the slope of the simulated curve") {

@@ -5,7 +5,11 @@
 
 namespace replicurve {
 
-// Ridge regression trained by gradient flow until problem.time (docs/architectures.md).
+// Ridge regression trained by gradient flow until problem.time (docs/architectures.md). The status
+// is kOutOfRange where rounding hides one of the errors.
 [[nodiscard]] Solution SolveGradientFlow(const Spectrum& spectrum, const Problem& problem);
+
+// The test error alone, for a search. It is right to rounding on the scale of the labels' variance.
+[[nodiscard]] double FlowTestError(const Spectrum& spectrum, const Problem& problem);
 
 }  // namespace replicurve

@@ -168,6 +168,7 @@ Spectrum OneLayer(const Spectrum& inputs, double width, Activation activation) {
       moments.rest / width;
   contents->smallest_eigenvalue = layer->SmallestEigenvalue();
   contents->finest_resolution = 1e-290;
+  contents->exact_at_edge = Spectrum::Contents::Of(inputs).exact_at_edge;
   contents->notes = inputs.notes();
   contents->measure = std::move(layer);
   return Spectrum(std::move(contents));

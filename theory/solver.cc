@@ -16,6 +16,11 @@
 namespace replicurve {
 namespace {
 
+// These have equations of their own, and no counterpart in the general ones.
+bool HasVariant(const Problem& problem) {
+  return std::isfinite(problem.time) || problem.ensemble > 0 || problem.shift;
+}
+
 // The error is explicit in the resolution, so that searches need no inner solve.
 bool HasExplicitError(const Problem& problem) {
   return problem.IsRidgeRegression() && std::isinf(problem.time) && problem.ensemble <= 1 &&
@@ -36,6 +41,14 @@ double ErrorOf(const Problem& problem, const Solution& solution) {
 }
 
 struct Solver::State {
+  Solution SolveRidgeRegression(const Problem& problem) {
+    if (std::isfinite(problem.time)) return SolveGradientFlow(spectrum, problem);
+    const Solution solution = SolveSquareLoss(spectrum, problem, resolution * trend);
+    const double ratio = solution.resolution / std::exchange(resolution, solution.resolution);
+    trend = ratio > 0.3 && ratio < 3 ? ratio : 1;
+    return solution;
+  }
+
   Spectrum spectrum;
   SaddlePointSolver saddle_point{spectrum};
   std::optional<BayesCurve> bayes;
@@ -50,16 +63,12 @@ Solver::~Solver() = default;
 Solution Solver::Solve(const Problem& problem) {
   if (!problem.IsRidgeRegression()) return SolveSaddlePoint(problem);
   Check(state_->spectrum, problem);
-  if (std::isfinite(problem.time)) return SolveGradientFlow(state_->spectrum, problem);
-  const Solution solution =
-      SolveSquareLoss(state_->spectrum, problem, state_->resolution * state_->trend);
-  const double ratio = solution.resolution / std::exchange(state_->resolution, solution.resolution);
-  state_->trend = ratio > 0.3 && ratio < 3 ? ratio : 1;
-  return solution;
+  return state_->SolveRidgeRegression(problem);
 }
 
 Solution Solver::SolveSaddlePoint(const Problem& problem) {
   Check(state_->spectrum, problem);
+  if (HasVariant(problem)) return state_->SolveRidgeRegression(problem);
   if (!problem.bayes) return state_->saddle_point.Solve(problem);
   if (!state_->bayes || !state_->bayes->Covers(problem)) {
     state_->bayes.emplace(state_->spectrum, problem.teacher, problem.noise);
@@ -87,7 +96,7 @@ double Solver::BestTime(Problem problem) {
                  [&](double rate) {
                    if (rate == 0 && !ends && problem.ridge == 0) return kInfinity;
                    problem.time = 1 / rate;
-                   return Solve(problem).test_mse;
+                   return rate == 0 ? Solve(problem).test_mse : FlowTestError(spectrum, problem);
                  },
                  rates);
 }

@@ -23,7 +23,8 @@ class Solver {
 
   [[nodiscard]] Solution Solve(const Problem& problem);
 
-  // By the general equations even for ridge regression, where Solve takes the closed form.
+  // By the general equations even for ridge regression, where Solve takes the closed form. A
+  // training time, an ensemble and a shift have only their own equations, and give what Solve does.
   [[nodiscard]] Solution SolveSaddlePoint(const Problem& problem);
 
   // These go by the error rate for classes, by shifted_mse under a shift, and otherwise by

@@ -105,7 +105,7 @@ class Compressor::Moments {
       return band;
     }
     Absorb();
-    Band band{centre_, modes_[0], {}};
+    Band band{.centre = centre_, .modes = modes_[0], .interpolated = true};
     for (const ChebyshevPoint& point : ChebyshevPoints()) {
       Level& node = band.nodes.emplace_back(Level{centre_ * point.ratio, 0, 0});
       for (std::size_t j = 0; j < kOrder; ++j) {

@@ -13,6 +13,7 @@ struct Band {
   double centre = 0;  // The span is [centre / 4, 4 centre).
   double modes = 0;   // Exact, unlike the sum of the nodes' multiplicities.
   std::vector<Level> nodes;
+  bool interpolated = false;  // Otherwise the nodes are the levels themselves.
 };
 
 // Reduces any number of levels to at most 24 nodes a band, in one pass.

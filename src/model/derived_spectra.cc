@@ -1,4 +1,4 @@
-// Spectra that reweight another's levels.
+// Spectra that are made from another's levels.
 
 #include <cmath>
 #include <limits>
@@ -54,6 +54,27 @@ Spectrum Spectrum::TeacherAsPrior() const {
   for (Level& level : levels)
     level.eigenvalue = level.eigenvalue > 0 ? level.power / level.multiplicity : 0;
   return Spectrum(std::move(levels));
+}
+
+std::vector<Level> Spectrum::Contents::NodesOf(const Spectrum& spectrum, double t) {
+  std::vector<Level> nodes = Of(spectrum).measure->Nodes(t);
+  for (Level& node : nodes) node.power *= spectrum.power_scale_;
+  return nodes;
+}
+
+std::optional<Spectrum> Spectrum::Contents::ExactAtEdge(const Spectrum& spectrum) {
+  constexpr std::size_t kMostLevels = 100000;
+  if (Of(spectrum).exact_at_edge) return spectrum;
+  if (spectrum.level_count() == 0 || spectrum.level_count() > kMostLevels) return {};
+  Band all{spectrum.largest_eigenvalue(), spectrum.rank(), spectrum.Levels(kMostLevels)};
+  std::erase_if(all.nodes, [](const Level& level) { return level.eigenvalue == 0; });
+  auto contents = std::make_shared<Contents>();
+  contents->rank = spectrum.rank();
+  contents->unlearnable = spectrum.unlearnable();
+  contents->largest_eigenvalue = spectrum.largest_eigenvalue();
+  contents->smallest_eigenvalue = spectrum.smallest_eigenvalue();
+  contents->SetNodes({&all, 1});
+  return Spectrum(std::move(contents));
 }
 
 }  // namespace replicurve

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <complex>
+#include <vector>
 
 #include "replicurve/spectrum.h"
 
@@ -15,6 +16,10 @@ class Measure {
   [[nodiscard]] virtual ComplexSums Sums(std::complex<double> t) const = 0;
   [[nodiscard]] virtual SplitDimension Dimension(double t) const = 0;
   [[nodiscard]] virtual double LogDeterminant(double t) const = 0;
+
+  // Levels with the same sums at every resolution of at least this size, if there are any. Their
+  // weights may be negative.
+  [[nodiscard]] virtual std::vector<Level> Nodes(double /*t*/) const { return {}; }
 
   // For random features, and t >= 0: the sums of the first inputs, unlearnable power included, at
   // the resolution that the mean over the features' weights has.

@@ -183,6 +183,20 @@ SplitDimension SpectralNodes::Dimension(double t) const {
   return dimension;
 }
 
+std::vector<Level> SpectralNodes::Nodes(double t) const {
+  const Edge& far = EdgeFarBelow(t);
+  std::vector<Level> nodes;
+  for (const Group& group : Groups(groups_).first(far.group)) {
+    for (std::size_t i = 0; i < kLanes; ++i) {
+      if (group.multiplicity[i] != 0 || group.power[i] != 0)
+        nodes.push_back({group.eigenvalue[i], group.power[i], group.multiplicity[i]});
+    }
+  }
+  if (far.group < groups_.size())
+    nodes.push_back({far.centre, far.power_below, far.trace_below / far.centre});
+  return nodes;
+}
+
 double SpectralNodes::LogDeterminant(double t) const {
   const Edge& far = EdgeFarBelow(t);
   double sum = far.trace_below / t;

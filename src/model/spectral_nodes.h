@@ -30,6 +30,7 @@ class SpectralNodes final : public Measure {
   [[nodiscard]] ComplexSums Sums(std::complex<double> t) const override;
   [[nodiscard]] SplitDimension Dimension(double t) const override;
   [[nodiscard]] double LogDeterminant(double t) const override;
+  [[nodiscard]] std::vector<Level> Nodes(double t) const override;
 
  private:
   // The upper edge of a band; the last is the lower edge of the spectrum.

@@ -20,7 +20,17 @@ struct Spectrum::Contents {
     trace = nodes->trace();
     learnable = nodes->power();
     measure = std::move(nodes);
+    exact_at_edge = !bands.back().interpolated;
   }
+
+  [[nodiscard]] static const Contents& Of(const Spectrum& spectrum) { return *spectrum.contents_; }
+
+  // Measure::Nodes, with the spectrum's own power.
+  [[nodiscard]] static std::vector<Level> NodesOf(const Spectrum& spectrum, double t);
+
+  // The same finite spectrum, with sums that also hold between -smallest_eigenvalue and 0. Empty
+  // if that takes too many levels.
+  [[nodiscard]] static std::optional<Spectrum> ExactAtEdge(const Spectrum& spectrum);
 
   std::unique_ptr<const Measure> measure;
   double rank = 0;
@@ -30,6 +40,7 @@ struct Spectrum::Contents {
   double largest_eigenvalue = 0;
   double smallest_eigenvalue = 0;
   double finest_resolution = 1e-305;
+  bool exact_at_edge = false;
   std::vector<std::string> notes;
 
   std::optional<std::pair<double, double>> decays;  // Of a power law's eigenvalues and power.

@@ -122,7 +122,7 @@ double PointSolver::LocalExponent(const Problem& problem) {
     return (log_error(std::exp(-lower)) - log_error(std::exp(step))) / (lower + step);
   };
   double exponent = slope(kStep);
-  // Gradient flow's error is absolute, so a tiny one has no slope. A second step shows that.
+  // A flow's error may have too few digits for a slope. A second step shows that.
   if (std::isfinite(problem.time) && !(std::abs(slope(3 * kStep) - exponent) < 1e-4))
     exponent = kNan;
   if (plan_.exponent == "width") SetWidth(own_width);
