@@ -19,16 +19,18 @@ struct Examples {
   static constexpr std::size_t kBlock = 256;
 
   [[nodiscard]] Eigen::Index size() const { return std::ssize(rows); }
+  [[nodiscard]] Examples With(std::span<const Example> other_rows) const {
+    return {data, other_rows, all_labels};
+  }
   [[nodiscard]] Examples First(std::size_t most) const {
-    return {data, rows.first(std::min(most, rows.size()))};
+    return With(rows.first(std::min(most, rows.size())));
   }
 
   // Calls visit(block, position of its first example).
   template <typename Visit>
   void ForEachBlock(const Visit& visit, std::size_t block_size = kBlock) const {
     for (std::size_t first = 0; first < rows.size(); first += block_size)
-      visit(Examples{data, rows.subspan(first)}.First(block_size),
-            static_cast<Eigen::Index>(first));
+      visit(With(rows.subspan(first)).First(block_size), static_cast<Eigen::Index>(first));
   }
 
   // A column an example.
@@ -39,13 +41,14 @@ struct Examples {
       inputs.col(i) = data->inputs.col(rows[i].point).cast<Real>();
   }
   [[nodiscard]] Eigen::MatrixXd Labels() const {
-    Eigen::MatrixXd labels(data->labels.cols(), size());
-    for (Eigen::Index i = 0; i < size(); ++i) labels.col(i) = data->labels.row(rows[i].label);
+    Eigen::MatrixXd labels(all_labels->cols(), size());
+    for (Eigen::Index i = 0; i < size(); ++i) labels.col(i) = all_labels->row(rows[i].label);
     return labels;
   }
 
   const DataSet* data;
   std::span<const Example> rows;
+  const Eigen::MatrixXd* all_labels = &data->labels;  // Or the same in other units.
 };
 
 }  // namespace replicurve

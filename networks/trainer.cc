@@ -18,7 +18,7 @@ class Descent {
   Descent(const NetworkShape& shape, const VectorXd& start, const Training& training,
           const Examples& examples, RandomStream& random)
       : training_(training),
-        data_(examples.data),
+        examples_(examples),
         order_(examples.rows.begin(), examples.rows.end()),
         random_(random),
         pass_(shape),
@@ -35,7 +35,7 @@ class Descent {
     const std::size_t size = training_.batch_size > 0 ? training_.batch_size : order_.size();
     if (size < order_.size()) random_.Shuffle(std::span(order_));
     double total = 0;
-    Examples{data_, order_}.ForEachBlock(
+    examples_.With(order_).ForEachBlock(
         [&](const Examples& batch, Index /*first*/) {
           total += static_cast<double>(batch.size()) *
                    MeanLossGradient(pass_, parameters_, training_.criterion, batch, gradient_);
@@ -64,7 +64,7 @@ class Descent {
   }
 
   const Training& training_;
-  const DataSet* data_;
+  Examples examples_;
   std::vector<Example> order_;
   RandomStream& random_;
   Pass<Real> pass_;
@@ -94,13 +94,13 @@ void TrainIn(const NetworkShape& shape, const VectorXd& start, const Training& t
   // A loss this many times the first is on its way to infinity, even if it has not arrived.
   constexpr double kBlownUp = 1e3;
   const Examples fitted = FittedPart(training, examples);
-  const Examples aside{examples.data, examples.rows.subspan(fitted.rows.size())};
+  const Examples aside = examples.With(examples.rows.subspan(fitted.rows.size()));
   const auto loss_on = [&](const Examples& part, const VectorXd& parameters) {
     return Evaluate(shape, parameters, training, part).loss;
   };
   const double most =
       kBlownUp * (loss_on(fitted.First(Examples::kBlock), start) +
-                  examples.data->labels.squaredNorm() / static_cast<double>(examples.data->size()));
+                  examples.all_labels->squaredNorm() / static_cast<double>(examples.data->size()));
   Descent<Real> descent(shape, start, training, fitted, random);
   const bool stops = training.patience > 0;
   Watch watch;

@@ -200,6 +200,43 @@ TEST_CASE("Saved weights give the saved features, which predict reads") {
               "predict --data f.npz:x --labels f.npz:y --ridge 0.1 --samples 50") < 0.35);
 }
 
+TEST_CASE("A network's errors follow the labels' scale, and no other unit or offset") {
+  const TemporaryFolder folder;
+  DataSet data = GaussianData(200, 4, 0.1, 1);
+  const std::string network =
+      "network --width 8 --epochs 40 --learning-rate 0.01 --precision double --weight-decay 1e-3 "
+      "--measure gap,flatness --prune 0.3 --trials 2";
+  const Table plain = Run(network + SavedAs("plain.csv", data)).table;
+  CHECK(plain.Numbers("test_mse")[0] < 0.3 * data.LabelVariance());
+  data.inputs *= 300;
+  data.labels = 1000 * data.labels.array() + 5e4;
+  const Table large = Run(network + SavedAs("large.csv", data)).table;
+  for (const char* column : {"test_mse", "train_mse_sem", "gap", "gap_2tn_over_p", "residual_mse",
+                             "hessian_top", "ball_loss", "rewound_mse"})
+    CHECK_THAT(large.Numbers(column)[0], WithinRel(1e6 * plain.Numbers(column)[0], 1e-3));
+  CHECK(large.Numbers("feature_rank") == plain.Numbers("feature_rank"));
+}
+
+TEST_CASE("A saved network gives its labels in their own units") {
+  const TemporaryFolder folder;
+  DataSet data = GaussianData(100, 4, 0.1, 1);
+  data.labels = 70 * data.labels.array() + 150;
+  data.inputs *= 30;
+  SavedAs("test.csv", data);
+  const bool biases = GENERATE(false, true);
+  const double error = First("test_mse",
+                             "network --width 6 --trials 1 --test-data test.csv --save-weights "
+                             "w.npz --save-features f.npz" +
+                                 SavedAs("d.csv", data) + (biases ? " --biases" : ""));
+  const auto read = [](const char* name) { return MatrixOf(ReadArray(name)); };
+  MatrixXd fields = read("w.npz:w1") * data.inputs;
+  if (biases) fields.colwise() += read("w.npz:b1").reshaped();
+  const MatrixXd outputs = (read("w.npz:w2") * fields.cwiseMax(0)).array() +
+                           read(biases ? "w.npz:b2" : "w.npz:offset")(0, 0);
+  CHECK_THAT((data.labels - outputs.transpose()).squaredNorm() / 100, WithinRel(error, 1e-4));
+  CHECK(read("f.npz:y").isApprox(data.labels, 1e-5));
+}
+
 TEST_CASE("Options that a network would ignore are refused") {
   const auto refusal = [](const std::string& line) {
     return Refusal([&] { Run("network --gaussian 3 --samples 9 " + line); });

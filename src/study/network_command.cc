@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <utility>
 
 #include "io/columns.h"
 #include "plots/roles.h"
@@ -47,6 +48,10 @@ struct Tallied {
                                              : Status::kNotRun));
   }
 
+  [[nodiscard]] bool LacksLabelUnits() const {
+    return trials > diverged && !estimates.contains(NetworkTrial::kLabelDeviation);
+  }
+
   void serialize(auto& archive) { archive(estimates, trials, diverged); }
 
   std::map<std::string, Estimate> estimates;
@@ -88,14 +93,18 @@ void Save(const Options& options, const NetworkTrial::Outcome& first, Result& re
 }
 
 void AddNotes(const Options& options, const NetworkSource& source, Result& result) {
-  if (source.HasOffsetLabels() && !options.Has("biases"))
-    result.notes.emplace_back(
-        "the labels' mean is larger than their spread, which a network learns far better with "
-        "--biases");
-  if (std::ranges::max(result.table.Numbers("diverged")) > 0) {
+  const bool raw_features = options.Has("data") && !options.Has("standardize");
+  if (raw_features && source.has_own_units() &&
+      std::ranges::min(result.table.Numbers("test_mse")) > source.LabelVariance() &&
+      std::ranges::max(result.table.Numbers("diverged")) == 0) {
     result.notes.push_back(fmt::format(
-        "training diverged; a smaller --learning-rate{} may help",
-        options.Has("data") && !options.Has("standardize") ? ", or --standardize," : ""));
+        "the labels' mean alone has the error {:.6g}; with --standardize a network learns better "
+        "from features of any scale",
+        source.LabelVariance()));
+  }
+  if (std::ranges::max(result.table.Numbers("diverged")) > 0) {
+    result.notes.push_back(fmt::format("training diverged; a smaller --learning-rate{} may help",
+                                       raw_features ? ", or --standardize," : ""));
   }
   if (result.table.Find("gap") != nullptr) {
     result.notes.emplace_back(
@@ -126,7 +135,14 @@ Result RunNetwork(const Options& options, const Monitor& monitor) {
   const auto run = [&](std::size_t index, const StopPoint& stop_point) {
     return trial.Run(index % grid.size(), index / grid.size(), stop_point);
   };
+  bool begun = false;
   const auto add = [&](std::size_t index, NetworkTrial::Outcome outcome) {
+    if (!std::exchange(begun, true) && source.has_own_units() &&
+        std::ranges::any_of(totals.rows, &Tallied::LacksLabelUnits)) {
+      Refuse(
+          "the checkpoint's networks were trained on labels that were not standardised, so no "
+          "more can join them. Give the --trials that it holds, or name a new file");
+    }
     for (std::size_t k = 0; k < epochs.size(); ++k) {
       totals.rows[index % grid.size() * epochs.size() + k].Add(
           k < outcome.records.size() ? &outcome.records[k] : nullptr);

@@ -20,8 +20,9 @@ constexpr std::array kActivations = {Activation::kLinear, Activation::kRelu, Act
 constexpr std::array kPerLayer = {std::pair("w", &SavedNetwork::weights),
                                   std::pair("start", &SavedNetwork::starts),
                                   std::pair("b", &SavedNetwork::biases)};
-constexpr std::array kPerExample = {std::pair("input_norms", &SavedNetwork::input_norms),
-                                    std::pair("margins", &SavedNetwork::margins)};
+constexpr std::array kLists = {std::pair("input_norms", &SavedNetwork::input_norms),
+                               std::pair("margins", &SavedNetwork::margins),
+                               std::pair("offset", &SavedNetwork::offset)};
 
 MatrixXd ReadLayer(const Input& input) {
   const Array array = ReadArray(input);
@@ -41,7 +42,7 @@ std::vector<NamedArray> ArraysOf(const SavedNetwork& network) {
     for (std::size_t l = 0; l < (network.*member).size(); ++l)
       arrays.push_back({prefix + std::to_string(l + 1), (network.*member)[l]});
   }
-  for (const auto& [name, member] : kPerExample) {
+  for (const auto& [name, member] : kLists) {
     if ((network.*member).size() > 0) arrays.push_back({name, network.*member});
   }
   const auto code = std::ranges::find(kActivations, network.activation) - kActivations.begin();
@@ -74,7 +75,7 @@ SavedNetwork ReadNetwork(std::span<const Input> inputs) {
     for (int l = 1; has(prefix + std::to_string(l)); ++l)
       (network.*member).push_back(read(prefix + std::to_string(l)));
   }
-  for (const auto& [name, member] : kPerExample) {
+  for (const auto& [name, member] : kLists) {
     if (has(name)) network.*member = read(name).reshaped();
   }
   if (has("activation")) {

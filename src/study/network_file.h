@@ -18,6 +18,7 @@ struct SavedNetwork {
   std::optional<Activation> activation;
   Eigen::VectorXd input_norms;  // Of the training set,
   Eigen::VectorXd margins;      // and if it has classes.
+  Eigen::VectorXd offset;       // Added to the outputs, in place of a last bias.
 };
 
 [[nodiscard]] std::vector<NamedArray> ArraysOf(const SavedNetwork& network);

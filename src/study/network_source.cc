@@ -34,6 +34,12 @@ NetworkSource::NetworkSource(const Options& options) : options_(options) {
   if (options.OneOf({"data", "gaussian"}) == "data") {
     LoadedData loaded = LoadData(options);
     own_test_size_ = loaded.test_size;
+    has_own_units_ = !loaded.data.classifies() && !options.Has("bayes");
+    // The first outputs have the scale of the inputs, which must match that of the labels.
+    if (Eigen::MatrixXd& inputs = loaded.data.inputs; has_own_units_ && !inputs.isZero(0)) {
+      input_scale_ = inputs.reshaped().stableNorm() / std::sqrt(inputs.size());
+      inputs /= input_scale_;
+    }
     data_ = std::make_shared<const DataSet>(std::move(loaded.data));
     SplitRealData();
     return;
@@ -72,11 +78,6 @@ bool NetworkSource::classifies() const {
                                  options_.Text("loss") == "logistic" ? "sign" : "linear") == "sign";
 }
 
-bool NetworkSource::HasOffsetLabels() const {
-  return data_ && !data_->classifies() &&
-         data_->labels.colwise().mean().squaredNorm() > data_->LabelVariance();
-}
-
 NetworkShape NetworkSource::ShapeAt(const Grid& grid, std::size_t point) const {
   NetworkShape shape = ShapeOf(
       data_ ? static_cast<double>(data_->inputs.rows()) : grid.ValueOr("dimension", point, 0),
@@ -87,7 +88,10 @@ NetworkShape NetworkSource::ShapeAt(const Grid& grid, std::size_t point) const {
 }
 
 double NetworkSource::BytesAt(const Grid& grid, std::size_t point) const {
-  if (data_) return sizeof(Example) * 3 * static_cast<double>(data_->size());
+  if (data_) {
+    return static_cast<double>(sizeof(Example) * 3 * data_->size() +
+                               sizeof(double) * 2 * data_->labels.size());
+  }
   const double dimension = grid.ValueOr("dimension", point, 0);
   const double width = grid.ValueOr("teacher_width", point, 1);
   const double depth = grid.ValueOr("teacher_depth", point, 1);

@@ -58,6 +58,31 @@ void MeasureGap(const LastLayerData& train, const LastLayerData& test, RandomStr
        {"residual_mse", moments.residual}});
 }
 
+// Every measure that is a squared error, or a derivative of one, goes back to the labels' units.
+void RestoreUnits(const LabelUnits& units, NetworkTrial::Record& record) {
+  for (auto& [column, value] : record) {
+    if (column.ends_with("_mse") || column.ends_with("_loss") || column.starts_with("gap") ||
+        column.starts_with("hessian_"))
+      value *= Square(units.deviation);
+  }
+  record[NetworkTrial::kLabelDeviation] = units.deviation;
+}
+
+// The first layer takes the inputs' scale. The last takes the labels' deviation, and its biases
+// their mean if there are any.
+void RestoreUnits(const LabelUnits& units, double input_scale, SavedNetwork& network) {
+  network.input_norms *= input_scale;
+  network.weights.front() /= input_scale;
+  network.starts.front() /= input_scale;
+  network.weights.back() *= units.deviation;
+  network.starts.back() *= units.deviation;
+  if (network.biases.empty()) {
+    network.offset = units.mean;
+  } else {
+    network.biases.back() = units.deviation * network.biases.back() + units.mean;
+  }
+}
+
 }  // namespace
 
 NetworkTrial::NetworkTrial(const Options& options, const NetworkSource& source, const Grid& grid,
@@ -185,6 +210,7 @@ NetworkTrial::Record NetworkTrial::Measure(const Trained& trained, std::size_t p
   }
   if (options_.Has("prune"))
     MeasureTickets(trained, grid_.ValueOr("prune", point, 0), epochs, record);
+  if (sample.units) RestoreUnits(*sample.units, record);
   return record;
 }
 
@@ -224,7 +250,8 @@ void NetworkTrial::Export(const Trained& trained, Outcome& outcome) const {
       outcome.features.push_back(
           {"x" + suffix,
            Signals(shape, trained.parameters, examples, shape.layers() - 1).transpose()});
-      outcome.features.push_back({"y" + suffix, examples.Labels().transpose()});
+      outcome.features.push_back(
+          {"y" + suffix, Examples{examples.data, examples.rows}.Labels().transpose()});
     }
   }
   if (!options_.Has("save-weights")) return;
@@ -239,6 +266,7 @@ void NetworkTrial::Export(const Trained& trained, Outcome& outcome) const {
   if (source_.classifies())
     saved.margins =
         Margins(fitted.Labels(), Signals(shape, trained.parameters, fitted, shape.layers()));
+  if (trained.sample.units) RestoreUnits(*trained.sample.units, source_.input_scale(), saved);
   outcome.weights = ArraysOf(saved);
 }
 
@@ -247,7 +275,8 @@ NetworkTrial::Outcome NetworkTrial::Run(std::size_t point, std::size_t trial,
   const auto seed = static_cast<std::uint64_t>(options_.Number("seed"));
   RandomStream random(seed, kTrainingStream + trial);
   RandomStream measuring(seed, kMeasuringStream + trial);
-  const NetworkSample sample = source_.Draw(grid_, point, trial);
+  NetworkSample sample = source_.Draw(grid_, point, trial);
+  if (source_.has_own_units()) sample.StandardiseLabels();
   const NetworkShape shape = source_.ShapeAt(grid_, point);
   const VectorXd start = DrawParameters(shape, random);
   const Training training = TrainingAt(point, shape, random);

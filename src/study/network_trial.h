@@ -18,6 +18,10 @@ class NetworkTrial {
                std::vector<double> epochs);
 
   using Record = std::map<std::string, double>;  // By column.
+
+  // A record of labels that were standardised has their deviation under this name.
+  static constexpr const char* kLabelDeviation = "label_deviation";
+
   struct Outcome {
     std::vector<Record> records;      // One for each of the epochs, until training diverges.
     std::vector<NamedArray> weights;  // These are of the first trial, if they are to be saved.
