@@ -30,6 +30,17 @@ TEST_CASE("The verdict tells a finite-size shift from a disagreement") {
   CHECK(VerdictOn({Comparison{}}) == "inconclusive");
 }
 
+TEST_CASE("Trials that do not scatter have a count's standard error, or no z") {
+  Comparison same{.column = "train_loss", .theory = 0.01, .spare_samples = 1e4};
+  for (int i = 0; i < 11; ++i) same.measured.Add(0);
+  CHECK(std::isnan(same.Score()));
+  CHECK(VerdictOn({same}) == "disagreement");
+  // None of 11 times 9 points, each of which has the chance 0.01.
+  same.scatter.quantum = 1.0 / 9;
+  CHECK_THAT(same.Score(), WithinRel(-1, 1e-12));
+  CHECK(VerdictOn({same}) == "agreement");
+}
+
 TEST_CASE("A real finite-size shift is recognised, and shrinks with the scale") {
   const std::string command = "validate --isotropic 10 --noise 1 --samples 25 --trials 4000";
   CHECK_THAT(Run(command).verdict, Mentions("finite-size shift") && Mentions("--scale 1,4"));

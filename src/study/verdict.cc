@@ -20,6 +20,9 @@ constexpr double kFalseAlarm = 0.01;
 // Relative differences below this are within the accuracy of the trainer.
 constexpr double kTrainerAccuracy = 1e-7;
 
+// A standard error below this share of that accuracy is rounding.
+constexpr double kNoScatter = 1e-3;
+
 // For isotropic features the exact mean test error exceeds the theory by 1 / (spare - 1) of the
 // variance, and the training error at a small ridge by about 4 / (spare - 3) of itself.
 constexpr double kShiftConstant = 5;
@@ -27,6 +30,10 @@ constexpr double kFewestSpare = 4;
 
 // From here on the leading term dominates a shift, so that it shrinks as 1 / scale.
 constexpr double kAsymptoticSpare = 10;
+
+double Tolerance(const Comparison& comparison) {
+  return std::max(comparison.rounding, kTrainerAccuracy * std::abs(comparison.theory));
+}
 
 class Judged {
  public:
@@ -41,13 +48,11 @@ class Judged {
   // with a low standard error; under the theory that is larger in proportion.
   [[nodiscard]] double noise() const {
     const Estimate& measured = comparison_->measured;
-    const auto [shift_scale, least, quantum] = comparison_->scatter;
+    const double least = comparison_->scatter.least;
     const double above = measured.mean() - least;
     const double proportion = above > 0 ? std::max((comparison_->theory - least) / above, 1.0) : 1;
-    const double of_counts = std::sqrt(quantum * comparison_->theory * (1 - comparison_->theory) /
-                                       static_cast<double>(measured.count()));
-    return critical_score_ * std::max(proportion * measured.standard_error(),
-                                      measured.standard_error() > 0 ? 0 : of_counts);
+    const double error = comparison_->StandardError();
+    return critical_score_ * (error == measured.standard_error() ? proportion * error : error);
   }
   [[nodiscard]] double strength() const {
     return comparison_->Score() == 0 ? 0 : std::abs(gap()) / noise();
@@ -78,14 +83,12 @@ class Judged {
 };
 
 std::vector<Judged> Judge(std::span<const Comparison> comparisons) {
-  const auto testable = [](const Comparison& comparison) {
-    return !std::isnan(comparison.Score());
-  };
-  const auto count = static_cast<double>(std::ranges::count_if(comparisons, testable));
+  const auto count =
+      static_cast<double>(std::ranges::count_if(comparisons, &Comparison::IsTestable));
   std::map<std::size_t, double> critical_scores;  // By the number of measurements.
   std::vector<Judged> judged;
   for (const Comparison& comparison : comparisons) {
-    if (!testable(comparison)) continue;
+    if (!comparison.IsTestable()) continue;
     const std::size_t trials = comparison.measured.count();
     if (!critical_scores.contains(trials)) {
       critical_scores[trials] = CriticalScore(count, trials);
@@ -112,11 +115,21 @@ double CriticalScore(double comparisons, std::size_t trials) {
   return StudentQuantile(kFalseAlarm / (2 * comparisons), static_cast<double>(trials - 1));
 }
 
+bool Comparison::IsTestable() const {
+  return std::isfinite(measured.mean() - theory) && measured.count() >= 2;
+}
+
+double Comparison::StandardError() const {
+  if (measured.standard_error() > kNoScatter * Tolerance(*this)) return measured.standard_error();
+  const double variance = scatter.quantum * theory * (1 - theory);
+  return variance > 0 ? std::sqrt(variance / static_cast<double>(measured.count())) : 0;
+}
+
 double Comparison::Score() const {
+  if (!IsTestable()) return kNan;
   const double gap = measured.mean() - theory;
-  if (!std::isfinite(gap) || measured.count() < 2) return kNan;
-  if (std::abs(gap) <= std::max(rounding, kTrainerAccuracy * std::abs(theory))) return 0;
-  return gap / measured.standard_error();
+  if (std::abs(gap) <= Tolerance(*this)) return 0;
+  return StandardError() > 0 ? gap / StandardError() : kNan;
 }
 
 std::string Verdict(std::span<const Comparison> comparisons,
@@ -131,9 +144,10 @@ std::string Verdict(std::span<const Comparison> comparisons,
         kFewestTrials);
   }
   const auto summary = [&](const Judged& one) {
-    return fmt::format("{} is off by {} (z = {:.1f}) at {}{}", one->column, one.Size(),
-                       one->Score(), describe(one->point),
-                       one->mode > 0 ? fmt::format(", mode = {}", one->mode) : "");
+    return fmt::format(
+        "{} is off by {} ({}) at {}{}", one->column, one.Size(),
+        std::isnan(one->Score()) ? "in every trial" : fmt::format("z = {:.1f}", one->Score()),
+        describe(one->point), one->mode > 0 ? fmt::format(", mode = {}", one->mode) : "");
   };
   const auto ends = ScaleEnds(judged);
   const Judged worst = std::ranges::max(judged, {}, [](const Judged& one) {

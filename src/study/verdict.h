@@ -24,7 +24,15 @@ struct Comparison {
   Scatter scatter{};
   double spare_samples = 0;  // At the simulated size.
 
-  // (simulation - theory) / standard error; NaN if either is missing or the theory diverges.
+  // Whether both values are finite, and there are trials enough for a standard error.
+  [[nodiscard]] bool IsTestable() const;
+
+  // That of the measurements. If they all count the same number of points, it is that of a count
+  // under the theory; any other quantity that does not scatter has none.
+  [[nodiscard]] double StandardError() const;
+
+  // (simulation - theory) / standard error, or 0 if they agree to rounding. Otherwise it is NaN
+  // without a standard error.
   [[nodiscard]] double Score() const;
 
   // Replaces the estimate of the finite-size shift.
