@@ -112,6 +112,21 @@ TEST_CASE("Input noise and dropout equal training on perturbed copies") {
       WithinRel(total / 100, 0.05));
 }
 
+TEST_CASE("Students of perturbed inputs agree with the theory's ridge") {
+  CheckAgainstSimulation(
+      GENERATE("--isotropic 60 --noise 0.1 --dropout 0,0.2 --input-noise 0,0.005 --samples 40,150",
+               "--isotropic 40 --teacher abs --intercept --dropout 0.3 --ridge 0.5 --samples 100",
+               "--power-law 1.5,2 --noise 0.1 --input-noise 1e-3 --samples 60 --time 30,inf",
+               "--isotropic 20 --input-noise 0.02 --samples 30 --scale 3",
+               "--isotropic 100 --width 60 --activation erf --dropout 0.2 --samples 60"));
+}
+
+TEST_CASE("Dropout is simulated on the sample's own features") {
+  // One feature at one point gives the weight 1 - P, whatever the feature. A ridge would not.
+  const Table table = Run("validate --isotropic 1 --dropout 0.5 --samples 1").table;
+  CHECK_THAT(table.Numbers("test_mse_sim")[0], WithinRel(0.25, 1e-12));
+}
+
 TEST_CASE("A budget is split where the error is least") {
   const std::string problem = "predict --power-law 1.5,2 --noise 0.01 --ridge 0.1 ";
   const Table best = Run(problem + "--budget 1e6").table;

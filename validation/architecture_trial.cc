@@ -8,6 +8,7 @@
 #include "support/refuse.h"
 #include "validation/examiner.h"
 #include "validation/finite_levels.h"
+#include "validation/perturbed_copies.h"
 #include "validation/ridge_trainer.h"
 
 namespace replicurve {
@@ -30,7 +31,7 @@ double SharedError(const MatrixXd& errors) {
 }  // namespace
 
 ArchitectureTrial::ArchitectureTrial(const Experiment& experiment)
-    : experiment_(experiment), problems_(experiment.problems) {
+    : experiment_(experiment), problems_(WithLossesOnMargins(experiment.problems)) {
   const double size = std::ranges::max(problems_, {}, &Problem::samples).samples;
   const double members = std::ranges::max(problems_, {}, &Problem::ensemble).ensemble;
   const double width = experiment.features ? experiment.features->width : 0;
@@ -38,13 +39,12 @@ ArchitectureTrial::ArchitectureTrial(const Experiment& experiment)
   RequireMemory(
       sizeof(double) * size * (width + (experiment.kernel && !experiment.twin ? size : 1)),
       fmt::format("a training set of {} points", size));
-  for (Problem& problem : problems_) {
+  for (const Problem& problem : problems_) {
     if (problem.temperature > 0 || problem.bayes || problem.l1 > 0 || problem.shift) {
       Refuse(
           "on real kernels and random features, no simulation here has a temperature, an L1 "
           "penalty, a shift or message passing");
     }
-    if (problem.teacher.classifies()) problem.loss = problem.loss.OnMargins();
   }
   size_ = static_cast<Index>(size);
   test_size_ = std::clamp<Index>(size_, 1000, 4000);
@@ -70,16 +70,20 @@ double ArchitectureTrial::Bytes() const {
   const double inputs =
       gaussian_ ? static_cast<double>(gaussian_->dimension()) : experiment_.kernel->dimension;
   const auto known = static_cast<double>(known_);
-  const bool direct = width == 0 && std::ranges::all_of(problems_, [](const Problem& problem) {
-                        return RidgeTrainer::Covers(problem) && problem.ridge > 0;
-                      });
+  const Perturbation& perturbation = experiment_.perturbation;
+  const double copies =
+      perturbation.changes_inputs() ? CopiesBytes(perturbation, width > 0 ? width : n, n) : 0;
+  const bool direct =
+      width == 0 && copies == 0 && std::ranges::all_of(problems_, [](const Problem& problem) {
+        return RidgeTrainer::Covers(problem) && problem.ridge > 0;
+      });
   const double kernel = gaussian_ ? 0 : direct ? known * known : known * (4 * known + total);
   const double features = width * (2 * total + n + std::max(inputs, gaussian_ ? 0 : known)) +
                           4 * Square(std::min(width, n));
   const double outputs =
       static_cast<double>(test_size_ * std::max<Index>(3 * members_, 2) + size_) *
       static_cast<double>(problems_.size());
-  return sizeof(double) * ((2 * inputs + 400) * total + kernel + features + outputs);
+  return sizeof(double) * ((2 * inputs + 400) * total + kernel + features + outputs) + copies;
 }
 
 Points ArchitectureTrial::DrawAllPoints(RandomStream& random) const {
@@ -99,24 +103,40 @@ Sample ArchitectureTrial::SampleOf(const MatrixXd& inputs, const VectorXd& outpu
           .draws = draws};
 }
 
+// The last of the features are those of the test points.
+std::vector<Trained> ArchitectureTrial::Train(Sample sample, const MatrixXd& features,
+                                              std::span<const Problem> problems,
+                                              RandomStream& random,
+                                              const StopPoint& stop_point) const {
+  const Perturbation& perturbation = experiment_.perturbation;
+  const LinearStudents students =
+      perturbation.changes_inputs()
+          ? TrainOnCopies(sample.inputs, sample, problems, perturbation, random, stop_point)
+          : TrainOnFeatures(sample, problems, stop_point);
+  return students.TestedOn(features.rightCols(test_size_));
+}
+
 std::vector<Trained> ArchitectureTrial::TrainKernel(const Points& points, const LabelDraws& draws,
+                                                    RandomStream& random,
                                                     const StopPoint& stop_point) const {
   const KernelModel& model = *experiment_.kernel;
-  std::vector<Trained> trained =
-      TrainOnGramMatrix(model, SampleOf(points.inputs, points.outputs, 0, draws),
-                        points.inputs.rightCols(test_size_), problems_, stop_point);
+  const bool clean = !experiment_.perturbation.changes_inputs();
+  std::vector<Trained> trained(problems_.size());
+  if (clean) {
+    trained = TrainOnGramMatrix(model, SampleOf(points.inputs, points.outputs, 0, draws),
+                                points.inputs.rightCols(test_size_), problems_, stop_point);
+  }
   std::vector<Problem> left;
   for (std::size_t j = 0; j < problems_.size(); ++j) {
     if (!trained[j].training) left.push_back(problems_[j]);
   }
   if (left.empty()) return trained;
   const MatrixXd features = KernelFeatures(model, points.inputs, size_, stop_point).values;
-  Sample sample = SampleOf(features, points.outputs, 0, draws);
   std::vector<Trained> rest =
-      TrainOnFeatures(sample, features.rightCols(test_size_), left, stop_point);
+      Train(SampleOf(features, points.outputs, 0, draws), features, left, random, stop_point);
   // A kernel of infinite rank interpolates at ridge 0. If not, rounding has made it singular.
   for (std::size_t j = 0; j < left.size(); ++j) {
-    const bool interpolates = RidgeTrainer::Covers(left[j]) && left[j].ridge == 0 &&
+    const bool interpolates = clean && RidgeTrainer::Covers(left[j]) && left[j].ridge == 0 &&
                               std::isinf(experiment_.spectrum.rank());
     if (interpolates && rest[j].training &&
         rest[j].training->train_mse > 1e-10 * (experiment_.spectrum.signal() + left[j].noise))
@@ -141,9 +161,8 @@ Students ArchitectureTrial::RunEnsemble(const Features& inputs, const VectorXd& 
     const MatrixXd features = DrawFeatures(*experiment_.features, inputs,
                                            experiment_.spectrum.trace(), experiment_.twin, random);
     for (const std::size_t variant : {0, 1, 2}) {
-      Sample sample = SampleOf(features, outputs, variant == 2 ? size_ : 0, draws);
-      const auto trained = TrainOnFeatures(sample, features.rightCols(test_size_),
-                                           variant == 0 ? problems_ : clean, stop_point);
+      const auto trained = Train(SampleOf(features, outputs, variant == 2 ? size_ : 0, draws),
+                                 features, variant == 0 ? problems_ : clean, random, stop_point);
       for (std::size_t j = 0; j < problems_.size(); ++j)
         errors[j][variant].col(member) = trained[j].outputs - outputs.tail(test_size_);
     }
@@ -182,10 +201,10 @@ Students ArchitectureTrial::Run(RandomStream& random, const StopPoint& stop_poin
     if (members_ > 0) return RunEnsemble(inputs, points.outputs, draws, random, stop_point);
     const MatrixXd features = DrawFeatures(*experiment_.features, inputs,
                                            experiment_.spectrum.trace(), experiment_.twin, random);
-    Sample sample = SampleOf(features, points.outputs, 0, draws);
-    trained = TrainOnFeatures(sample, features.rightCols(test_size_), problems_, stop_point);
+    trained = Train(SampleOf(features, points.outputs, 0, draws), features, problems_, random,
+                    stop_point);
   } else {
-    trained = TrainKernel(points, draws, stop_point);
+    trained = TrainKernel(points, draws, random, stop_point);
   }
   Students students;
   for (std::size_t j = 0; j < problems_.size(); ++j) {

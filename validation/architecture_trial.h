@@ -23,7 +23,11 @@ class ArchitectureTrial {
   [[nodiscard]] Points DrawAllPoints(RandomStream& random) const;
   [[nodiscard]] Sample SampleOf(const Eigen::MatrixXd& inputs, const Eigen::VectorXd& outputs,
                                 Eigen::Index first, const LabelDraws& draws) const;
+  [[nodiscard]] std::vector<Trained> Train(Sample sample, const Eigen::MatrixXd& features,
+                                           std::span<const Problem> problems, RandomStream& random,
+                                           const StopPoint& stop_point) const;
   [[nodiscard]] std::vector<Trained> TrainKernel(const Points& points, const LabelDraws& draws,
+                                                 RandomStream& random,
                                                  const StopPoint& stop_point) const;
   [[nodiscard]] Students RunEnsemble(const Features& inputs, const Eigen::VectorXd& outputs,
                                      const LabelDraws& draws, RandomStream& random,

@@ -27,7 +27,9 @@ class Billiard {
   Billiard(const Objective& objective, double temperature)
       : deviations_((temperature / objective.ridge.array()).sqrt()),
         normals_(deviations_.asDiagonal() * objective.inputs * objective.signs.asDiagonal()),
-        step_((objective.loss(-1).value - objective.loss(1).value) / temperature) {
+        step_(objective.loss.convex()
+                  ? kInfinity
+                  : (objective.loss(-1).value - objective.loss(1).value) / temperature) {
     normals_.colwise().normalize();
     cosines_ = normals_.transpose() * normals_;
   }

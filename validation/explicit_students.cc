@@ -32,15 +32,20 @@ std::pair<std::vector<Problem>, std::vector<Index>> Select(std::span<const Probl
 
 }  // namespace
 
-std::vector<Trained> TrainOnFeatures(Sample& sample,
-                                     const Eigen::Ref<const MatrixXd>& test_features,
-                                     std::span<const Problem> problems,
-                                     const StopPoint& stop_point) {
+std::vector<Trained> LinearStudents::TestedOn(
+    const Eigen::Ref<const MatrixXd>& test_features) const {
+  const MatrixXd outputs = test_features.transpose() * weights;
+  std::vector<Trained> trained(training.size());
+  for (Index j = 0; j < outputs.cols(); ++j)
+    trained[j] = {training[j], outputs.col(j).array() + intercepts(j)};
+  return trained;
+}
+
+LinearStudents TrainOnFeatures(Sample& sample, std::span<const Problem> problems,
+                               const StopPoint& stop_point) {
   const Index dimension = sample.inputs.rows();
   const VectorXd unit = VectorXd::Ones(dimension);
-  std::vector<Trained> trained(problems.size());
-  MatrixXd weights = MatrixXd::Zero(dimension, std::ssize(problems));
-  VectorXd intercepts = VectorXd::Zero(weights.cols());
+  LinearStudents trained(dimension, problems.size());
   sample.teacher = VectorXd::Zero(dimension);
 
   const auto [direct, direct_at] =
@@ -48,19 +53,19 @@ std::vector<Trained> TrainOnFeatures(Sample& sample,
   const Students students =
       RidgeTrainer(direct, dimension).Fit(unit, sample, /*whitened=*/false, stop_point);
   for (Index i = 0; i < std::ssize(direct); ++i) {
-    trained[direct_at[i]].training = students.outcomes[i];
-    if (students.outcomes[i]) weights.col(direct_at[i]) = students.deviations.col(i);
+    trained.training[direct_at[i]] = students.outcomes[i];
+    if (students.outcomes[i]) trained.weights.col(direct_at[i]) = students.deviations.col(i);
   }
 
   const auto [filtered, filtered_at] = Select(
-      problems, [&](Index j) { return problems[j].IsRidgeRegression() && !trained[j].training; });
+      problems, [&](Index j) { return problems[j].IsRidgeRegression() && !trained.training[j]; });
   const MatrixXd filtered_weights = FilterSpectrally(sample.inputs, sample, filtered, stop_point);
   for (Index i = 0; i < std::ssize(filtered); ++i) {
     const VectorXd labels = sample.Labels(filtered[i]);
-    weights.col(filtered_at[i]) = filtered_weights.col(i);
+    trained.weights.col(filtered_at[i]) = filtered_weights.col(i);
     MeasureTraining(filtered[i],
                     sample.inputs.leftCols(labels.size()).transpose() * filtered_weights.col(i),
-                    labels, trained[filtered_at[i]].training.emplace());
+                    labels, trained.training[filtered_at[i]].emplace());
   }
 
   const auto [convex, convex_at] =
@@ -70,17 +75,14 @@ std::vector<Trained> TrainOnFeatures(Sample& sample,
                                   convex.front().intercept);
     ConvexStudent student(coordinates, stop_point);
     for (const Index j : convex_at) {
-      trained[j].training = student.Train(problems[j], sample.Labels(problems[j]),
+      trained.training[j] = student.Train(problems[j], sample.Labels(problems[j]),
                                           [&](const VectorXd& found, double intercept) {
-                                            weights.col(j) = found;
-                                            intercepts(j) = intercept;
+                                            trained.weights.col(j) = found;
+                                            trained.intercepts(j) = intercept;
                                             return Quantities<double>{.intercept = intercept};
                                           });
     }
   }
-  const MatrixXd outputs = test_features.transpose() * weights;
-  for (Index j = 0; j < outputs.cols(); ++j)
-    trained[j].outputs = outputs.col(j).array() + intercepts(j);
   return trained;
 }
 

@@ -14,10 +14,24 @@ struct Trained {
   Eigen::VectorXd outputs;  // On the test points.
 };
 
+// One for each of some problems.
+struct LinearStudents {
+  LinearStudents(Eigen::Index dimension, std::size_t count)
+      : training(count),
+        weights(Eigen::MatrixXd::Zero(dimension, std::ssize(training))),
+        intercepts(Eigen::VectorXd::Zero(weights.cols())) {}
+
+  [[nodiscard]] std::vector<Trained> TestedOn(
+      const Eigen::Ref<const Eigen::MatrixXd>& test_features) const;
+
+  std::vector<Outcome> training;
+  Eigen::MatrixXd weights;  // A column a student.
+  Eigen::VectorXd intercepts;
+};
+
 // The sample's inputs are the features, and its `unlearnable` the teacher's outputs.
-[[nodiscard]] std::vector<Trained> TrainOnFeatures(
-    Sample& sample, const Eigen::Ref<const Eigen::MatrixXd>& test_features,
-    std::span<const Problem> problems, const StopPoint& stop_point);
+[[nodiscard]] LinearStudents TrainOnFeatures(Sample& sample, std::span<const Problem> problems,
+                                             const StopPoint& stop_point);
 
 // Kernel ridge regression in one Gram matrix, whose Cholesky factor serves every size. The sample's
 // inputs are the points. Fails on any other problem, and where the matrix is ill conditioned.

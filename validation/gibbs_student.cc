@@ -36,18 +36,19 @@ bool Agree(const Estimate& a, const Estimate& b) {
   return between <= (Square(kGelmanRubin) - 1) * within;
 }
 
-// The minimum of the objective. For the zero-one loss, the hinge loss's at the prior's own length.
+// The minimum of the objective. A loss without a scale starts from a support-vector machine, at the
+// prior's own length.
 std::optional<VectorXd> Start(Objective objective, double temperature,
                               const StopPoint& stop_point) {
-  const bool convex = objective.loss.convex();
+  const bool has_scale = !objective.loss.piecewise_constant();
   const VectorXd precision = objective.ridge / temperature;
-  if (!convex) {
-    objective.loss = Loss::Hinge();
+  if (!has_scale) {
+    objective.loss = objective.loss.convex() ? Loss::Hinge().AsConstraint() : Loss::Hinge();
     objective.ridge = precision * (1e-2 * precision.cwiseInverse().sum());
   }
   Fit fit{VectorXd::Zero(objective.inputs.rows()), VectorXd::Zero(objective.inputs.cols())};
   if (!Minimise(objective, fit, stop_point)) return {};
-  if (convex) return fit.weights;
+  if (has_scale) return fit.weights;
   return fit.weights *
          std::sqrt(static_cast<double>(precision.size()) / fit.weights.cwiseAbs2().dot(precision));
 }
@@ -85,9 +86,9 @@ Outcome TrainGibbsStudent(const Problem& problem, const VectorXd& labels,
   const Objective objective = coordinates.ObjectiveOf(problem, labels);
   const std::optional<VectorXd> start = Start(objective, problem.temperature, stop_point);
   if (!start) return {};
-  const Sampler sampler = problem.loss.convex()
-                              ? HamiltonianSampler(objective, problem.temperature, *start)
-                              : BilliardSampler(objective, problem.temperature);
+  const Sampler sampler = problem.loss.piecewise_constant()
+                              ? BilliardSampler(objective, problem.temperature)
+                              : HamiltonianSampler(objective, problem.temperature, *start);
   const auto run = [&](VectorXd& weights, int draws) {
     Chain chain{.mean = VectorXd::Zero(features.dimension())};
     for (int i = -draws / 2; i < draws; ++i) {
@@ -125,6 +126,36 @@ Outcome TrainGibbsStudent(const Problem& problem, const VectorXd& labels,
     }
   }
   return {};
+}
+
+Outcome TrainWanderingStudent(const Problem& problem, const VectorXd& labels, ConvexStudent& convex,
+                              const ConvexStudent::Examine& examine, RandomStream& random) {
+  // The weights can give the points any outputs, so those are the coordinates. They are all alike,
+  // and a few stand for the rest.
+  constexpr Eigen::Index kOutputs = 32;
+  const bool classes = problem.teacher.classifies();
+  const Eigen::MatrixXd identity = Eigen::MatrixXd::Identity(kOutputs, kOutputs);
+  const VectorXd zero = VectorXd::Zero(kOutputs);
+  VectorXd outputs = VectorXd::Constant(kOutputs, problem.loss.minimisers().low);
+  const Objective objective{identity, VectorXd::Ones(kOutputs), zero, problem.loss, zero};
+  const Sampler sampler = HamiltonianSampler(objective, problem.temperature, outputs);
+  VectorXd drawn(kOutputs * kFirstDraws);
+  for (int i = -kFirstDraws / 2; i < kFirstDraws; ++i) {
+    sampler(outputs, random, i < 0);
+    if (i >= 0) drawn.segment(i * kOutputs, kOutputs) = outputs;
+  }
+
+  // The posterior mean is the shortest fit to the mean outputs.
+  Problem mean = problem;
+  mean.temperature = 0;
+  if (!classes && !problem.loss.even()) mean.loss = problem.loss.Shifted(drawn.mean());
+  Outcome outcome = convex.Train(mean, labels, examine);
+  if (!outcome) return {};
+  MeasureTraining(problem, drawn, VectorXd::Constant(drawn.size(), classes ? 1 : 0), *outcome);
+  outcome->test_mse = outcome->test_loss = kInfinity;
+  if (problem.teacher.link == Link::kLinear) outcome->excess_mse = kInfinity;
+  if (classes) outcome->test_error_rate = 0.5;
+  return outcome;
 }
 
 }  // namespace replicurve

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "validation/convex_student.h"
 #include "validation/coordinates.h"
 #include "validation/examiner.h"
 #include "validation/trainer.h"
@@ -12,5 +13,12 @@ namespace replicurve {
                                         const GaussianFeatures& features,
                                         const Coordinates& coordinates, const Examiner& examiner,
                                         RandomStream& random, const StopPoint& stop_point);
+
+// The same at ridge 0, for a loss with one minimiser and data that it can fit. A draw is then
+// infinite in the directions that the data leave free, and no better than a guess.
+[[nodiscard]] Outcome TrainWanderingStudent(const Problem& problem, const Eigen::VectorXd& labels,
+                                            ConvexStudent& convex,
+                                            const ConvexStudent::Examine& examine,
+                                            RandomStream& random);
 
 }  // namespace replicurve

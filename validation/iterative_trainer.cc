@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <tuple>
 #include <utility>
 
 #include "support/numbers.h"
@@ -19,35 +18,36 @@ bool IsStepAtZero(const Loss& loss) {
   return loss.pieces().size() == 2 && loss.pieces()[1].start == 0 && loss.piecewise_constant();
 }
 
-// Under a flat prior, weights that the data do not confine are infinite. A classifier is then
-// uniform over the directions that make no mistake, and a regression is no better than a guess.
+// Under a flat prior a classifier is infinitely long, and only its direction is sampled. If its
+// loss is convex, a mistake then costs infinitely much.
 template <typename Sampling>
-Outcome WithFlatPrior(Problem problem, const GaussianFeatures& features,
-                      const Sampling& sample_student) {
-  const bool has_scale = problem.loss.convex();
-  if (has_scale && std::isfinite(problem.loss.minimisers().high))
-    return Quantities<double>{.test_mse = kInfinity, .test_loss = kInfinity};
+Outcome SampleDirections(Problem problem, const GaussianFeatures& features,
+                         const Sampling& sample_student) {
   if (problem.intercept) return {};
-  if (has_scale) std::tie(problem.loss, problem.temperature) = std::pair(Loss::ZeroOne(), 0.01);
+  const bool has_scale = problem.loss.convex();
+  if (has_scale) problem.loss = Loss::Hinge().AsConstraint().Shifted(-1);
   problem.ridge = features.eigenvalues().sum() * problem.temperature;
   Outcome outcome = sample_student(problem);
-  if (outcome && has_scale) GrowWithoutBound(*outcome);
-  if (outcome) outcome->m = outcome->q = kInfinity;
+  if (!outcome) return {};
+  if (has_scale) {
+    GrowWithoutBound(*outcome);
+    outcome->test_loss = kInfinity;
+  }
+  outcome->m = outcome->q = kInfinity;
   return outcome;
 }
 
 }  // namespace
 
 IterativeTrainer::IterativeTrainer(std::vector<Problem> problems, Eigen::Index dimension)
-    : problems_(std::move(problems)),
+    : problems_(WithLossesOnMargins(std::move(problems))),
       dimension_(dimension),
       spanned_(SpannedSize(problems_, dimension)) {
-  for (Problem& problem : problems_) {
+  for (const Problem& problem : problems_) {
     if (!problem.loss.convex() && !IsStepAtZero(problem.loss)) {
       Refuse("no sampler here covers the {} loss: it is neither convex nor one step at 0",
              problem.loss.name());
     }
-    if (problem.teacher.classifies()) problem.loss = problem.loss.OnMargins();
   }
 }
 
@@ -105,8 +105,11 @@ Students IterativeTrainer::Train(const GaussianFeatures& features, RandomStream&
       };
       const bool unconfined =
           problem.ridge == 0 && (!problem.loss.convex() || convex.CanFit(problem, labels));
-      students.outcomes.push_back(unconfined ? WithFlatPrior(problem, features, sample_student)
-                                             : sample_student(problem));
+      const bool regresses = problem.loss.convex() && std::isfinite(problem.loss.minimisers().high);
+      students.outcomes.push_back(
+          !unconfined ? sample_student(problem)
+          : regresses ? TrainWanderingStudent(problem, labels, convex, examine, random)
+                      : SampleDirections(problem, features, sample_student));
     } else {
       students.outcomes.push_back(convex.Train(problem, labels, examine));
     }

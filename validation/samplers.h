@@ -16,9 +16,9 @@ using Sampler = std::function<void(Eigen::VectorXd& weights, RandomStream& rando
 [[nodiscard]] Sampler HamiltonianSampler(const Objective& objective, double temperature,
                                          const Eigen::VectorXd& mode);
 
-// For a loss that is constant but for a step at 0. Under the Gaussian prior alone trajectories are
-// ellipses, and at each point's hyperplane they reflect or refract (Pakman and Paninski). They are
-// followed exactly, so no draw is rejected.
+// For a loss that is constant but for a step at 0, or the constraint u >= 0. Under the Gaussian
+// prior alone trajectories are ellipses, and at each point's hyperplane they reflect or refract
+// (Pakman and Paninski). They are followed exactly, so no draw is rejected.
 [[nodiscard]] Sampler BilliardSampler(const Objective& objective, double temperature);
 
 }  // namespace replicurve

@@ -14,6 +14,7 @@
 #include "validation/architecture_trial.h"
 #include "validation/finite_levels.h"
 #include "validation/iterative_trainer.h"
+#include "validation/perturbed_copies.h"
 #include "validation/ridge_trainer.h"
 #include "validation/tally.h"
 #include "validation/trial_threads.h"
@@ -26,6 +27,7 @@ double LargestSize(const Experiment& experiment) {
   if (experiment.problems.empty() || experiment.scale == 0) {
     Refuse("an experiment needs a problem, and a scale of at least 1");
   }
+  Check(experiment.perturbation, experiment.problems);
   for (const Problem& problem : experiment.problems) {
     Problem of_inputs = problem;
     if (experiment.features) of_inputs.ensemble = 0;
@@ -77,7 +79,8 @@ GaussianFeatures FeaturesOf(const Experiment& experiment) {
   }
   const bool sparse = std::ranges::any_of(experiment.problems,
                                           [](const Problem& problem) { return problem.l1 > 0; });
-  const auto basis = sparse || first.bayes || first.teacher.prior != Prior::kNone
+  const auto basis = sparse || experiment.perturbation.dropout > 0 || first.bayes ||
+                             first.teacher.prior != Prior::kNone
                          ? GaussianFeatures::Basis::kOriginal
                          : GaussianFeatures::Basis::kTurned;
   RequireSampleFits(GaussianFeatures::Dimension(levels, size, basis), size);
@@ -88,9 +91,14 @@ std::unique_ptr<Trainer> TrainerFor(const Experiment& experiment, Eigen::Index d
   std::vector<Problem> problems = experiment.problems;
   for (Problem& problem : problems) problem.samples *= static_cast<double>(experiment.scale);
 
-  if (std::ranges::all_of(problems, RidgeTrainer::Covers))
-    return std::make_unique<RidgeTrainer>(problems, dimension);
-  if (!experiment.watched_levels.empty()) Refuse("errors by mode are for ridge regression only");
+  const bool ridge_regression = std::ranges::all_of(problems, RidgeTrainer::Covers);
+  if (!ridge_regression && !experiment.watched_levels.empty())
+    Refuse("errors by mode are for ridge regression only");
+  if (Perturbation perturbation = experiment.perturbation; perturbation.changes_inputs()) {
+    perturbation.input_noise /= static_cast<double>(experiment.scale);  // As the eigenvalues are.
+    return std::make_unique<PerturbedTrainer>(std::move(problems), perturbation, dimension);
+  }
+  if (ridge_regression) return std::make_unique<RidgeTrainer>(problems, dimension);
   return std::make_unique<IterativeTrainer>(std::move(problems), dimension);
 }
 
@@ -158,6 +166,8 @@ Simulation Simulate(std::span<const Experiment> experiments, const SimulationOpt
   std::size_t size = 0;
   for (const Experiment& experiment : experiments) {
     size += experiment.problems.size() + benches.emplace_back(experiment).deviations();
+    // The same points in other groups make other totals.
+    if (experiment.perturbation != experiments.front().perturbation) ++size;
     tallies.emplace_back(experiment);
   }
 

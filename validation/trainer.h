@@ -25,6 +25,14 @@ struct Students {
   void serialize(auto& archive) { archive(outcomes, deviations); }
 };
 
+// Trainers take a loss on classes as a function of the margin.
+[[nodiscard]] inline std::vector<Problem> WithLossesOnMargins(std::vector<Problem> problems) {
+  for (Problem& problem : problems) {
+    if (problem.teacher.classifies()) problem.loss = problem.loss.OnMargins();
+  }
+  return problems;
+}
+
 // Trains a student for each of an experiment's problems, on leading parts of one sample.
 class Trainer {
  public:

@@ -18,6 +18,15 @@
 // theory.
 namespace replicurve {
 
+// What happens to a training point each time that the student sees it.
+struct Perturbation {
+  double input_noise = 0;  // The variance of Gaussian noise on each feature.
+  double dropout = 0;      // The chance that a feature is 0. The others grow to keep the mean.
+
+  [[nodiscard]] bool changes_inputs() const { return input_noise > 0 || dropout > 0; }
+  bool operator==(const Perturbation&) const = default;
+};
+
 // Problems on the same features. Within a trial they train on leading parts of one sample, so
 // their errors are correlated; each standard error is valid on its own.
 struct Experiment {
@@ -38,6 +47,8 @@ struct Experiment {
   bool twin = false;
 
   std::vector<std::size_t> watched_levels;  // Positions in Spectrum::Levels, from 0.
+
+  Perturbation perturbation;  // For the square loss.
 };
 
 // Means over the trials whose training converged. Bias, variance and the errors by level are

@@ -18,23 +18,38 @@ bool IsSolved(const Point& point) {
   return point.theory.status == Status::kOk || point.theory.status == Status::kDiverges;
 }
 
+// How many points in a row can be one experiment.
+std::size_t PointsPerExperiment(const Prediction& prediction) {
+  std::size_t points = prediction.block_size;
+  for (const Grid::Axis& axis : prediction.grid.axes()) {
+    const bool perturbs = axis.column == "input_noise" || axis.column == "dropout";
+    const bool varies = std::ranges::min(axis.values) < std::ranges::max(axis.values);
+    if (axis.column == "scale" || axis.column == "twin" || (perturbs && varies))
+      points = std::min(points, axis.stride);
+  }
+  return points;
+}
+
 void Measure(const Options& options, const Source& source, const Prediction& prediction,
              const Monitor& monitor, Measured& measured) {
   const Grid& grid = prediction.grid;
-  const Grid::Axis* splits = grid.Find(grid.Find("scale") != nullptr ? "scale" : "twin");
-  const std::size_t run = splits != nullptr ? splits->stride : prediction.block_size;
+  const std::size_t run = PointsPerExperiment(prediction);
   std::vector<Experiment> experiments;
   std::vector<std::size_t> simulated;
   for (std::size_t first = 0; first < grid.size(); first += run) {
-    Experiment experiment{.spectrum = source.InputsAt(grid, first),
-                          .scale = static_cast<std::size_t>(grid.ValueOr("scale", first, 1)),
-                          .kernel = source.architecture().KernelAt(grid, first),
-                          .features = source.architecture().FeaturesAt(grid, first),
-                          .twin = grid.ValueOr("twin", first, 0) == 1,
-                          .watched_levels = prediction.levels};
+    Experiment experiment{
+        .spectrum = source.InputsAt(grid, first),
+        .scale = static_cast<std::size_t>(grid.ValueOr("scale", first, 1)),
+        .kernel = source.architecture().KernelAt(grid, first),
+        .features = source.architecture().FeaturesAt(grid, first),
+        .twin = grid.ValueOr("twin", first, 0) == 1,
+        .watched_levels = prediction.levels,
+        .perturbation = {grid.ValueOr("input_noise", first, 0), grid.ValueOr("dropout", first, 0)}};
     for (std::size_t point = first; point < first + run; ++point) {
       if (!IsSolved(prediction.points[point])) continue;
-      experiment.problems.push_back(prediction.points[point].problem);
+      // The theory's ridge includes its equivalent of the perturbation.
+      experiment.problems.emplace_back(prediction.points[point].problem).ridge =
+          prediction.ridges[point];
       simulated.push_back(point);
     }
     if (!experiment.problems.empty()) experiments.push_back(std::move(experiment));
