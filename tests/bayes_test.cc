@@ -75,6 +75,15 @@ TEST_CASE("Thresholds have their published values") {
   CHECK_THAT(First("sample_ratio", "threshold " + options), WithinRel(expected, tolerance));
 }
 
+TEST_CASE("On a kernel of infinite rank, Bayes has only the target's modes to learn") {
+  // Ten linear equations fix a linear target in ten dimensions, and four leave 6 / 10 of it.
+  const std::string kernel = GENERATE("laplace", "rbf", "ntk");
+  const std::vector<double> errors =
+      Run("predict --sphere 10 --bayes --samples 4,100 --kernel " + kernel).table.Numbers("mmse");
+  CHECK_THAT(errors[0], WithinRel(0.6, 1e-10));
+  CHECK(errors[1] == 0);
+}
+
 TEST_CASE("Thresholds are where the curves change") {
   CHECK(First("sample_ratio", "threshold separability") == kInfinity);
   CHECK(Run("threshold information --teacher sign").table.Find("status")->words[0] ==

@@ -30,7 +30,7 @@ BayesCurve::BayesCurve(const Spectrum& spectrum, const Teacher& teacher, double 
     : labels_(teacher, spectrum.signal(), noise),
       noise_(noise),
       prior_(spectrum, teacher),
-      finite_(std::isfinite(spectrum.rank())) {
+      finite_(std::isfinite(prior_.unknown_weights())) {
   const double first = std::log(prior_.first_scale());
   const double last = std::log(prior_.last_scale());
   const double stop = std::min(last + kLimitAt, std::log(prior_.largest_q_hat()));
@@ -123,6 +123,9 @@ Solution BayesCurve::Solve(double samples) const {
   if (labels_.teacher.link == Link::kLinear) solution.excess_mse = mmse;
   solution.m = solution.q = q;
   solution.mmse = mmse;
+  solution.resolution = q == 0      ? kInfinity
+                        : mmse == 0 ? 0
+                                    : prior_.Resolution(std::exp(best->log_q_hat));
   solution.free_energy = free_energy(*best);
   solution.residual = q > 0 && best->log_q_hat < points_.back().log_q_hat
                           ? std::abs(best->samples / samples - 1)

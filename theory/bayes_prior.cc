@@ -81,8 +81,8 @@ BayesPrior::BayesPrior(const Spectrum& spectrum, const Teacher& teacher)
 
 WeightPosterior BayesPrior::At(double q_hat) const {
   if (prior_ != Prior::kBinary && density_ == 1) {
-    const SpectralSums sums = matched_.Sums(unit_ / q_hat);
-    return {sums.power_h, sums.power_g, matched_.LogDeterminant(unit_ / q_hat) / 2};
+    const SpectralSums sums = matched_.Sums(Resolution(q_hat));
+    return {sums.power_h, sums.power_g, matched_.LogDeterminant(Resolution(q_hat)) / 2};
   }
   const double snr = q_hat / first_scale();
   const WeightPosterior one =

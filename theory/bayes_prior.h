@@ -18,6 +18,12 @@ class BayesPrior {
 
   [[nodiscard]] WeightPosterior At(double q_hat) const;
 
+  // Of Spectrum::TeacherAsPrior.
+  [[nodiscard]] double Resolution(double q_hat) const { return unit_ / q_hat; }
+
+  // Those on modes with power. They may be few although the features are infinitely many.
+  [[nodiscard]] double unknown_weights() const { return matched_.rank(); }
+
   // The q^ at which the strongest and the weakest weights have a signal-to-noise ratio of 1.
   [[nodiscard]] double first_scale() const {
     return unit_ / matched_.largest_eigenvalue() * density_;
@@ -29,7 +35,7 @@ class BayesPrior {
 
  private:
   Spectrum matched_;
-  double unit_;  // The resolution of `matched_` is unit_ / q^.
+  double unit_;
   Prior prior_;
   double density_;
 };

@@ -17,10 +17,12 @@ FieldDensity::FieldDensity(const LabelModel& labels, const Overlaps& overlaps, d
     case Link::kAbs: {
       // A convex student has m = 0 here, and a Gaussian minus a half-normal is skew-normal.
       const double label_variance = labels.signal + VarianceOf(labels.noise);
-      const Jet total = overlaps.q + label_variance;
+      // Rounding must resolve its edge at the intercept. So slight a blur changes no average.
+      const Jet q = overlaps.q + 1e-20 * label_variance;
+      const Jet total = q + label_variance;
       AddBump(2, overlaps.intercept, total, 0, 1);
       untilted_ = 0;
-      AddTilt(1, -sqrt(label_variance / (total * overlaps.q)), Jet(0));
+      AddTilt(1, -sqrt(label_variance / (total * q)), Jet(0));
       break;
     }
     case Link::kMixture:

@@ -3,6 +3,7 @@
 #include <ceres/tiny_solver.h>
 
 #include <Eigen/LU>
+#include <cmath>
 
 #include "support/numbers.h"
 
@@ -14,6 +15,8 @@ using Jacobian = Eigen::Matrix<double, kUnknowns, kUnknowns>;
 // A guess further off than this is better improved by a shorter step of the continuation.
 constexpr double kLongestStep = 4;
 constexpr int kMostIterations = 6;
+
+double LargerOrNan(double a, double b) { return a > b || std::isnan(a) ? a : b; }
 
 // The equations times the inverse of their first Jacobian. Ceres' cost then measures the error in
 // the unknowns, and its normal equations stay well conditioned near a phase transition.
@@ -78,7 +81,7 @@ std::optional<Root> SolveNewton(const std::function<Evaluation(const Unknowns&)>
   for (int i = 0;; ++i) {
     function.MoveTo(unknowns);
     const Unknowns step = function.NextStep();
-    const double error = std::max(step.norm(), LargestResidual(function.root().evaluation));
+    const double error = LargerOrNan(step.norm(), LargestResidual(function.root().evaluation));
     if (error <= (i < 2 ? 2 * tolerance : acceptable)) return function.root();
     if (i == kMostIterations || !(error < 0.1)) return {};
     unknowns += step;
@@ -88,7 +91,7 @@ std::optional<Root> SolveNewton(const std::function<Evaluation(const Unknowns&)>
 double LargestResidual(const Evaluation& evaluation) {
   double largest = 0;
   for (const Jet& residual : evaluation.residuals)
-    largest = std::max(largest, std::abs(residual.a));
+    largest = LargerOrNan(largest, std::abs(residual.a));
   return largest;
 }
 

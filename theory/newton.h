@@ -19,6 +19,7 @@ struct Root {
     const std::function<Evaluation(const Unknowns&)>& equations, const Unknowns& guess,
     double tolerance, double acceptable);
 
+// NaN if any residual is.
 [[nodiscard]] double LargestResidual(const Evaluation& evaluation);
 
 }  // namespace replicurve

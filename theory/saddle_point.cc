@@ -1,10 +1,11 @@
 #include "theory/saddle_point.h"
 
 #include <cmath>
-#include <tuple>
+#include <utility>
 
 #include "support/numbers.h"
 #include "theory/observables.h"
+#include "theory/thermal_site.h"
 
 namespace replicurve {
 namespace {
@@ -27,7 +28,8 @@ constexpr double kNoLargeWeights = 1e-3;
 
 constexpr double kFewWeights = 1e-9;  // A share that changes no result by more.
 
-constexpr double kNoMistakes = 0.01;  // At this temperature a mistake has the weight exp(-100).
+// At this v the prior on a training point's output is flat to rounding.
+constexpr double kUnconfined = 1e100;
 
 void GrowWithoutBound(Solution& solution) {
   for (double* grows : {&solution.m, &solution.q, &solution.v, &solution.intercept,
@@ -57,7 +59,7 @@ Solution SaddlePointSolver::Solve(Problem problem) {
 
   if (problem.l1 > 0) return WithL1(problem);
   if (problem.ridge == 0)
-    return problem.loss.convex() ? Unregularised(problem) : WithFlatPrior(problem);
+    return problem.loss.convex() ? Unregularised(problem) : OverDirections(problem, problem.loss);
   return std::isinf(problem.ridge) ? Silenced(problem)
                                    : Regular(problem, problem.loss, problem.ridge);
 }
@@ -91,9 +93,12 @@ Solution SaddlePointSolver::Unregularised(const Problem& problem) {
   if (std::isinf(minimisers.high) && std::isfinite(spectrum_.rank())) limit = Separability(problem);
   const double excess = problem.samples / (limit.sample_ratio * spectrum_.rank()) - 1;
   if (std::isnan(excess)) return Solution(Status::kNotConverged);
-  if (std::abs(excess) < 1e-13) return AtInterpolationThreshold(problem, limit.direction);
-  if (excess > 0) return Regular(problem, problem.loss, 0);
-  if (problem.temperature > 0) return WithFlatPrior(problem);
+  const bool at_threshold = std::abs(excess) < 1e-13;
+  if (excess > 0 && !at_threshold) return Regular(problem, problem.loss, 0);
+  const bool gibbs = problem.temperature > 0;
+  if (gibbs && std::isfinite(minimisers.high)) return Wandering(problem);
+  if (at_threshold) return AtInterpolationThreshold(problem, limit.direction);
+  if (gibbs) return InVersionSpace(problem);
 
   Solution solution = Regular(problem, problem.loss.AsConstraint(), spectrum_.trace());
   if (solution.status != Status::kOk) return solution;
@@ -103,25 +108,45 @@ Solution SaddlePointSolver::Unregularised(const Problem& problem) {
   return solution;
 }
 
-// A Gibbs student whose data leave its weights unconfined. A classifier is then uniform over the
-// directions that make no mistake; a regression wanders off.
-Solution SaddlePointSolver::WithFlatPrior(Problem problem) {
-  if (problem.loss.convex() && std::isfinite(problem.loss.minimisers().high)) {
-    Solution solution(problem.teacher.classifies() ? Status::kOk : Status::kDiverges);
-    solution.test_mse = solution.test_loss = solution.v = solution.free_energy = kInfinity;
-    if (problem.teacher.link == Link::kLinear) solution.excess_mse = kInfinity;
-    if (problem.teacher.classifies()) solution.test_error_rate = 0.5;
-    return solution;
-  }
-  const bool has_scale = problem.loss.convex();
-  const double temperature = problem.temperature;
-  if (has_scale)
-    std::tie(problem.loss, problem.temperature) = std::pair(Loss::ZeroOne(), kNoMistakes);
-  Solution solution = Regular(problem, problem.loss, spectrum_.trace() * problem.temperature);
+// A loss that sees only the direction of the weights gives the same student at every ridge.
+Solution SaddlePointSolver::OverDirections(const Problem& problem, const Loss& trained_loss) {
+  Solution solution = Regular(problem, trained_loss, spectrum_.trace() * problem.temperature);
   GrowWithoutBound(solution);
-  solution.free_energy *= temperature / problem.temperature;
-  if (has_scale) solution.train_loss = solution.train_error_rate = 0;
-  if (!has_scale) solution.test_loss = solution.test_error_rate;
+  if (!problem.loss.convex()) solution.test_loss = solution.test_error_rate;
+  return solution;
+}
+
+// On separable data a Gibbs classifier grows without bound as the ridge vanishes. A mistake then
+// costs infinitely much, so the student is uniform over the directions that make none (Gardner).
+Solution SaddlePointSolver::InVersionSpace(Problem problem) {
+  const double temperature = std::exchange(problem.temperature, 1);
+  const Loss fitted = problem.loss.AsConstraint();
+  Solution solution = OverDirections(problem, fitted.Shifted(-fitted.minimisers().low));
+  solution.free_energy *= temperature;
+  return solution;
+}
+
+// A Gibbs regression that can fit its data has unbounded weights where they leave it free. Its
+// outputs on them are independent, each with the weight exp(-loss / T), and the posterior mean is
+// the shortest fit to the means of those.
+Solution SaddlePointSolver::Wandering(const Problem& problem) {
+  const bool classes = problem.teacher.classifies();
+  const Site output = ThermalSite(problem.loss, problem.loss.minimisers().low, Jet(kUnconfined),
+                                  classes ? 1 : 0, problem.temperature);
+  Problem mean = problem;
+  mean.temperature = 0;
+  if (!classes && !problem.loss.even()) mean.loss = problem.loss.Shifted(output.displacement.a);
+  Solution solution = Unregularised(mean);
+  if (IsFailure(solution.status)) return solution;
+  solution.status = classes ? Status::kOk : Status::kDiverges;
+  solution.test_mse = solution.test_loss = solution.free_energy = kInfinity;
+  solution.train_mse = output.squared_error;
+  solution.train_loss = output.loss;
+  if (problem.teacher.link == Link::kLinear) solution.excess_mse = kInfinity;
+  if (classes) {
+    solution.test_error_rate = 0.5;
+    solution.train_error_rate = output.negative;
+  }
   return solution;
 }
 
@@ -143,7 +168,7 @@ Solution SaddlePointSolver::WithL1(const Problem& problem) {
 }
 
 Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
-                                                     const Overlaps& direction) const {
+                                                     const Overlaps& direction) {
   const LabelModel labels(problem.teacher, spectrum_.signal(), problem.noise);
   const bool linear = problem.teacher.link == Link::kLinear;
   const bool exact = linear && spectrum_.unlearnable() + VarianceOf(labels.noise) == 0;
@@ -152,6 +177,7 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
   solution.test_mse = solution.posterior_mean_mse = solution.test_loss = exact ? 0 : kInfinity;
   solution.train_loss = solution.free_energy = solution.train_mse = solution.replicon =
       solution.residual = 0;
+  if (problem.temperature > 0) solution.free_energy = kInfinity;  // One direction is left.
   solution.q = exact ? learnable : kInfinity;
   solution.v = kInfinity;
   solution.effective_dimension = spectrum_.rank();
@@ -160,23 +186,42 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
   solution.spare_samples = 0;
   if (linear) {
     solution.excess_mse = solution.test_mse;
-    solution.m = learnable;
   } else if (problem.teacher.classifies()) {
     solution.test_error_rate = solution.posterior_mean_error_rate = solution.calibration =
         ErrorRate(labels, direction);
     solution.train_error_rate = 0;
-    if (direction.m.a > 1e-10) solution.m = kInfinity;
-    if (problem.teacher.flip == 0.5) solution.m = 0;
   }
-  if (!HasFreeIntercept(problem)) solution.intercept = 0;
+  if (std::isinf(problem.loss.minimisers().high)) {  // The last hyperplane is infinitely long.
+    const auto grown = [](const Jet& part) {
+      return std::abs(part.a) > 1e-10 ? part.a * kInfinity : 0;
+    };
+    solution.m = grown(direction.m);
+    solution.intercept = grown(direction.intercept);
+  } else if (linear) {
+    solution.m = learnable;
+    solution.intercept = HasFreeIntercept(problem) ? problem.loss.minimisers().low : 0;
+  } else {  // Any loss interpolates alike, and least squares has the same mean at every larger
+            // size.
+    Problem larger = problem;
+    larger.samples *= 2;
+    const Loss square = problem.teacher.classifies() ? Loss::Square().OnMargins() : Loss::Square();
+    const Solution mean = Regular(larger, square, 0);
+    solution.m = mean.m;
+    solution.intercept = mean.intercept;
+  }
   return solution;
 }
 
-// An infinite ridge leaves no weights, but the error rate of their direction has a limit.
-Solution SaddlePointSolver::Silenced(const Problem& problem) {
+// An infinite ridge leaves no weights, but the error rate of their direction has a limit. At a
+// temperature that is the posterior mean's, and a draw's own scatter shrinks far more slowly.
+Solution SaddlePointSolver::Silenced(Problem problem) {
+  const bool guesses = problem.loss.convex() && std::exchange(problem.temperature, 0) > 0;
   Solution solution = Regular(problem, problem.loss, kInfiniteRidge * StrongRidge(problem));
-  if (solution.status == Status::kOk)
-    solution.m = solution.q = solution.v = solution.effective_dimension = 0;
+  if (solution.status != Status::kOk) return solution;
+  solution.m = solution.q = solution.v = solution.effective_dimension = 0;
+  if (guesses && problem.teacher.classifies())
+    solution.test_error_rate = solution.train_error_rate = 0.5;
+  if (problem.loss.logit_scale() > 0) solution.calibration = solution.test_error_rate - 0.5;
   return solution;
 }
 

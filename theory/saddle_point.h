@@ -24,10 +24,12 @@ class SaddlePointSolver {
   [[nodiscard]] Solution Regular(const Problem& problem, const Loss& trained_loss, double ridge);
   [[nodiscard]] Solution Unregularised(const Problem& problem);
   [[nodiscard]] Solution AtInterpolationThreshold(const Problem& problem,
-                                                  const Overlaps& direction) const;
-  [[nodiscard]] Solution WithFlatPrior(Problem problem);
+                                                  const Overlaps& direction);
+  [[nodiscard]] Solution OverDirections(const Problem& problem, const Loss& trained_loss);
+  [[nodiscard]] Solution InVersionSpace(Problem problem);
+  [[nodiscard]] Solution Wandering(const Problem& problem);
   [[nodiscard]] Solution WithL1(const Problem& problem);
-  [[nodiscard]] Solution Silenced(const Problem& problem);
+  [[nodiscard]] Solution Silenced(Problem problem);
   [[nodiscard]] std::optional<Solution> WithoutWeights(const Problem& problem);
   [[nodiscard]] const SeparabilityLimit& Separability(const Problem& problem);
 

@@ -36,10 +36,12 @@ double SearchRidge(const ScalarFunction& error_at_ridge, const RidgeRange& range
   }
 
   // Past the low end, the scan goes on for as long as the error falls, and is short of its limit.
+  // It is near enough once the way left is small beside the lead of a lower error.
   const auto at = [top](std::size_t step) { return top - kRidgeStep * static_cast<double>(step); };
   std::vector<double> errors;
   const auto falling = [&] {
-    const bool arrived = errors.back() >= at_zero && errors.back() < at_zero * (1 + 1e-6);
+    const double near = std::max(1e-6 * at_zero, (at_zero - std::ranges::min(errors)) / 100);
+    const bool arrived = errors.back() >= at_zero && errors.back() < at_zero + near;
     return !arrived && errors.back() < errors.rbegin()[1] * (1 - kTie);
   };
   const double bottom = std::log(range.low);

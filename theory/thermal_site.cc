@@ -67,10 +67,13 @@ class Posterior {
                            m1 * (deepest_.displacement + m1 / 2) / v_,
               .negative = negative_ / total,
               .squared_error = Square(deepest_.f - target_ + m1) + variance};
-    if (smooth_ && site.shrinkage.a < 0.01) {  // By parts, which does not cancel.
+    // A small shrinkage cancels less by parts, unless it comes from the far tail of a wide weight.
+    const double stiffness = v_ * curvature_sum_ / total;
+    if (smooth_ && site.shrinkage.a < 0.01) {
       const double slope_change = slope_sum_ / total;
+      const double slope_variance = squared_slope_sum_ / total - Square(slope_change);
       site.displacement.a = -v_ * (deepest_.loss.slope + slope_change);
-      site.shrinkage.a = v_ * (curvature_sum_ / total + Square(slope_change) / temperature_);
+      if (stiffness < 1) site.shrinkage.a = stiffness - v_ * slope_variance / temperature_;
     }
     if (gaussian_) {  // The shrinkage is often exactly 0 here, and the quadrature leaves rounding.
       site.shrinkage = v * deepest_.loss.curvature / (1.0 + v * deepest_.loss.curvature);
@@ -157,7 +160,8 @@ class Posterior {
     }
     loss_sum_ += weight * (well.loss.value + loss_change);
     slope_sum_ += weight * (slope - well.loss.slope);
-    curvature_sum_ += weight * (curvature - Square(slope - well.loss.slope) / temperature_);
+    squared_slope_sum_ += weight * Square(slope - well.loss.slope);
+    curvature_sum_ += weight * curvature;
     if (well.f + offset < 0) negative_ += weight;
   }
 
@@ -170,8 +174,9 @@ class Posterior {
   Well deepest_{};
   std::array<double, 5> moments_{};  // About the deepest well's lowest point.
   double loss_sum_ = 0;
-  double slope_sum_ = 0;      // Measured from the slope at the lowest point.
-  double curvature_sum_ = 0;  // Less the square of that, over T.
+  double slope_sum_ = 0;  // Both are measured from the slope at the lowest point.
+  double squared_slope_sum_ = 0;
+  double curvature_sum_ = 0;
   double negative_ = 0;
 };
 

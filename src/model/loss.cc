@@ -118,10 +118,11 @@ void Loss::Definition::FindMinimisers() {
 Loss::Loss(Definition definition) {
   if (!definition.smooth) definition.InspectKnots();
   if (definition.convex) definition.FindMinimisers();
-  definition.even = std::ranges::all_of(std::array{0.3, 1.7, 40.0}, [&](double u) {
-    const double value = definition.At(u).value;
-    return std::abs(definition.At(-u).value - value) <= 1e-12 * std::abs(value);
-  });
+  const bool centred = definition.smooth || definition.pieces.front().start == -definition.end;
+  definition.even = centred && std::ranges::all_of(std::array{0.3, 1.7, 40.0}, [&](double u) {
+                      const double value = definition.At(u).value;
+                      return std::abs(definition.At(-u).value - value) <= 1e-12 * std::abs(value);
+                    });
   definition.is_square = definition.argument == Argument::kResidual && definition.even &&
                          definition.pieces.size() == 1 && definition.At(1).value == 0.5 &&
                          definition.At(0).curvature == 1;
