@@ -100,12 +100,34 @@ TEST_CASE("Real inputs through real kernels agree with the theory") {
       "1 --samples 400"));
 }
 
+TEST_CASE("A kernel's row is approximate where real students miss it") {
+  const auto [options, status] = GENERATE(table<std::string, std::string>({
+      {"--hypercube 8 --kernel rbf --noise 0.1 --samples 200", "approximate"},
+      {"--hypercube 6 --kernel rbf --noise 0.1 --samples 64", "approximate"},
+      {"--hypercube 6 --kernel laplace --samples 120", "approximate"},
+      {"--sphere 2 --kernel laplace --samples 100", "approximate"},
+      {"--gaussian 10 --kernel rbf --noise 0.1 --samples 200", "approximate"},
+      {"--hypercube 8 --kernel rbf --noise 0.1 --ridge 1 --samples 200", "ok"},
+      {"--hypercube 30 --kernel rbf --noise 0.1 --samples 200", "ok"},
+      {"--sphere 3 --kernel poly --samples 20", "ok"},
+      {"--sphere 10 --kernel ntk --noise 0.1 --samples 200", "ok"},
+  }));
+  CAPTURE(options);
+  const Table theory = Run("predict " + options).table;
+  CHECK(theory.Find("status")->words[0] == status);
+  const double measured = First("test_mse_sim", "validate " + options);
+  const double miss = std::abs(measured - theory.Numbers("test_mse")[0]);
+  CHECK((miss < 0.1 * measured + 1e-20) == (status == "ok"));
+}
+
 TEST_CASE("In one dimension Gaussian equivalence fails, and the twin shows that") {
   const Result result =
       Run("validate --sphere 2 --kernel laplace --target-power 0,1,0.5 --noise 0.05 --samples 30 "
           "--width 10,30,100,1000 --trials 200 --inputs both");
   CHECK(result.verdict.starts_with("disagreement"));
   CHECK_THAT(result.verdict, !Mentions("twin, disagreement"));
+  CHECK(result.table.Find("status")->words[6] == "approximate");
+  CHECK(result.table.Find("status")->words[7] == "ok");
   const std::vector<double>& errors = result.table.Numbers("test_mse_sim");  // Real, then twin.
   CHECK((errors[0] < errors[2] && errors[2] > errors[4] && errors[4] > errors[6]));
 }

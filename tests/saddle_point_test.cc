@@ -93,6 +93,14 @@ TEST_CASE("Gibbs learning of the perceptron has the known tail, and Bayes' poste
                        1e-9));
 }
 
+TEST_CASE("A row whose replicon is negative is approximate") {
+  const Table table =
+      Run("predict --isotropic 100 --loss zero-one --flip 0.2 --temperature 0.1 --samples 100,1000")
+          .table;
+  CHECK((table.Numbers("replicon")[0] > 0 && table.Numbers("replicon")[1] < 0));
+  CHECK(table.Find("status")->words == std::vector<std::string>{"ok", "approximate"});
+}
+
 void CheckWholeRange(const Spectrum& spectrum, Problem problem) {
   Solver sweep(spectrum);
   for (const double ridge : {0.0, 1e-10, 1e-6, 1e-2, 1e4}) {

@@ -52,9 +52,9 @@ class TableBuilder {
     }
     AddWords("status", [&](std::size_t row) {
       const Status status = prediction_.statuses[IndexOf(row)];
-      const bool outside = measured_ != nullptr && (IsHardPhase(PointOf(row).theory) ||
-                                                    prediction_.approximate[IndexOf(row)] != 0);
-      return outside && status == Status::kOk ? "approximate" : Name(status);
+      const bool hard =
+          measured_ != nullptr && status == Status::kOk && IsHardPhase(PointOf(row).theory);
+      return Name(hard || prediction_.IsApproximate(IndexOf(row)) ? Status::kApproximate : status);
     });
     return std::move(result_);
   }

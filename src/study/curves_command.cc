@@ -114,6 +114,22 @@ std::vector<std::string> Failures(const Prediction& prediction) {
   return std::move(failures).Finish();
 }
 
+void NoteApproximations(const Prediction& prediction, bool simulated, Result& result) {
+  for (const auto& [kind, cause] :
+       {std::pair(Approximation::kGaussianEquivalence,
+                  "these inputs have too few dimensions for their features to act as Gaussian"),
+        {Approximation::kReplicaSymmetry,
+         "the replicon is negative, so replica symmetry breaks"}}) {
+    const std::vector<Approximation>& all = prediction.approximations;
+    const auto first = std::ranges::find(all, kind);
+    if (first == all.end()) continue;
+    result.notes.push_back(
+        fmt::format("the theory is only approximate at {} point(s), first at {}: {}{}",
+                    std::ranges::count(all, kind), prediction.Describe(first - all.begin()), cause,
+                    simulated ? "" : "; 'validate' measures real students"));
+  }
+}
+
 // A trial that did not converge is in no mean; one point without any has no result.
 void ReportUnconverged(const Prediction& prediction, const Measured& measured, Result& result) {
   std::size_t total = 0;
@@ -197,6 +213,7 @@ Result RunCurves(const Options& options, const Monitor& monitor) {
   const Plan plan(options, source);
   Prediction prediction(plan, source, monitor);
   Result result{.notes = source.notes(), .failures = Failures(prediction)};
+  NoteApproximations(prediction, plan.simulated, result);
   if (plan.simulated) {
     Validate(options, source, prediction, monitor, result);
   } else {

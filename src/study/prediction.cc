@@ -5,12 +5,15 @@
 
 #include "study/point_solver.h"
 #include "study/problem_options.h"
+#include "support/numbers.h"
 #include "support/parallel.h"
 #include "support/refuse.h"
 #include "support/step_counter.h"
 
 namespace replicurve {
 namespace {
+
+constexpr double kRepliconAccuracy = 1e-8;
 
 std::vector<Level> Watch(const Spectrum& spectrum, const std::vector<std::size_t>& levels) {
   if (levels.empty()) return {};
@@ -90,12 +93,14 @@ ScalingLaw LawAt(const Plan& plan, const Grid& grid, std::size_t point) {
 }  // namespace
 
 void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spectrum& inputs,
-                             std::size_t begin, std::size_t end) {
+                             const std::optional<KernelEquivalence>& equivalence, std::size_t begin,
+                             std::size_t end) {
   const ProblemGrid problems(plan.fixed, grid);
   std::optional<RandomFeatures> features = source.architecture().FeaturesAt(grid, begin);
   PointSolver solver(plan, grid, inputs, features);
   Problem problem = plan.fixed;
   double concentration = 0;
+  const Grid::Axis* twin = grid.Find("twin");
   for (std::size_t point = begin; point < end; ++point) {
     problems.MoveTo(point, problem);
     const double asked_ridge = problem.ridge;
@@ -107,11 +112,17 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
     if (!times.empty()) times[point] = problem.time;
     if (!laws.empty()) laws[point] = LawAt(plan, grid, point);
     if (!widths.empty()) widths[point] = features->width = solver.width();
-    if (features) {
-      if (point == begin || !widths.empty()) concentration = Concentration(inputs, *features);
-      approximate[point] =
-          static_cast<char>(BeyondEquivalence(plan, concentration, *features, problem.samples));
-    }
+    if (features && (point == begin || !widths.empty()))
+      concentration = Concentration(inputs, *features);
+    const bool beyond =
+        equivalence
+            ? equivalence->Fails(problem, solution, features ? features->width : kInfinity)
+            : features && BeyondEquivalence(plan, concentration, *features, problem.samples) &&
+                  solution.status == Status::kOk;
+    if (beyond && (twin == nullptr || twin->At(point) == 0))
+      approximations[point] = Approximation::kGaussianEquivalence;
+    if (solution.replicon < -kRepliconAccuracy)
+      approximations[point] = Approximation::kReplicaSymmetry;
     for (std::size_t i = 0; i < columns.size(); ++i) values[i][point] = solution.*columns[i].theory;
     if (!points.empty())
       points[point] = {problem, solution,
@@ -128,10 +139,10 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
       times(grid.Find("time") != nullptr ? grid.size() : 0),
       widths(plan.size == Plan::Size::kBudget ? grid.size() : 0),
       statuses(grid.size()),
+      approximations(grid.size()),
       branches(grid.size()),
       points(plan.simulated || !plan.levels.empty() ? grid.size() : 0),
       levels(plan.levels),
-      approximate(grid.size()),
       watched(blocks()) {
   const ProblemGrid problems(plan.fixed, grid);
   const Problem widest = problems.Widest();
@@ -160,12 +171,15 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
   ParallelFor(blocks(), across_blocks ? plan.threads : 1, [&](std::size_t block) {
     const std::size_t first = block * block_size;
     const Spectrum inputs = source.InputsAt(grid, first);
-    RefuseConstantTarget(widest, architecture.KernelAt(grid, first), inputs);
+    const std::optional<KernelModel> kernel = architecture.KernelAt(grid, first);
+    RefuseConstantTarget(widest, kernel, inputs);
+    std::optional<KernelEquivalence> equivalence;
+    if (kernel) equivalence.emplace(*kernel, inputs, bayes);
     watched[block] = Watch(inputs, levels);
 
     ParallelFor(BlockCount(block_size, chunk_size), across_blocks ? 1 : plan.threads,
                 [&](std::size_t chunk) {
-                  SolvePoints(plan, source, inputs, first + chunk * chunk_size,
+                  SolvePoints(plan, source, inputs, equivalence, first + chunk * chunk_size,
                               first + std::min((chunk + 1) * chunk_size, block_size));
                   progress.Advance();
                 });

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "study/plan.h"
 #include "study/result_columns.h"
+#include "theory/kernel_equivalence.h"
 #include "theory/scaling_law.h"
 
 namespace replicurve {
@@ -16,14 +18,22 @@ struct Point {
   double label_variance = 0;
 };
 
+// Why the theory is only an approximation at a point.
+enum class Approximation : char { kNone, kGaussianEquivalence, kReplicaSymmetry };
+
 // The theory at every point of a plan. Consecutive points share a spectrum, in blocks.
 struct Prediction {
   Prediction(const Plan& plan, const Source& source, const Monitor& monitor);
 
   void SolvePoints(const Plan& plan, const Source& source, const Spectrum& inputs,
-                   std::size_t begin, std::size_t end);
+                   const std::optional<KernelEquivalence>& equivalence, std::size_t begin,
+                   std::size_t end);
 
   [[nodiscard]] std::size_t blocks() const { return grid.size() / block_size; }
+
+  [[nodiscard]] bool IsApproximate(std::size_t point) const {
+    return approximations[point] != Approximation::kNone;
+  }
 
   // As "samples = 100, ridge = 0.1".
   [[nodiscard]] std::string Describe(std::size_t point) const;
@@ -40,12 +50,12 @@ struct Prediction {
   std::vector<double> widths;    // Under a budget.
   std::vector<ScalingLaw> laws;  // On an infinite power law, with --exponent.
   std::vector<Status> statuses;
+  std::vector<Approximation> approximations;
   std::vector<Branch> branches;
   std::vector<std::vector<double>> values;  // For each of `columns`.
   std::vector<Point> points;                // Only for a simulation, or errors by mode.
 
   std::vector<std::size_t> levels;          // The plan's.
-  std::vector<char> approximate;            // By point: outside the conditions of the theory.
   std::vector<std::vector<Level>> watched;  // Those levels, in each block.
 };
 
