@@ -30,7 +30,8 @@ double FreshGap(const LastLayerData& population, Index samples, int draws, Rando
   double sum = 0;
   for (int draw = 0; draw < draws; ++draw) {
     for (Index& row : rows) row = random.Below(population.labels.rows());
-    sum += RefittedGap({population.features(rows, Eigen::all), population.labels(rows, Eigen::all)},
+    sum += RefittedGap({population.features(rows, Eigen::indexing::all),
+                        population.labels(rows, Eigen::indexing::all)},
                        population);
   }
   return sum / draws;

@@ -40,7 +40,7 @@ VectorXd RefittedOutputs(const DataSet& data, const Learner& learner, const RowL
   VectorXd labels = VectorXd::Zero(size + 1);
   labels.head(size) = data.labels(rows, 0);
   const VectorXd solved = system.completeOrthogonalDecomposition().solve(labels);
-  return (gram(Eigen::all, rows) * solved.head(size)).array() + solved(size);
+  return (gram(Eigen::indexing::all, rows) * solved.head(size)).array() + solved(size);
 }
 
 Estimate RefittedOnSplits(const DataSet& data, Index samples, double ridge) {
@@ -234,10 +234,39 @@ TEST_CASE("Repeats among a few categories are chance, and other repeats are copi
   CHECK(copies_in(CoinFlips(300, 10, 0)) == 0);
   CHECK(copies_in(CoinFlips(600, 20, 1.3)) == 0);
   CHECK(copies_in(WithCopies(CoinFlips(200, 30, 0), 20, 20)) == 20);
-  CHECK(copies_in(WithCopies(CoinFlips(60, 10, 0), 60, 60)) > 50);
+  CHECK(copies_in(WithCopies(CoinFlips(150, 12, 0), 120, 120)) > 100);
   CHECK(copies_in(WithCopies(GaussianClasses(200, 1, 1, 1), 20, 20)) == 20);
   CHECK(copies_in(WithCopies(GaussianClasses(200, 2, 1, 1), 1, 1)) == 1);
+  DataSet survey = CoinFlips(150, 7, 0);
+  survey.inputs.row(0) = (50 + 15 * GaussianData(150, 1, 1, 1).inputs.array()).round();  // An age.
+  CHECK(copies_in(WithCopies(survey, 140, 140)) > 125);
   CHECK(copies_in(WithCopies(GaussianData(200, 5, 1, 1), 190, 10)) == 190);
+}
+
+TEST_CASE("Replicates with labels of their own are no copies, and rounding hides none") {
+  DataSet replicates = WithCopies(GaussianClasses(100, 5, 1, 1), 200, 100);
+  replicates.labels = GaussianClasses(300, 1, 1, 2).labels;
+  CHECK(GroupCopies(replicates) == 0);
+  replicates.task = LabelKind::kNumbers;
+  replicates.labels = GaussianData(300, 1, 1, 2).labels;
+  replicates = WithCopies(replicates, 30, 30);
+  CHECK(GroupCopies(replicates) == 30);
+
+  const DataSet copied = WithCopies(GaussianData(50, 5, 1, 1), 20, 20);
+  DataSet gram{GramMatrix({}, copied.inputs) + 1e-15 * RandomStream(1, 0).NormalMatrix(70, 70),
+               true, copied.labels};
+  CHECK(GroupCopies(gram) == 20);
+}
+
+TEST_CASE("The best ridge does not follow the luck of leave-one-out") {
+  Estimate gain;
+  for (int seed = 0; seed < 30; ++seed) {
+    const DataSet noise = GaussianClasses(60, 5, 1e8, seed);
+    const PoolSolution best = PredictedAt(noise, {Kernel{}}, {60, std::nullopt});
+    CHECK(best.test_mse < 2);
+    gain.Add(0.5 - std::abs(noise.labels.mean()) / 2 - best.test_error_rate);
+  }
+  CHECK(gain.mean() < 2 * gain.standard_error());
 }
 
 TEST_CASE("Copies are held out together") {
@@ -275,6 +304,11 @@ TEST_CASE("Copied noise cannot be learned, unless the repeats are kept") {
           table.Numbers("baseline_mse").front());
   }
   CHECK(First("test_r2", "predict --keep-repeats" + options) > 0.2);
+
+  const std::string network = "network --data d.csv --label y --epochs 300 --learning-rate 0.01";
+  const Table trained = Run(network).table;
+  CHECK(trained.Numbers("test_mse").front() > trained.Numbers("baseline_mse").front());
+  CHECK(First("test_mse", network + " --keep-repeats") < trained.Numbers("baseline_mse").front());
 
   Run("validate --keep-repeats --trials 2 --checkpoint plain" + options);
   CHECK_THAT(Refusal([&] { Run("validate --checkpoint plain" + options); }),

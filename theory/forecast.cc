@@ -94,7 +94,7 @@ struct Forecast::State {
     const double used = FiniteRidge(basis, ridge);
     const LeaveOneOut left_out(basis, PoolRidge(basis, samples, used));
     const HeldOut held_out = left_out.Predict(pilot, samples, used);
-    const std::unique_ptr<Response> response = left_out.ResponseAt(samples, used);
+    const std::unique_ptr<PoolResponse> response = left_out.ResponseAt(samples, used);
     return AssumptionsHold(pilot, samples, held_out, *response,
                            RidgeMismatch(held_out, *response, used));
   }

@@ -35,14 +35,14 @@ ArrayXd ErrorShares(const HeldOut& held_out) {
 //
 // This is the mean of eps / (1 + eps), with each point weighted by its error. It is taken over
 // probes at equal steps along the cumulative weight, as many as the response makes cheap.
-double CavityFluctuation(const HeldOut& held_out, const Response& response) {
+double CavityFluctuation(const HeldOut& held_out, const PoolResponse& response) {
   constexpr Index kFewestProbes = 8;
   constexpr Index kMostProbes = 256;
   constexpr Index kProbedEntries = 1 << 27;
   const Index probes =
       std::clamp(kProbedEntries / response.ColumnCost(), kFewestProbes, kMostProbes);
   const ArrayXd shares = ErrorShares(held_out);
-  Response::Points points;
+  PoolResponse::Points points;
   std::vector<double> hits;
   double steps = 0.5;
   for (Index i = 0; i < shares.size(); ++i) {
@@ -70,10 +70,13 @@ double CavityFluctuation(const HeldOut& held_out, const Response& response) {
 
 // Error rates and the AUC take each prediction as Gaussian, which it is not if a training set has
 // only a handful of points of a class. Of two classes either counts, as the AUC weighs them alike.
+// In a small pool the classes' counts take too few values, whatever the size.
 bool LacksClasses(const DataSet& data, double samples) {
   constexpr double kHandful = 5;
   constexpr double kTolerableShare = 0.1;
+  constexpr Index kSmallPool = 100;
   if (!data.classifies()) return false;
+  if (data.size() < kSmallPool) return true;
   const ArrayXd shares = ClassCounts(data) / static_cast<double>(data.size());
   const double lacking = (samples * shares < kHandful).select(shares, 0).sum();
   return lacking > (shares.size() == 2 ? 0 : kTolerableShare);
@@ -81,7 +84,7 @@ bool LacksClasses(const DataSet& data, double samples) {
 
 }  // namespace
 
-double RidgeMismatch(const HeldOut& held_out, const Response& response, double ridge) {
+double RidgeMismatch(const HeldOut& held_out, const PoolResponse& response, double ridge) {
   const ArrayXd variances = (1 / response.diagonal - response.ridges).max(0);
   const ArrayXd ratios =
       (1 + response.scatters) * response.diagonal * (variances + ridge / held_out.counts);
@@ -89,7 +92,7 @@ double RidgeMismatch(const HeldOut& held_out, const Response& response, double r
 }
 
 bool AssumptionsHold(const DataSet& data, double samples, const HeldOut& held_out,
-                     const Response& response, double mismatch) {
+                     const PoolResponse& response, double mismatch) {
   return mismatch <= kMostMismatch && !LacksClasses(data, samples) &&
          CavityFluctuation(held_out, response) <= kMostFluctuation;
 }

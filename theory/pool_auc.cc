@@ -19,7 +19,7 @@ namespace {
 using Eigen::Index;
 using Eigen::Matrix2d;
 using Eigen::Vector2d;
-using Points = Response::Points;
+using Points = PoolResponse::Points;
 
 // A random choice of this many pairs gives the mean over all of them to about 0.001.
 constexpr Index kEnoughPairs = 100'000;
@@ -39,7 +39,7 @@ std::array<CopiesSeen, 2> CasesOf(const Exposure& exposure, double cavity_varian
 }
 
 // `pair` is a positive and a negative; `inverse` and `covariance` are their blocks.
-double ChanceOfRightOrder(const HeldOut& held_out, const Response& response,
+double ChanceOfRightOrder(const HeldOut& held_out, const PoolResponse& response,
                           const std::array<Index, 2>& pair, const Matrix2d& inverse,
                           const Matrix2d& covariance) {
   const Matrix2d h = inverse.inverse();
@@ -70,7 +70,7 @@ double ChanceOfRightOrder(const HeldOut& held_out, const Response& response,
 }  // namespace
 
 // Each point of the larger class meets the same number of the other, a block at a time.
-double LeavePairOutAuc(const DataSet& data, const HeldOut& held_out, const Response& response) {
+double LeavePairOutAuc(const DataSet& data, const HeldOut& held_out, const PoolResponse& response) {
   std::array<Points, 2> classes;  // The positives and the negatives.
   for (Index i = 0; i < std::ssize(held_out.rows); ++i)
     classes.at(data.labels(held_out.rows[i], 0) > 0 ? 0 : 1).push_back(i);

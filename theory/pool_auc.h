@@ -11,6 +11,6 @@ namespace replicurve {
 // It would not do to rank each point's own held-out prediction. Leaving out a positive lowers the
 // intercept, so that even on noise the positives would rank last.
 [[nodiscard]] double LeavePairOutAuc(const DataSet& data, const HeldOut& held_out,
-                                     const Response& response);
+                                     const PoolResponse& response);
 
 }  // namespace replicurve

@@ -68,7 +68,7 @@ std::optional<Factors> FactorCovariance(const MatrixXd& features) {
   const auto [values, vectors] = SymmetricEigen(covariance(used, used));
   if (!IsWellConditioned(values)) return {};
   MatrixXd whitening = MatrixXd::Zero(features.rows(), values.size());
-  whitening(used, Eigen::all) = vectors * values.cwiseSqrt().cwiseInverse().asDiagonal();
+  whitening(used, Eigen::indexing::all) = vectors * values.cwiseSqrt().cwiseInverse().asDiagonal();
   MatrixXd q = LargeMatrix(features.cols(), values.size());
   q.noalias() = features.transpose() * whitening;
   return DiagonalFactors(std::move(q), values);

@@ -24,7 +24,7 @@ class Cavity {
 
   struct Solution {
     HeldOut held_out;
-    std::unique_ptr<Response> response;
+    std::unique_ptr<PoolResponse> response;
   };
 
   // For fewer samples than the pool has, from the spectral method's mu. Empty unless it converges.

@@ -20,18 +20,19 @@ bool HoldsSquares(const PoolBasis& basis, double points) {
          (points <= kMostPoints && points < 5 * (outputs + 3) * basis.rank());
 }
 
-class WholeResponse final : public Response {
+class WholeResponse final : public PoolResponse {
  public:
   explicit WholeResponse(MatrixXd inverse) : inverse_(std::move(inverse)) {}
 
   [[nodiscard]] MatrixXd Columns(const Points& points) const override {
-    return inverse_(Eigen::all, points);
+    return inverse_(Eigen::indexing::all, points);
   }
 
   [[nodiscard]] Index ColumnCost() const override { return inverse_.rows(); }
 
   [[nodiscard]] Block Among(const Points& points) const override {
-    const MatrixXd scaled = noises.sqrt().matrix().asDiagonal() * inverse_(Eigen::all, points);
+    const MatrixXd scaled =
+        noises.sqrt().matrix().asDiagonal() * inverse_(Eigen::indexing::all, points);
     return {inverse_(points, points), scaled.transpose() * scaled};
   }
 
@@ -40,12 +41,12 @@ class WholeResponse final : public Response {
 };
 
 // G = diag(1 / mu) - Z Z'
-class LowRankResponse final : public Response {
+class LowRankResponse final : public PoolResponse {
  public:
   explicit LowRankResponse(MatrixXd z) : z_(std::move(z)) {}
 
   [[nodiscard]] MatrixXd Columns(const Points& points) const override {
-    const MatrixXd rows = z_(points, Eigen::all);
+    const MatrixXd rows = z_(points, Eigen::indexing::all);
     MatrixXd columns = -z_ * rows.transpose();
     for (Index k = 0; k < columns.cols(); ++k) columns(points[k], k) = diagonal(points[k]);
     return columns;
@@ -55,7 +56,7 @@ class LowRankResponse final : public Response {
 
   [[nodiscard]] Block Among(const Points& points) const override {
     if (moments_.size() == 0) moments_ = z_.transpose() * noises.matrix().asDiagonal() * z_;
-    const MatrixXd rows = z_(points, Eigen::all);
+    const MatrixXd rows = z_(points, Eigen::indexing::all);
     const MatrixXd hat = rows * rows.transpose();
     const VectorXd forces = noises(points) / ridges(points);
     Block block{-hat, rows * moments_ * rows.transpose()};
@@ -76,7 +77,7 @@ SiteKernel::SiteKernel(const PoolBasis& basis, const DataSet& data, const Learne
                        const std::vector<Index>& points, int threads)
     : intercept(learner.intercept),
       holds_squares(HoldsSquares(basis, static_cast<double>(points.size()))),
-      labels(basis.labels(points, Eigen::all)) {
+      labels(basis.labels(points, Eigen::indexing::all)) {
   const ArrayXd roots = basis.counts(points).sqrt();
   labels.array().colwise() /= roots;
   const auto size = std::ssize(points);
@@ -88,7 +89,8 @@ SiteKernel::SiteKernel(const PoolBasis& basis, const DataSet& data, const Learne
     if (intercept) gram.array() += 1 / basis.size();  // Centring may have left it singular.
   } else {
     features.setConstant(size, rank, 1 / std::sqrt(basis.size()));
-    features.leftCols(basis.q.cols()) = basis.q(points, Eigen::all).array().colwise() / roots;
+    features.leftCols(basis.q.cols()) =
+        basis.q(points, Eigen::indexing::all).array().colwise() / roots;
     precisions.setZero(rank);
     precisions.head(basis.q.cols()) = basis.eigenvalues.cwiseInverse();
   }
@@ -169,9 +171,10 @@ MatrixXd PoolInverse::Couple(const MatrixXd& columns) const {
   return sums;
 }
 
-std::unique_ptr<Response> PoolInverse::AsResponse(const ArrayXd& ridges, const ArrayXd& scatters,
-                                                  const ArrayXd& noises) && {
-  std::unique_ptr<Response> response;
+std::unique_ptr<PoolResponse> PoolInverse::AsResponse(const ArrayXd& ridges,
+                                                      const ArrayXd& scatters,
+                                                      const ArrayXd& noises) && {
+  std::unique_ptr<PoolResponse> response;
   if (kernel_.is_whole()) {
     squares_.triangularView<Eigen::StrictlyLower>() = squares_.transpose();
     squares_.diagonal() = diagonal_;

@@ -51,9 +51,9 @@ class PoolInverse {
   [[nodiscard]] Eigen::MatrixXd Couple(const Eigen::MatrixXd& columns) const;
 
   // Takes over the factors, and so ends their use here.
-  [[nodiscard]] std::unique_ptr<Response> AsResponse(const Eigen::ArrayXd& ridges,
-                                                     const Eigen::ArrayXd& scatters,
-                                                     const Eigen::ArrayXd& noises) &&;
+  [[nodiscard]] std::unique_ptr<PoolResponse> AsResponse(const Eigen::ArrayXd& ridges,
+                                                         const Eigen::ArrayXd& scatters,
+                                                         const Eigen::ArrayXd& noises) &&;
 
  private:
   [[nodiscard]] bool FactorWhole(const Eigen::ArrayXd& ridges);

@@ -11,7 +11,7 @@ namespace replicurve {
 //   G = (K + diag mu)^-1.
 //
 // Whether point j is drawn then acts like noise of the variance D_j on its label.
-class Response {
+class PoolResponse {
  public:
   using Points = std::vector<Eigen::Index>;
 
@@ -20,7 +20,7 @@ class Response {
     Eigen::MatrixXd covariance;  // G diag(D) G
   };
 
-  virtual ~Response() = default;
+  virtual ~PoolResponse() = default;
 
   [[nodiscard]] virtual Eigen::MatrixXd Columns(const Points& points) const = 0;  // Of G.
   [[nodiscard]] virtual Eigen::Index ColumnCost() const = 0;  // In multiplications.

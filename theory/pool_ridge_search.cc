@@ -10,57 +10,40 @@
 namespace replicurve {
 namespace {
 
-// Errors this near are equal, and then a limit is the plainer answer.
-constexpr double kRidgeTie = 1e-7;
-
-struct ScannedRidge {
-  double ridge = kInfinity;
-  double error = kInfinity;
-};
-
-ScannedRidge Evaluate(const DataSet& data, const LeaveOneOut& left_out, double samples,
-                      double ridge) {
+RidgeTrial Evaluate(const DataSet& data, const LeaveOneOut& left_out, double samples,
+                    double ridge) {
   constexpr Eigen::Index kEnoughPoints = 5000;
-  return {ridge, data.classifies()
-                     ? SearchedError(data, left_out.Predict(data, samples, ridge,
-                                                            1 + data.size() / kEnoughPoints))
-                     : left_out.TestMse(samples, ridge)};
+  if (!data.classifies()) return {ridge, left_out.TestMse(samples, ridge)};
+  return TrialOf(data, ridge,
+                 left_out.Predict(data, samples, ridge, 1 + data.size() / kEnoughPoints));
 }
 
 }  // namespace
 
-double SearchedError(const DataSet& data, const HeldOut& held_out) {
-  constexpr double kTieBreak = 1e-5;
-  if (!data.classifies()) return held_out.TestMse();
-  return held_out.TestErrorRate(data) + kTieBreak * held_out.TestMse();
+RidgeTrial TrialOf(const DataSet& data, double ridge, const HeldOut& held_out) {
+  return {ridge, held_out.TestMse(), data.classifies() ? held_out.TestErrorRate(data) : kNan};
 }
 
 std::vector<double> ScanRidges(const PoolBasis& basis, const DataSet& data,
                                std::span<const double> sizes, int threads) {
   const std::vector<double> path = RidgePath(basis);
   const double vanishing = FiniteRidge(basis, 0);
-  std::vector<std::vector<ScannedRidge>> candidates(sizes.size(),
-                                                    std::vector<ScannedRidge>(path.size()));
+  std::vector trials(sizes.size(), std::vector(path.size(), RidgeTrial{kNan, kNan, kNan}));
   ParallelFor(path.size(), threads, [&](std::size_t node) {
     if (path[node] == vanishing) return;
     const LeaveOneOut left_out(basis, path[node]);
     for (std::size_t i = 0; i < sizes.size(); ++i) {
       const double ridge = left_out.RidgeFor(sizes[i]);
-      if (ridge > 0) candidates[i][node] = Evaluate(data, left_out, sizes[i], ridge);
+      if (ridge > 0) trials[i][node] = Evaluate(data, left_out, sizes[i], ridge);
     }
   });
 
   std::vector<double> ridges(sizes.size());
   ParallelFor(sizes.size(), threads, [&](std::size_t i) {
-    ScannedRidge best{kInfinity, candidates[i].front().error * (1 - kRidgeTie)};
-    for (const ScannedRidge& candidate : candidates[i]) {
-      if (candidate.error < best.error) best = candidate;
-    }
-    const double mu = PoolRidge(basis, sizes[i], vanishing);
-    const bool zero_wins =
-        mu >= basis.finest_ridge &&
-        Evaluate(data, {basis, mu}, sizes[i], vanishing).error * (1 - kRidgeTie) < best.error;
-    ridges[i] = zero_wins ? 0 : best.ridge;
+    trials[i].front().ridge = kInfinity;
+    if (const double mu = PoolRidge(basis, sizes[i], vanishing); mu >= basis.finest_ridge)
+      trials[i].emplace_back(Evaluate(data, {basis, mu}, sizes[i], vanishing)).ridge = 0;
+    ridges[i] = ChooseRidge(data, sizes[i], trials[i]);
   });
   return ridges;
 }

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "model/ridge_choice.h"
 #include "support/gsl.h"
 #include "theory/held_out.h"
 #include "theory/pool_basis.h"
@@ -10,8 +11,7 @@
 // The best ridge on a pool, in its basis's unit.
 namespace replicurve {
 
-// The error rate for classes, with test_mse to break ties; otherwise test_mse.
-[[nodiscard]] double SearchedError(const DataSet& data, const HeldOut& held_out);
+[[nodiscard]] RidgeTrial TrialOf(const DataSet& data, double ridge, const HeldOut& held_out);
 
 // For each size, by the spectral method. All sizes share one pass along the RidgePath.
 [[nodiscard]] std::vector<double> ScanRidges(const PoolBasis& basis, const DataSet& data,

@@ -121,10 +121,10 @@ double PoolSolver::Refined(Method method, double samples, double start) const {
   const double cost = basis_.size() * (basis_.rank() * (40 + 2 * outputs) +
                                        (data_.classifies() ? 5000 * outputs : 0)) +
                       (method == Method::kCavity ? cavity_cost_ : 0);
-  if (cost > kCheapSolution) return start;
+  if (cost > kCheapSolution || RateIsNoisy(data_, samples)) return start;
   const auto error = [&](double ridge) {
     const Attempt attempt = Try(method, samples, ridge);
-    return attempt.solution.status == Status::kOk ? SearchedError(data_, attempt.held_out) : kNan;
+    return attempt.response ? SearchedError(data_, TrialOf(data_, ridge, attempt.held_out)) : kNan;
   };
   return RefineRidge(basis_, error, start);
 }

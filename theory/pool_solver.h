@@ -34,7 +34,7 @@ class PoolSolver {
   struct Attempt {
     PoolSolution solution;
     HeldOut held_out;  // If the status is kOk or kApproximate.
-    std::unique_ptr<Response> response;
+    std::unique_ptr<PoolResponse> response;
     double mismatch = 0;  // Of the spectral method's ridges.
   };
 

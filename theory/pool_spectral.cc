@@ -40,13 +40,13 @@ MatrixXd ShareAmongClasses(const ArrayXd& totals, const MatrixXd& labels, const 
 }
 
 // In the basis's own coordinates G = Q (T + mu)^-1 Q' + P / mu, where P projects on the null space.
-class SpectralResponse final : public Response {
+class SpectralResponse final : public PoolResponse {
  public:
   SpectralResponse(const PoolBasis& basis, double mu)
       : basis_(basis), mu_(mu), roots_(basis.counts.sqrt()) {}
 
   [[nodiscard]] MatrixXd Columns(const Points& points) const override {
-    const MatrixXd rows = basis_.q(points, Eigen::all);
+    const MatrixXd rows = basis_.q(points, Eigen::indexing::all);
     Points all(basis_.q.rows());
     std::iota(all.begin(), all.end(), 0);
     MatrixXd columns = basis_.q * TimesResolvent(rows, basis_.t, mu_).transpose();
@@ -58,7 +58,7 @@ class SpectralResponse final : public Response {
   [[nodiscard]] Index ColumnCost() const override { return basis_.q.size(); }
 
   [[nodiscard]] Block Among(const Points& points) const override {
-    const MatrixXd rows = basis_.q(points, Eigen::all);
+    const MatrixXd rows = basis_.q(points, Eigen::indexing::all);
     const MatrixXd solved = TimesResolvent(rows, basis_.t, mu_);
     MatrixXd inverse = solved * rows.transpose();
     MatrixXd square = solved * solved.transpose();
@@ -180,11 +180,12 @@ HeldOut LeaveOneOut::Predict(const DataSet& data, double samples, double ridge,
   }
   const std::vector<Index>& points = held_out.rows;
   held_out.counts = basis_.counts(points);
-  held_out.residuals = residuals_(points, Eigen::all).array().colwise() / held_out.counts.sqrt();
+  held_out.residuals =
+      residuals_(points, Eigen::indexing::all).array().colwise() / held_out.counts.sqrt();
   const ArrayXd totals = couplings_(points) * VariancePerCoupling(samples, ridge) / held_out.counts;
   if (data.classifies()) {
     const bool few_features = 4 * basis_.nullity() > basis_.size();
-    held_out.variances = ShareAmongClasses(totals, data.labels(points, Eigen::all),
+    held_out.variances = ShareAmongClasses(totals, data.labels(points, Eigen::indexing::all),
                                            held_out.residuals, few_features);
   } else {
     held_out.variances = totals;
@@ -192,7 +193,7 @@ HeldOut LeaveOneOut::Predict(const DataSet& data, double samples, double ridge,
   return held_out;
 }
 
-std::unique_ptr<Response> LeaveOneOut::ResponseAt(double samples, double ridge) const {
+std::unique_ptr<PoolResponse> LeaveOneOut::ResponseAt(double samples, double ridge) const {
   auto response = std::make_unique<SpectralResponse>(basis_, mu_);
   response->ridges = mu_ / basis_.counts;
   response->diagonal = diagonal_ * basis_.counts;

@@ -53,7 +53,7 @@ class LeaveOneOut {
   [[nodiscard]] double GaussianMse(double samples, double ridge) const;
   [[nodiscard]] HeldOut Predict(const DataSet& data, double samples, double ridge,
                                 Eigen::Index stride = 1) const;
-  [[nodiscard]] std::unique_ptr<Response> ResponseAt(double samples, double ridge) const;
+  [[nodiscard]] std::unique_ptr<PoolResponse> ResponseAt(double samples, double ridge) const;
 
  private:
   [[nodiscard]] double Amplification(double samples, double ridge) const;

@@ -91,7 +91,7 @@ void HeldOutTrainer::TrainClassifiers(std::span<const Index> order, std::span<co
                                       double ridge, const PoolRidgeTrainer::Report& report,
                                       const StopPoint& stop_point) const {
   const std::vector<Index> used(order.begin(), order.begin() + std::ranges::max(sizes));
-  const Sample sample{.inputs = whitened_(Eigen::all, used)};
+  const Sample sample{.inputs = whitened_(Eigen::indexing::all, used)};
   const VectorXd labels = data_.labels(used, 0);
   std::vector<Problem> problems;
   for (const Index size : sizes) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/quantity_table.h"
+#include "model/ridge_choice.h"
 #include "support/lapack.h"
 #include "support/numbers.h"
 #include "validation/tally.h"
@@ -118,30 +119,26 @@ double MeasuredCurve::LeastUsefulRidge(double samples) const {
 // Scans the decades, and then halves the step twice. All ridges are tried on the same splits.
 double MeasuredCurve::BestRidge(double samples, double guess) const {
   constexpr double kWorkPerRidge = kMeasuringWork / 8;
-  constexpr double kTieBreak = 1e-5;
   constexpr int kMostDecades = 30;
   if (!std::isnan(guess) && kLeastTrials * trainer_.Cost(samples) > kMeasuringWork) return guess;
   const int folds = FoldsFor(samples, kMeasuringWork / 2);
   const double trials =
       std::clamp(kWorkPerRidge / (folds * trainer_.Cost(samples)), 2.0, 2 * kFirstTrials);
 
-  double best = kNan;
-  double least = kInfinity;
+  std::vector<RidgeTrial> tried;
   const auto consider = [&](double ridge) {
     Measurement measured;
     AddTrials({samples, ridge, folds}, kSearchingStreams, static_cast<std::size_t>(trials),
               measured);
-    const double mse = measured.test_mse.mean();
-    const double error =
-        data_.classifies() ? measured.test_error_rate.mean() + kTieBreak * std::min(mse, 4.0) : mse;
-    if (measured.unconverged == 0 && error < least) std::tie(best, least) = std::pair(ridge, error);
+    if (measured.unconverged == 0)
+      tried.push_back({ridge, measured.test_mse.mean(), measured.test_error_rate.mean()});
   };
   const double lowest = LeastUsefulRidge(samples);
   double ridge = 10 * samples * trainer_.KernelScale();
   for (int decade = 0; decade < kMostDecades && ridge >= lowest; ++decade, ridge /= 10)
     consider(ridge);
   for (const double step : {std::pow(10, 0.5), std::pow(10, 0.25)}) {
-    const double centre = best;
+    const double centre = ChooseRidge(data_, samples, tried);
     if (std::isnan(centre)) break;
     consider(centre * step);
     consider(centre / step);
@@ -149,7 +146,7 @@ double MeasuredCurve::BestRidge(double samples, double guess) const {
   if (learner_.is_ridge_regression()) {
     for (const double limit : {0.0, kInfinity}) consider(limit);
   }
-  return best;
+  return ChooseRidge(data_, samples, tried);
 }
 
 }  // namespace replicurve

@@ -18,7 +18,7 @@ class MeasuredCurve {
 
   [[nodiscard]] Measurement At(double samples, double ridge) const;
 
-  // The ridge with the least error rate for classes, and otherwise the least test_mse. A guess,
+  // By the rule of ChooseRidge. A guess,
   // unless it is NaN, stands if a search would be long. NaN if no student converges.
   [[nodiscard]] double BestRidge(double samples, double guess) const;
 

@@ -59,7 +59,7 @@ MatrixXd PoolRidgeTrainer::Outputs(const Points& points, const MatrixXd& coeffic
   MatrixXd columns;
   for (Index first = 0; first < coefficients.rows(); first += kCachedColumns) {
     const Index count = std::min(kCachedColumns, coefficients.rows() - first);
-    columns = gram_(Eigen::all, std::span(points).subspan(first, count));
+    columns = gram_(Eigen::indexing::all, std::span(points).subspan(first, count));
     outputs.noalias() += columns * coefficients.middleRows(first, count);
   }
   return outputs;
@@ -69,7 +69,7 @@ MatrixXd PoolRidgeTrainer::Outputs(const Points& points, const MatrixXd& coeffic
 MatrixXd PoolRidgeTrainer::ByFactor(const MatrixXd& factor, const Points& points) const {
   const auto size = std::ssize(points);
   const auto lower = factor.topLeftCorner(size, size).triangularView<Eigen::Lower>();
-  MatrixXd coefficients = lower.solve(Centred(labels_(points, Eigen::all)));
+  MatrixXd coefficients = lower.solve(Centred(labels_(points, Eigen::indexing::all)));
   if (intercept_) {
     const VectorXd constant = lower.solve(VectorXd::Ones(size)).normalized();
     coefficients -= constant * (constant.transpose() * coefficients);
@@ -83,13 +83,13 @@ MatrixXd PoolRidgeTrainer::ByEigenvectors(const Points& points, double ridge) co
   const auto [values, vectors] = SymmetricEigen(Centred(Centred(gram).transpose()));
   const double rounding = std::max(kRounding * gram.norm(), -2 * values(0));
   const VectorXd filter = (values.array() > rounding).select(1 / (values.array() + ridge), 0);
-  const MatrixXd projections = vectors.transpose() * Centred(labels_(points, Eigen::all));
+  const MatrixXd projections = vectors.transpose() * Centred(labels_(points, Eigen::indexing::all));
   return Outputs(points, Centred(vectors * (filter.asDiagonal() * projections)));
 }
 
 MatrixXd PoolRidgeTrainer::ByFeatures(const Points& points, double ridge) const {
-  MatrixXd design = Centred(features_(Eigen::all, points).transpose());
-  const MatrixXd labels = Centred(labels_(points, Eigen::all));
+  MatrixXd design = Centred(features_(Eigen::indexing::all, points).transpose());
+  const MatrixXd labels = Centred(labels_(points, Eigen::indexing::all));
   if (gram_.size() == 0) {
     MatrixXd factor = ridge * MatrixXd::Identity(design.cols(), design.cols());
     factor.selfadjointView<Eigen::Lower>().rankUpdate(design.transpose());
@@ -129,7 +129,10 @@ void PoolRidgeTrainer::Train(std::span<const Index> order, std::span<const Index
                                                             : ByEigenvectors(points, ridge);
     if (intercept_)
       outputs.rowwise() +=
-          (labels_(points, Eigen::all) - outputs(points, Eigen::all)).colwise().mean().eval();
+          (labels_(points, Eigen::indexing::all) - outputs(points, Eigen::indexing::all))
+              .colwise()
+              .mean()
+              .eval();
     report(k, outputs);
   }
 }

@@ -37,8 +37,8 @@ struct PoolSolution : Quantities<double> {
   double gaussian_ratio = kUnknown<double>;
 };
 
-// At the pool's own size this is leave-one-out, exactly. The best ridge has the least error rate
-// for classes, and otherwise the least test_mse. Copies of a row that are all in one group are held
+// At the pool's own size this is leave-one-out, exactly. The best ridge is as for
+// `--ridge best`. Copies of a row that are all in one group are held
 // out together. The status is kApproximate where the method's assumptions fail; MeasureHeldOut then
 // has the answer.
 [[nodiscard]] std::vector<PoolSolution> PredictHeldOut(const DataSet& data, const Learner& learner,

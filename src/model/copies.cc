@@ -3,27 +3,22 @@
 #include <numeric>
 #include <string_view>
 #include <unordered_map>
-#include <unordered_set>
 
 namespace replicurve {
-namespace {
 
-std::string_view InputBytes(const DataSet& data, Eigen::Index point) {
-  return {reinterpret_cast<const char*>(data.inputs.col(point).data()),
-          sizeof(double) * data.inputs.rows()};
-}
-
-}  // namespace
-
-Copies::Copies(const DataSet& data) {
+Copies::Copies(const DataSet& data, Labels labels) {
+  const auto bytes = [&](Eigen::Index point) {
+    return std::string_view(reinterpret_cast<const char*>(data.inputs.col(point).data()),
+                            sizeof(double) * data.inputs.rows());
+  };
+  const auto compared = data.labels.leftCols(labels == Labels::kEqual ? data.labels.cols() : 0);
   const auto hash = [&](Eigen::Index point) {
-    std::size_t mixed = std::hash<std::string_view>()(InputBytes(data, point));
-    for (const double label : data.labels.row(point))
-      mixed = 31 * mixed + std::hash<double>()(label);
+    std::size_t mixed = std::hash<std::string_view>()(bytes(point));
+    for (const double label : compared.row(point)) mixed = 31 * mixed + std::hash<double>()(label);
     return mixed;
   };
   const auto same = [&](Eigen::Index a, Eigen::Index b) {
-    return InputBytes(data, a) == InputBytes(data, b) && data.labels.row(a) == data.labels.row(b);
+    return bytes(a) == bytes(b) && compared.row(a) == compared.row(b);
   };
   std::unordered_map<Eigen::Index, Eigen::Index, decltype(hash), decltype(same)> seen(data.size(),
                                                                                       hash, same);
@@ -33,12 +28,6 @@ Copies::Copies(const DataSet& data) {
     counts.resize(distinct.size());
     ++counts[kinds.emplace_back(place->second)];
   }
-}
-
-bool LabelsFollowInputs(const DataSet& data, const Copies& copies) {
-  std::unordered_set<std::string_view> inputs;
-  for (const Eigen::Index point : copies.distinct) inputs.insert(InputBytes(data, point));
-  return inputs.size() == copies.distinct.size();
 }
 
 MergedCopies::MergedCopies(const DataSet& data) : rows(data.size()) {

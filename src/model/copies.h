@@ -7,17 +7,16 @@
 
 namespace replicurve {
 
-// Points that have the same inputs and the same labels.
+// Points that have the same inputs, and unless told otherwise the same labels.
 struct Copies {
-  explicit Copies(const DataSet& data);
+  enum class Labels { kEqual, kAny };
+
+  explicit Copies(const DataSet& data, Labels labels = Labels::kEqual);
 
   std::vector<Eigen::Index> distinct;  // The first point of each kind.
   std::vector<Eigen::Index> counts;    // Of each kind.
   std::vector<Eigen::Index> kinds;     // Of each point.
 };
-
-// Whether points with the same inputs always have the same labels.
-[[nodiscard]] bool LabelsFollowInputs(const DataSet& data, const Copies& copies);
 
 // The points that remain if copies that are all in one group count as one, and how many rows each
 // stands for.

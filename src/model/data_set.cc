@@ -74,14 +74,14 @@ double DataSet::Spread() const { return std::sqrt(FeatureVariances().sum()); }
 DataSet DataSet::Subset(std::span<const Index> points) const {
   const std::vector<Index> kept(points.begin(), points.end());
   DataSet subset{.is_gram = is_gram,
-                 .labels = labels(kept, Eigen::all),
+                 .labels = labels(kept, Eigen::indexing::all),
                  .task = task,
                  .classes = classes,
                  .notes = notes,
                  .feature_names = feature_names,
                  .label_names = label_names,
                  .encodings = encodings};
-  subset.inputs = is_gram ? inputs(kept, kept).eval() : inputs(Eigen::all, kept).eval();
+  subset.inputs = is_gram ? inputs(kept, kept).eval() : inputs(Eigen::indexing::all, kept).eval();
   return subset;
 }
 

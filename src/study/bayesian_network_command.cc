@@ -63,6 +63,7 @@ class BayesianStudy {
     Result result{.table = std::move(rows_).Finish(),
                   .notes = source_.notes(),
                   .failures = std::move(failures_).Finish()};
+    source_.AddBaseline(result.table);
     if (std::ranges::count(result.table.Find("status")->words, Name(Status::kOutOfRange)) > 0)
       result.notes.emplace_back("a singular kernel needs a positive --temperature");
     if (options_.Has("plot")) result.figure.push_back({.table = result.table});

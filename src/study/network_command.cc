@@ -163,6 +163,7 @@ Result RunNetwork(const Options& options, const Monitor& monitor) {
   if (done < tasks.trials)
     result.failures.push_back(
         fmt::format("interrupted after {} of {} networks", done, tasks.trials));
+  source.AddBaseline(result.table);
   AddNotes(options, source, result);
   Save(options, totals.first, result);
   if (options.Has("plot")) result.figure.push_back({.table = result.table});

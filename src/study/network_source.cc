@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/baseline.h"
 #include "networks/teacher.h"
 #include "study/architecture_options.h"
 #include "study/problem_options.h"
 #include "support/memory.h"
 #include "support/refuse.h"
+#include "validation/shuffle.h"
 
 namespace replicurve {
 namespace {
@@ -78,6 +80,13 @@ bool NetworkSource::classifies() const {
                                  options_.Text("loss") == "logistic" ? "sign" : "linear") == "sign";
 }
 
+void NetworkSource::AddBaseline(Table& table) const {
+  if (!data_) return;
+  const Baseline baseline(*data_);
+  table.columns.insert(table.columns.end() - 1,
+                       {std::string(baseline.column), std::vector(table.rows(), baseline.error)});
+}
+
 NetworkShape NetworkSource::ShapeAt(const Grid& grid, std::size_t point) const {
   NetworkShape shape = ShapeOf(
       data_ ? static_cast<double>(data_->inputs.rows()) : grid.ValueOr("dimension", point, 0),
@@ -117,12 +126,21 @@ NetworkSample NetworkSource::Draw(const Grid& grid, std::size_t point, std::size
   std::vector<Example> rows(size);
   for (Index i = 0; i < size; ++i) rows[i] = {i, i};
   if (!data_) std::rotate(rows.begin(), rows.begin() + test_size_, rows.end());
-  if (data_) random.Shuffle(std::span(rows).first(size - own_test_size_));
+  Index train_size = samples;
+  Index test_size = test_size_;
+  if (data_ && data_->groups.empty()) {
+    random.Shuffle(std::span(rows).first(size - own_test_size_));
+  } else if (data_) {
+    const Shuffle split(*data_, random);
+    std::ranges::transform(split.order(), rows.begin(), [](Index i) { return Example{i, i}; });
+    train_size = split.TrainingSize(at("samples"));
+    test_size = std::min(test_size, std::ssize(split.TestPoints(train_size)));
+  }
   for (Example& row : rows) {
     if (random.Uniform() < at("random_labels")) row.label = random.Below(size);
   }
-  sample.train_rows.assign(rows.begin(), rows.begin() + samples);
-  sample.test_rows.assign(rows.end() - test_size_, rows.end());
+  sample.train_rows.assign(rows.begin(), rows.begin() + train_size);
+  sample.test_rows.assign(rows.end() - test_size, rows.end());
   return sample;
 }
 

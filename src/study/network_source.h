@@ -51,6 +51,9 @@ class NetworkSource {
   }  // What the inputs were divided by.
   [[nodiscard]] double LabelVariance() const { return data_->LabelVariance(); }
 
+  // For real data, adds that column before the table's last, the status.
+  void AddBaseline(Table& table) const;
+
   [[nodiscard]] Eigen::Index test_size() const { return test_size_; }
 
   // These take a point of any grid that has those sweeps, and a width and a depth.

@@ -1,6 +1,7 @@
 #include "io/data_set/amounts.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <set>
 #include <utility>
@@ -39,6 +40,20 @@ class WrittenColumn {
   }
 
   [[nodiscard]] bool has_amounts() const { return !words_.empty() && (point_.fits || comma_.fits); }
+
+  // A few values such as 1A, 2A and 3A are names.
+  void DropIfCodes() {
+    constexpr std::size_t kFewLevels = 12;
+    const auto is_code = [](const Sheet::Word* word) {
+      const std::string& text = word->text;
+      return text.size() <= 3 && text.find_first_not_of("0123456789") == text.size() - 1 &&
+             std::isalpha(static_cast<unsigned char>(text.back())) != 0;
+    };
+    if (std::ranges::all_of(words_, is_code) &&
+        std::set(point_.values.begin(), point_.values.end()).size() <= kFewLevels)
+      point_.fits = comma_.fits = false;
+  }
+
   [[nodiscard]] const std::vector<const Sheet::Word*>& words() const { return words_; }
   [[nodiscard]] const Reading& With(char mark) const { return mark == ',' ? comma_ : point_; }
 
@@ -111,6 +126,7 @@ std::vector<AmountColumn> ReadAmounts(Sheet& sheet, std::optional<char> decimal_
       continue;
     columns[word.column].Add(word, IsDeclaredText(sheet, word));
   }
+  for (WrittenColumn& column : columns) column.DropIfCodes();
   char known = sheet.decimal_mark != 0 ? sheet.decimal_mark : decimal_mark.value_or('\0');
   for (const WrittenColumn& column : columns) known = known != 0 ? known : column.OnlyMark();
 

@@ -40,7 +40,7 @@ class DataReader {
       left_out_.push_back(fmt::format("{} rows beyond --pool", complete.size() - rows.size()));
 
     DataSet data{.is_gram = files_.is_gram,
-                 .labels = labels.values(chosen, Eigen::all),
+                 .labels = labels.values(chosen, Eigen::indexing::all),
                  .task = labels.task,
                  .classes = labels.classes};
     data.inputs = files_.is_gram ? ReadGram(rows) : ReadFeatures(rows, data.encodings);

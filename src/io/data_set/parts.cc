@@ -217,7 +217,7 @@ class Caster {
     if (remaining == 1) return;
     for (const std::size_t column : counters[Counter::kQuantity]) {
       Note(
-          "the column '{0}' counts the rows, but seems to be a quantity and is a feature; "
+          "the column '{0}' follows the order of the rows, but may be a quantity and is a feature; "
           "--ignore '{0}' leaves it out",
           column);
     }

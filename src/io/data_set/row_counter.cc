@@ -104,6 +104,11 @@ Counter KindOfNumbering(const Numbering& numbers, Naming naming, bool ends_in_id
   // As where tables were joined, or some rows were copied.
   const bool mostly_counts =
       numbers.count >= kFewestCounted && numbers.unit_steps >= 0.9 * numbers.count;
+  // It follows the order of the rows, but may be what they were sorted by.
+  const Counter in_doubt =
+      all_distinct && numbers.count >= 2 * kFewestCounted && (numbers.rises || numbers.falls)
+          ? Counter::kQuantity
+          : Counter::kNone;
   switch (naming) {
     case Naming::kId:
       return 2 * numbers.distinct > numbers.count + 1 ? Counter::kByName : Counter::kSubjects;
@@ -113,10 +118,10 @@ Counter KindOfNumbering(const Numbering& numbers, Naming naming, bool ends_in_id
       if (ends_in_id && all_distinct && numbers.span == numbers.count) return Counter::kByName;
       const bool filtered = numbers.rises && numbers.CountsRows(0);  // Rising, with whatever gaps.
       return filtered || mostly_counts || numbers.CountsRows(kUnlikelyTies) ? Counter::kByValues
-                                                                            : Counter::kNone;
+                                                                            : in_doubt;
     }
     default: {
-      if (!numbers.CountsRows(kImpossibleTies)) return Counter::kNone;
+      if (!numbers.CountsRows(kImpossibleTies)) return in_doubt;
       const bool years = numbers.least >= 1500 && numbers.least + numbers.span <= 2100;
       return naming == Naming::kQuantity || years ? Counter::kQuantity : Counter::kByValues;
     }

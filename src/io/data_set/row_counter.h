@@ -11,7 +11,7 @@ enum class Counter {
   kNone,
   kByName,    // Its name says that it identifies the rows, and its values agree.
   kByValues,  // Its values count the rows, and its name does not deny it.
-  kQuantity,  // Its values count the rows, but it is named like a year or a dose.
+  kQuantity,  // Its values follow the rows, but it is named or spaced like a year or a dose.
   kSubjects,  // It is named like an identifier, but several rows share each value.
 };
 
