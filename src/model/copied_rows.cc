@@ -103,21 +103,29 @@ class ChanceOfTwin {
   std::unordered_map<Index, RowSet> of_kind_;
 };
 
-// The repeated kinds whose twins are too unlikely, by Benjamini and Hochberg's rule. A kind's
-// p-value is the number of twins that it expects.
+// Takes the kinds in order of the twins that they expect, for as long as chance explains only a
+// small share of the repeated ones among them, and returns those.
 std::vector<Index> Surprising(const Copies& copies, const std::function<double(Index)>& twins) {
   constexpr double kFalseDiscoveries = 0.2;
+  const Index kinds = std::ssize(copies.counts);
+  const Index stride = 1 + kinds / static_cast<Index>(kReferenceRows);  // Samples the single ones.
   std::vector<std::pair<double, Index>> expected;
-  for (Index kind = 0; kind < std::ssize(copies.counts); ++kind) {
-    if (copies.counts[kind] > 1) expected.emplace_back(twins(kind), kind);
+  for (Index kind = 0; kind < kinds; ++kind) {
+    if (copies.counts[kind] > 1 || kind % stride == 0) expected.emplace_back(twins(kind), kind);
   }
   std::ranges::sort(expected);
-  while (!expected.empty() && expected.back().first * static_cast<double>(copies.counts.size()) >
-                                  kFalseDiscoveries * static_cast<double>(expected.size()))
-    expected.pop_back();
-  std::vector<Index> kinds(expected.size());
-  std::ranges::transform(expected, kinds.begin(), &std::pair<double, Index>::second);
-  return kinds;
+  std::vector<Index> repeated;
+  std::size_t surprising = 0;
+  double explained = 0;
+  for (const auto& [count, kind] : expected) {
+    explained += std::min(count, 1.0) * static_cast<double>(copies.counts[kind] > 1 ? 1 : stride);
+    if (copies.counts[kind] == 1 || count >= 1) continue;
+    repeated.push_back(kind);
+    if (explained <= kFalseDiscoveries * static_cast<double>(repeated.size()))
+      surprising = repeated.size();
+  }
+  repeated.resize(surprising);
+  return repeated;
 }
 
 // The kinds of row that are alone in having some surprising inputs. There are none if such inputs
