@@ -17,42 +17,55 @@ include(cmake/Dependencies.cmake)
 include(cmake/Formats.cmake)
 include(cmake/Flags.cmake)
 
-# One library for each folder of sources; the arguments after the folder are what it links to.
+# One library for a folder of sources, with its subfolders. It may include the headers of the LAYERS
+# that it stands on, and of theirs, and no others.
 function(add_layer name folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
-  add_library(replicurve_${name} STATIC ${sources})
+  cmake_parse_arguments(PARSE_ARGV 2 its "" "" "LAYERS;LIBRARIES")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.cc ${folder}/*.h)
+  list(FILTER files EXCLUDE REGEX /src/app/cli/)
+  set(allowed ${name})
+  foreach(layer IN LISTS its_LAYERS)
+    list(APPEND allowed ${${layer}_allows})
+    list(APPEND its_LIBRARIES replicurve_${layer})
+  endforeach()
+  add_custom_command(OUTPUT ${name}.checked DEPENDS ${files} VERBATIM
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" "-DALLOWED=${allowed}"
+      -P ${PROJECT_SOURCE_DIR}/cmake/CheckLayer.cmake
+    COMMAND ${CMAKE_COMMAND} -E touch ${name}.checked)
+  add_library(replicurve_${name} STATIC ${files} ${name}.checked)
   target_include_directories(replicurve_${name} PUBLIC include src .)
-  target_link_libraries(replicurve_${name} PUBLIC ${ARGN})
+  target_link_libraries(replicurve_${name} PUBLIC ${its_LIBRARIES})
+  set(${name}_allows ${allowed} PARENT_SCOPE)
   set(layers ${layers} replicurve_${name} PARENT_SCOPE)
 endfunction()
 
 set(layers)
-add_layer(support src/support
-  Eigen3::Eigen fmt::fmt cereal::cereal dependency::gsl dependency::lapacke Threads::Threads)
-add_layer(model src/model replicurve_support)
-add_layer(io src/io replicurve_model dependency::boost_iostreams FastFloat::fast_float
+add_layer(base src/base
+  LIBRARIES Eigen3::Eigen fmt::fmt cereal::cereal dependency::gsl Threads::Threads)
+add_layer(linalg src/linalg LAYERS base LIBRARIES dependency::lapacke)
+add_layer(model src/model LAYERS linalg)
+add_layer(io src/io LAYERS model LIBRARIES dependency::boost_iostreams FastFloat::fast_float
   nlohmann_json::nlohmann_json dependency::csv dependency::minizip)
-add_layer(theory theory replicurve_model Boost::headers)
-add_layer(validation validation replicurve_model Boost::headers)
-add_layer(networks networks replicurve_validation)
-add_layer(plots plots replicurve_io dependency::boost_filesystem)
-add_layer(study src/study replicurve_theory replicurve_networks replicurve_plots)
+add_layer(theory theory LAYERS model LIBRARIES Boost::headers)
+add_layer(validation validation LAYERS model LIBRARIES Boost::headers)
+add_layer(plots plots LAYERS io LIBRARIES dependency::boost_filesystem)
+add_layer(app src/app LAYERS theory validation plots)
 
 # Eigen frees a matrix by the caller's alignment, which would otherwise change with -march.
 set(eigen_alignment EIGEN_MAX_ALIGN_BYTES=64)
-target_compile_features(replicurve_support PUBLIC cxx_std_20)
-target_compile_definitions(replicurve_support PUBLIC EIGEN_USE_BLAS ${eigen_alignment})
-target_compile_definitions(replicurve_study PRIVATE REPLICURVE_VERSION="${PROJECT_VERSION}")
+target_compile_features(replicurve_base PUBLIC cxx_std_20)
+target_compile_definitions(replicurve_base PUBLIC EIGEN_USE_BLAS ${eigen_alignment})
+target_compile_definitions(replicurve_app PRIVATE REPLICURVE_VERSION="${PROJECT_VERSION}")
 target_include_directories(replicurve_theory SYSTEM PUBLIC ${CERES_INCLUDE_DIR})
 target_include_directories(replicurve_validation SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_include_directories(replicurve_plots SYSTEM PRIVATE ${GNUPLOT_IOSTREAM_INCLUDE_DIR})
 target_link_libraries(replicurve_io PRIVATE dependency::expat ZLIB::ZLIB ${CMAKE_DL_LIBS})
 target_compile_definitions(replicurve_io PRIVATE ${loaded_definitions})
 target_include_directories(replicurve_io SYSTEM PRIVATE ${loaded_include_dirs})
-add_library(replicurve::replicurve ALIAS replicurve_study)
+add_library(replicurve::replicurve ALIAS replicurve_app)
 export(TARGETS ${layers} FILE layers.cmake)  # For python/CMakeLists.txt.
 
-file(GLOB sources CONFIGURE_DEPENDS src/cli/*.cc)
+file(GLOB sources CONFIGURE_DEPENDS src/app/cli/*.cc)
 add_executable(replicurve ${sources})
 target_link_libraries(replicurve PRIVATE
   replicurve::replicurve dependency::boost_program_options ${CMAKE_DL_LIBS})
@@ -62,7 +75,7 @@ target_compile_definitions(replicurve PRIVATE REPLICURVE_PLUGIN_FOLDER="${plugin
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI 3 COMPONENTS CXX)
 if(MPI_FOUND)
-  add_library(replicurve_mpi MODULE src/mpi/job.cc)
+  add_library(replicurve_mpi MODULE src/app/cli/mpi/job.cc)
   set_target_properties(replicurve_mpi PROPERTIES PREFIX "")
   target_include_directories(replicurve_mpi PRIVATE include src)
   target_link_libraries(replicurve_mpi PRIVATE MPI::MPI_CXX)

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/refuse.h"
 #include "plots/roles.h"
-#include "support/refuse.h"
 
 namespace replicurve {
 namespace {

@@ -5,9 +5,9 @@
 #include <map>
 #include <numeric>
 
-#include "io/columns.h"
+#include "base/numbers.h"
+#include "io/results/columns.h"
 #include "plots/chart.h"
-#include "support/numbers.h"
 
 namespace replicurve {
 namespace {

@@ -5,10 +5,10 @@
 #include <stdexcept>
 #include <system_error>
 
-#include "io/output_file.h"
+#include "base/refuse.h"
+#include "io/results/output_file.h"
 #include "plots/gnuplot_process.h"
 #include "plots/script_file.h"
-#include "support/refuse.h"
 
 namespace replicurve {
 namespace {

@@ -2,9 +2,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "io/columns.h"
+#include "base/refuse.h"
+#include "io/results/columns.h"
 #include "plots/chart.h"
-#include "support/refuse.h"
 
 namespace replicurve {
 namespace {

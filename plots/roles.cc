@@ -4,8 +4,8 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 
-#include "io/columns.h"
-#include "support/refuse.h"
+#include "base/refuse.h"
+#include "io/results/columns.h"
 
 namespace replicurve {
 namespace {

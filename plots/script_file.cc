@@ -7,7 +7,7 @@
 
 #include "io/bytes.h"
 #include "io/checksum.h"
-#include "io/output_file.h"
+#include "io/results/output_file.h"
 
 namespace replicurve {
 

@@ -16,7 +16,7 @@ include(../cmake/Flags.cmake)
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 pybind11_add_module(_core NO_EXTRAS contents.cc module.cc request.cc stubs.cc table.cc)
-target_link_libraries(_core PRIVATE replicurve_study)
+target_link_libraries(_core PRIVATE replicurve_app)
 target_compile_options(_core PRIVATE -O1)  # Quicker to build; the work is in the library.
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 

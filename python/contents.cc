@@ -6,9 +6,9 @@
 #include <span>
 #include <utility>
 
-#include "io/number_text.h"
-#include "support/numbers.h"
-#include "support/refuse.h"
+#include "base/numbers.h"
+#include "base/refuse.h"
+#include "io/text/numbers.h"
 
 namespace replicurve::python {
 namespace {

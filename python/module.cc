@@ -8,12 +8,12 @@
 #include <optional>
 #include <set>
 
+#include "base/threads/backoff.h"
+#include "base/threads/in_order.h"
 #include "python/request.h"
 #include "python/stubs.h"
 #include "python/table.h"
 #include "replicurve/error.h"
-#include "support/in_order.h"
-#include "support/patience.h"
 
 namespace replicurve::python {
 namespace {

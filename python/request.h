@@ -2,8 +2,8 @@
 
 #include <pybind11/pybind11.h>
 
+#include "app/parameters/option_table.h"
 #include "replicurve/study.h"
-#include "study/option_table.h"
 
 namespace replicurve::python {
 

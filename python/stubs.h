@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "study/option_table.h"
+#include "app/parameters/option_table.h"
 
 // What editors and help() show, made from the option table.
 namespace replicurve::python {

@@ -6,7 +6,7 @@
 #include <memory>
 #include <utility>
 
-#include "io/table_text.h"
+#include "io/results/table_text.h"
 
 namespace replicurve::python {
 namespace {

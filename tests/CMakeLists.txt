@@ -1,12 +1,12 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc */*_test.cc)
 add_executable(replicurve_tests ${sources})
 add_dependencies(replicurve_tests replicurve)
 target_link_libraries(replicurve_tests PRIVATE replicurve::replicurve Catch2::Catch2WithMain)
 target_compile_options(replicurve_tests PRIVATE -O1)  # Quicker to build; the work is in the library.
-set_property(SOURCE testing.cc manual_test.cc PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE testing.cc app/manual_test.cc PROPERTY COMPILE_DEFINITIONS
   REPLICURVE_PROGRAM="$<TARGET_FILE:replicurve>" REPLICURVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(MPI_FOUND AND MPIEXEC_EXECUTABLE)
   target_compile_definitions(replicurve_tests PRIVATE REPLICURVE_MPIEXEC="${MPIEXEC_EXECUTABLE}")
@@ -18,7 +18,7 @@ catch_discover_tests(replicurve_tests)
 file(CONFIGURE OUTPUT empty_main.cc CONTENT "int main() {}\n")
 add_executable(validation_stands_alone ${CMAKE_CURRENT_BINARY_DIR}/empty_main.cc)
 target_link_libraries(validation_stands_alone PRIVATE
-  -Wl,--whole-archive replicurve_networks replicurve_validation -Wl,--no-whole-archive)
+  -Wl,--whole-archive replicurve_validation -Wl,--no-whole-archive)
 
 add_executable(fuzz_data_files EXCLUDE_FROM_ALL fuzz/data_files.cc)
 target_link_libraries(fuzz_data_files PRIVATE replicurve_io -fsanitize=fuzzer)

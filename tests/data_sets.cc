@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "validation/random_stream.h"
+#include "validation/data/random_stream.h"
 
 namespace replicurve::testing {
 

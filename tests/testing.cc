@@ -7,8 +7,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "app/parameters/option_table.h"
 #include "replicurve/error.h"
-#include "study/option_table.h"
 
 namespace replicurve::testing {
 

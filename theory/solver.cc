@@ -4,14 +4,14 @@
 #include <optional>
 #include <utility>
 
-#include "support/numbers.h"
-#include "support/refuse.h"
-#include "theory/bayes_curve.h"
-#include "theory/gradient_flow.h"
-#include "theory/saddle_point.h"
-#include "theory/scan.h"
-#include "theory/searches.h"
-#include "theory/square_loss.h"
+#include "base/numbers.h"
+#include "base/refuse.h"
+#include "theory/bayes/curve.h"
+#include "theory/dynamics/gradient_flow.h"
+#include "theory/numerics/scan.h"
+#include "theory/numerics/searches.h"
+#include "theory/replica/saddle_point.h"
+#include "theory/ridge/square_loss.h"
 
 namespace replicurve {
 namespace {

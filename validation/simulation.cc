@@ -7,18 +7,18 @@
 #include <tuple>
 #include <utility>
 
-#include "support/memory.h"
-#include "support/numbers.h"
-#include "support/parallel.h"
-#include "support/refuse.h"
-#include "validation/architecture_trial.h"
-#include "validation/finite_levels.h"
-#include "validation/iterative_trainer.h"
-#include "validation/perturbed_copies.h"
-#include "validation/ridge_trainer.h"
-#include "validation/tally.h"
-#include "validation/trial_threads.h"
-#include "validation/trials.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/refuse.h"
+#include "base/threads/parallel.h"
+#include "validation/data/finite_levels.h"
+#include "validation/statistics/tally.h"
+#include "validation/train/architecture_trial.h"
+#include "validation/train/iterative_trainer.h"
+#include "validation/train/perturbed_copies.h"
+#include "validation/train/ridge_trainer.h"
+#include "validation/trials/threads.h"
+#include "validation/trials/trials.h"
 
 namespace replicurve {
 namespace {

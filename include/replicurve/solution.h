@@ -14,6 +14,7 @@ struct Solution : Quantities<double> {
   explicit Solution(Status outcome) : status(outcome) {}
 
   Status status = Status::kNotRun;
+  SolverSummary summary;        // Of the general saddle point, also where it failed.
   double v = kUnknown<double>;  // How far a training point can move its own prediction.
   double effective_dimension = kUnknown<double>;
   double resolution = kUnknown<double>;  // The eigenvalue t of a mode that is half learned.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace replicurve {
@@ -24,5 +25,17 @@ enum class Status {
 
 // Whether the question was left unanswered. A divergence or an unreachable target is an answer.
 [[nodiscard]] bool IsFailure(Status status);
+
+// Why an iterative solver stopped.
+enum class Termination { kNotRun, kConverged, kNotFinite, kNoProgress, kIterationLimit };
+
+struct SolverSummary {
+  Termination termination = Termination::kNotRun;
+  int steps = 0;        // Evaluations of the equations.
+  double residual = 0;  // The largest of their relative mismatches, at the last step.
+};
+
+// Such as "Newton's steps did not shrink (residual 0.02 after 31 steps)".
+[[nodiscard]] std::string Describe(const SolverSummary& summary);
 
 }  // namespace replicurve

@@ -3,8 +3,8 @@
 #include <cstring>
 #include <utility>
 
-#include "support/memory.h"
-#include "support/refuse.h"
+#include "base/memory.h"
+#include "base/refuse.h"
 
 namespace replicurve {
 

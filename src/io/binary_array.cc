@@ -9,9 +9,9 @@
 #include <cstdint>
 #include <cstring>
 
-#include "support/memory.h"
-#include "support/numbers.h"
-#include "support/refuse.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/refuse.h"
 
 namespace replicurve {
 namespace {

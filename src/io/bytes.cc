@@ -13,8 +13,8 @@
 #include <system_error>
 #include <utility>
 
-#include "support/memory.h"
-#include "support/refuse.h"
+#include "base/memory.h"
+#include "base/refuse.h"
 
 namespace replicurve {
 

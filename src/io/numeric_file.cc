@@ -5,9 +5,9 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <utility>
 
+#include "base/refuse.h"
 #include "io/binary_array.h"
 #include "io/formats/formats.h"
-#include "support/refuse.h"
 
 namespace replicurve {
 

@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "io/array.h"
-#include "io/sheet.h"
+#include "io/text/sheet.h"
 #include "replicurve/input.h"
 
 // A name is "FILE" or "FILE:MEMBER", in any format of docs/formats.md.

@@ -10,11 +10,11 @@
 #include <optional>
 #include <utility>
 
+#include "base/numbers.h"
+#include "base/refuse.h"
 #include "io/numeric_file.h"
-#include "io/output_file.h"
+#include "io/results/output_file.h"
 #include "replicurve/table.h"
-#include "support/numbers.h"
-#include "support/refuse.h"
 
 namespace replicurve {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "model/activation.h"
-#include "support/numbers.h"
+#include "base/numbers.h"
+#include "model/kernels/activation.h"
 
 namespace replicurve {
 

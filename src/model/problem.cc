@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "support/numbers.h"
-#include "support/refuse.h"
+#include "base/numbers.h"
+#include "base/refuse.h"
 
 namespace replicurve {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "support/numbers.h"
+#include "base/numbers.h"
 
 namespace replicurve {
 

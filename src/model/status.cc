@@ -1,5 +1,9 @@
 #include "replicurve/status.h"
 
+#include <fmt/core.h>
+
+#include <array>
+
 namespace replicurve {
 
 std::string_view Name(Status status) {
@@ -33,6 +37,15 @@ std::string_view Name(Status status) {
 bool IsFailure(Status status) {
   return status == Status::kNotRun || status == Status::kOutOfRange ||
          status == Status::kNotConverged;
+}
+
+std::string Describe(const SolverSummary& summary) {
+  constexpr std::array kReasons = {"nothing was solved", "the equations were solved",
+                                   "the equations had no finite value",
+                                   "Newton's steps did not shrink", "the steps ran out"};
+  return fmt::format("{} (residual {:.2g} after {} steps)",
+                     kReasons.at(static_cast<std::size_t>(summary.termination)), summary.residual,
+                     summary.steps);
 }
 
 }  // namespace replicurve

@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
-#include "io/number_text.h"
-#include "support/numbers.h"
+#include "base/numbers.h"
+#include "io/text/numbers.h"
 
 namespace replicurve {
 namespace {

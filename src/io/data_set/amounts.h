@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/sheet.h"
+#include "io/text/sheet.h"
 
 // Columns of numbers as people write them: with thousands marks, a unit or a currency.
 namespace replicurve {

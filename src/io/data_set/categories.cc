@@ -9,9 +9,9 @@
 #include <map>
 #include <variant>
 
-#include "io/number_text.h"
-#include "support/numbers.h"
-#include "support/refuse.h"
+#include "base/numbers.h"
+#include "base/refuse.h"
+#include "io/text/numbers.h"
 
 namespace replicurve {
 

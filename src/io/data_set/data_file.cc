@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <map>
 
+#include "base/memory.h"
+#include "base/refuse.h"
+#include "base/subset.h"
 #include "io/data_set/categories.h"
 #include "io/data_set/labels.h"
 #include "io/data_set/parts.h"
 #include "io/data_set/troubles.h"
-#include "model/copies.h"
+#include "linalg/large_matrix.h"
+#include "model/data/copies.h"
 #include "replicurve/data_set.h"
-#include "support/large_matrix.h"
-#include "support/memory.h"
-#include "support/refuse.h"
-#include "support/subset.h"
 
 namespace replicurve {
 namespace {

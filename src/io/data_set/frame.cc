@@ -8,11 +8,11 @@
 #include <limits>
 #include <utility>
 
-#include "io/libsvm.h"
-#include "io/number_text.h"
+#include "base/numbers.h"
+#include "base/refuse.h"
 #include "io/numeric_file.h"
-#include "support/numbers.h"
-#include "support/refuse.h"
+#include "io/text/libsvm.h"
+#include "io/text/numbers.h"
 
 namespace replicurve {
 

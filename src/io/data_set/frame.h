@@ -9,7 +9,7 @@
 
 #include "io/array.h"
 #include "io/data_set/amounts.h"
-#include "io/sheet.h"
+#include "io/text/sheet.h"
 #include "replicurve/input.h"
 
 namespace replicurve {

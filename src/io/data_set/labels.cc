@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/memory.h"
+#include "base/refuse.h"
 #include "io/data_set/categories.h"
-#include "support/memory.h"
-#include "support/refuse.h"
 
 namespace replicurve {
 namespace {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <string>
 
-#include "support/numbers.h"
+#include "base/numbers.h"
 
 namespace replicurve {
 namespace {

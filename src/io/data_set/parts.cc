@@ -7,10 +7,10 @@
 #include <map>
 #include <unordered_set>
 
+#include "base/refuse.h"
 #include "io/data_set/categories.h"
 #include "io/data_set/row_counter.h"
 #include "io/data_set/test_columns.h"
-#include "support/refuse.h"
 
 namespace replicurve {
 namespace {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/numbers.h"
 #include "io/data_set/categories.h"
-#include "support/numbers.h"
 
 namespace replicurve {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "io/number_text.h"
-#include "support/refuse.h"
+#include "base/refuse.h"
+#include "io/text/numbers.h"
 
 namespace replicurve {
 namespace {

@@ -8,10 +8,10 @@
 #include <set>
 #include <utility>
 
+#include "base/refuse.h"
 #include "io/formats/formats.h"
 #include "io/formats/sheet_writer.h"
-#include "io/number_text.h"
-#include "support/refuse.h"
+#include "io/text/numbers.h"
 
 namespace replicurve::formats {
 namespace {

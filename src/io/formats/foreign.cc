@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/refuse.h"
 #include "io/formats/formats.h"
 #include "io/formats/zip_archive.h"
-#include "support/refuse.h"
 
 namespace replicurve::formats {
 namespace {

@@ -1,7 +1,7 @@
 #include "io/formats/formats.h"
 
+#include "base/refuse.h"
 #include "io/formats/zip_archive.h"
-#include "support/refuse.h"
 
 namespace replicurve::formats {
 namespace {

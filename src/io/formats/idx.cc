@@ -3,9 +3,9 @@
 
 #include <array>
 
+#include "base/refuse.h"
 #include "io/binary_array.h"
 #include "io/formats/formats.h"
-#include "support/refuse.h"
 
 namespace replicurve::formats {
 namespace {

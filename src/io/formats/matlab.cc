@@ -6,11 +6,11 @@
 #include <mutex>
 #include <utility>
 
+#include "base/memory.h"
+#include "base/refuse.h"
 #include "io/binary_array.h"
 #include "io/formats/formats.h"
 #include "io/formats/sheet_writer.h"
-#include "support/memory.h"
-#include "support/refuse.h"
 
 namespace replicurve::formats {
 namespace {

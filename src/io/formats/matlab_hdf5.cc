@@ -8,11 +8,11 @@
 #include <array>
 #include <cstring>
 
+#include "base/memory.h"
+#include "base/refuse.h"
 #include "io/binary_array.h"
 #include "io/formats/c_library.h"
 #include "io/formats/matlab.h"
-#include "support/memory.h"
-#include "support/refuse.h"
 
 namespace replicurve::formats {
 namespace {

@@ -8,10 +8,10 @@
 #include <memory>
 #include <span>
 
+#include "base/memory.h"
+#include "base/refuse.h"
 #include "io/formats/c_library.h"
 #include "io/formats/matlab.h"
-#include "support/memory.h"
-#include "support/refuse.h"
 
 namespace replicurve::formats {
 namespace {

@@ -3,10 +3,10 @@
 #include <charconv>
 #include <vector>
 
+#include "base/refuse.h"
 #include "io/binary_array.h"
 #include "io/formats/formats.h"
 #include "io/formats/sheet_writer.h"
-#include "support/refuse.h"
 
 namespace replicurve::formats {
 namespace {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <utility>
 
-#include "io/number_text.h"
-#include "support/memory.h"
-#include "support/numbers.h"
-#include "support/refuse.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/refuse.h"
+#include "io/text/numbers.h"
 
 namespace replicurve::formats {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/sheet.h"
+#include "io/text/sheet.h"
 
 namespace replicurve::formats {
 

@@ -12,12 +12,12 @@
 #include <sstream>
 #include <utility>
 
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/refuse.h"
 #include "io/formats/c_library.h"
 #include "io/formats/formats.h"
 #include "io/formats/sheet_writer.h"
-#include "support/memory.h"
-#include "support/numbers.h"
-#include "support/refuse.h"
 
 namespace replicurve::formats {
 namespace {

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "support/refuse.h"
+#include "base/refuse.h"
 
 namespace replicurve::formats {
 

@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <new>
 
+#include "base/memory.h"
+#include "base/refuse.h"
 #include "io/formats/c_library.h"
-#include "support/memory.h"
-#include "support/refuse.h"
 
 namespace replicurve::formats {
 namespace {

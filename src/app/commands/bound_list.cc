@@ -1,0 +1,109 @@
+#include "app/commands/bound_list.h"
+
+#include <cmath>
+
+#include "app/parameters/architecture_options.h"
+#include "base/numbers.h"
+#include "base/refuse.h"
+
+namespace replicurve {
+
+BoundList::BoundList(const Options& options) : options_(options) {
+  const bool has_norms = options.Has("weights") || options.Has("weight-norm");
+  if (has_norms && !options.Has("margin")) Refuse("a margin bound needs --margin");
+  for (const char* name : {"margin", "radius", "input-norm"}) {
+    if (options.Has(name) && !has_norms) Refuse("--{} needs --weight-norm or --weights", name);
+  }
+  if (options.Has("weights")) {
+    network_ = ReadNetwork(options.InputsOf("weights"));
+    norms_ = NormsOf(network_.weights, network_.starts);
+    if (network_.input_norms.size() > 0 && network_.margins.size() == 0)
+      Refuse("{} was trained for regression, and the bounds are on an error rate",
+             options.Text("weights"));
+    for (const char* name : {"activation", "input-norm", "training-error"}) {
+      if (network_.activation && options.Has(name))
+        Refuse("--{} would contradict what {} records", name, options.Text("weights"));
+    }
+    if (!network_.activation)
+      network_.activation = ActivationNamed(options.TextOr("activation", "relu"));
+  }
+  const bool knows_inputs = options.Has("radius") || options.Has("input-norm");
+  if (!knows_inputs &&
+      (options.Has("weight-norm") || (has_norms && network_.input_norms.size() == 0)))
+    Refuse("a margin bound needs the inputs' --radius or --input-norm");
+}
+
+void BoundList::AddNetworkBounds(double margin, double radius, double input_norm,
+                                 std::vector<NamedBound>& bounds) const {
+  const Eigen::VectorXd& lengths = network_.input_norms;
+  const bool inside = lengths.size() == 0 || lengths.maxCoeff() <= radius;
+  if (std::isnan(input_norm))
+    input_norm = lengths.size() > 0 ? lengths.norm() / std::sqrt(lengths.size()) : radius;
+  const bool lipschitz = network_.biases.empty() && network_.activation != Activation::kErf;
+  bounds.push_back({"bartlett",
+                    [=, this](const Evidence& e) {
+                      return lipschitz ? BartlettBound(e, norms_, margin, input_norm) : kNan;
+                    },
+                    "no biases, units whose slope is at most 1, and a margin of at most n",
+                    margin});
+  if (std::isnan(radius)) return;
+  const bool covered =
+      network_.biases.empty() && network_.activation == Activation::kRelu && inside;
+  bounds.push_back(
+      {"neyshabur",
+       [=, this](const Evidence& e) {
+         return covered ? NeyshaburBound(e, norms_, margin, radius) : kNan;
+       },
+       inside ? "a hidden layer of ReLU units, no biases, no layer of zeros, and two samples"
+              : fmt::format("a radius of at least {:.6g}, the longest training input",
+                            lengths.maxCoeff()),
+       margin});
+}
+
+std::vector<NamedBound> BoundList::At(const Grid& grid, std::size_t point, double dimension) const {
+  const auto at = [&](const char* column) { return grid.ValueOr(column, point, kNan); };
+  std::vector<NamedBound> bounds;
+  const auto add = [&](const char* column, auto bound, auto argument, const char* hypothesis = "",
+                       double margin = 0) {
+    bounds.push_back({column, [=](const Evidence& evidence) { return bound(evidence, argument); },
+                      hypothesis, margin});
+  };
+  if (options_.Has("hypotheses")) {
+    add("finite_class", FiniteClassBound, at("hypotheses"));
+    if (!options_.Has("training-error") && dimension == 0 && margins().size() == 0)
+      add("finite_class_realisable", RealisableClassBound, at("hypotheses"));
+  }
+  dimension = grid.ValueOr("vc_dimension", point, dimension);
+  if (dimension > 0)
+    add(
+        "vc", [](const Evidence& evidence, double h) { return VcBound(evidence, h); }, dimension,
+        "at least as many samples as the dimension");
+  const double margin = at("margin");
+  if (at("input_norm") > at("radius"))
+    Refuse("--input-norm cannot exceed --radius, the greatest length of an input");
+  if (options_.Has("weight-norm") && options_.Has("radius")) {
+    const LinearClass linear{at("weight_norm"), at("radius"), margin};
+    add("rademacher", RademacherBound, linear, "", margin);
+    add("rademacher_any_margin", UniformMarginBound, linear,
+        "a margin below the weights' norm times the radius", margin);
+  }
+  if (options_.Has("weight-norm") && options_.Has("input-norm"))
+    add("rademacher_empirical", EmpiricalRademacherBound,
+        LinearClass{at("weight_norm"), at("input_norm"), margin}, "", margin);
+  if (options_.Has("fat-dimension"))
+    add("fat_shattering", FatShatteringBound, margin >= 1 ? kNan : at("fat_dimension"),
+        "a dimension of at most 2n, a delta below 1/2, and a margin below 1",
+        std::fmax(margin, 0.0));
+  if (options_.Has("kl")) {
+    add("pac_bayes_kl", KlInverseBound, at("kl"), "8 samples");
+    add("pac_bayes_mcallester", McAllesterBound, at("kl"), "8 samples");
+  }
+  if (options_.Has("weights")) AddNetworkBounds(margin, at("radius"), at("input_norm"), bounds);
+  if (bounds.empty())
+    Refuse(
+        "bounds needs any of --hypotheses, --vc-dimension, --weight-norm, --fat-dimension, --kl, "
+        "--weights or a source; or --covariance");
+  return bounds;
+}
+
+}  // namespace replicurve

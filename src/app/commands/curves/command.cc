@@ -1,0 +1,232 @@
+// `predict` and `validate`.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "app/commands/commands.h"
+#include "app/commands/curves/table.h"
+#include "app/report/failures.h"
+
+namespace replicurve {
+namespace {
+
+bool IsSolved(const Point& point) {
+  return point.theory.status == Status::kOk || point.theory.status == Status::kDiverges;
+}
+
+// How many points in a row can be one experiment.
+std::size_t PointsPerExperiment(const Prediction& prediction) {
+  std::size_t points = prediction.block_size;
+  for (const Grid::Axis& axis : prediction.grid.axes()) {
+    const bool perturbs = axis.column == "input_noise" || axis.column == "dropout";
+    const bool varies = std::ranges::min(axis.values) < std::ranges::max(axis.values);
+    if (axis.column == "scale" || axis.column == "twin" || (perturbs && varies))
+      points = std::min(points, axis.stride);
+  }
+  return points;
+}
+
+void Measure(const Options& options, const Source& source, const Prediction& prediction,
+             const Monitor& monitor, Measured& measured) {
+  const Grid& grid = prediction.grid;
+  const std::size_t run = PointsPerExperiment(prediction);
+  std::vector<Experiment> experiments;
+  std::vector<std::size_t> simulated;
+  for (std::size_t first = 0; first < grid.size(); first += run) {
+    Experiment experiment{
+        .spectrum = source.InputsAt(grid, first),
+        .scale = static_cast<std::size_t>(grid.ValueOr("scale", first, 1)),
+        .kernel = source.architecture().KernelAt(grid, first),
+        .features = source.architecture().FeaturesAt(grid, first),
+        .twin = grid.ValueOr("twin", first, 0) == 1,
+        .watched_levels = prediction.levels,
+        .perturbation = {grid.ValueOr("input_noise", first, 0), grid.ValueOr("dropout", first, 0)}};
+    for (std::size_t point = first; point < first + run; ++point) {
+      if (!IsSolved(prediction.points[point])) continue;
+      // The theory's ridge includes its equivalent of the perturbation.
+      experiment.problems.emplace_back(prediction.points[point].problem).ridge =
+          prediction.ridges[point];
+      simulated.push_back(point);
+    }
+    if (!experiment.problems.empty()) experiments.push_back(std::move(experiment));
+  }
+
+  Simulation simulation = Simulate(experiments, SimulationOptionsOf(options), monitor);
+  measured.trials = simulation.trials;
+  auto point = simulated.begin();
+  for (std::vector<Measurement>& experiment : simulation.measurements) {
+    for (Measurement& measurement : experiment) measured.points[*point++] = std::move(measurement);
+  }
+}
+
+// Puts more values between those asked for, so that a curve is drawn smooth.
+std::vector<double> Refined(std::vector<double> values, std::size_t parts) {
+  std::erase_if(values, [](double value) { return value == kBest || std::isinf(value); });
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  std::vector<double> refined = values;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    for (std::size_t part = 1; part < parts; ++part) {
+      const double share = static_cast<double>(part) / static_cast<double>(parts);
+      refined.push_back(values[i - 1] > 0
+                            ? values[i - 1] * std::pow(values[i] / values[i - 1], share)
+                            : values[i] * share);
+    }
+  }
+  return refined;
+}
+
+Table SmoothTheory(Plan plan, const Source& source, const Table& table, const std::string& along,
+                   const Monitor& monitor) {
+  const std::size_t points_per_curve =
+      table.Find("kappa") != nullptr || plan.fixed.bayes ? 500 : 150;
+  constexpr std::size_t kMostRows = 20000;
+  const auto swept = std::ranges::find(plan.sweeps, along, &NamedSweep::column);
+  if (swept == plan.sweeps.end() || (swept->sweep.whole() && along != "width") || along == "twin")
+    return {};
+  if (source.architecture().has_kernel() && (along == "length_scale" || along == "smoothness"))
+    return {};  // Too slow, or discrete.
+  std::vector<double> values = swept->sweep.Values();
+  const std::size_t parts = std::min(points_per_curve / values.size(), kMostRows / table.rows());
+  if (parts < 2) return {};
+  if (along == plan.sweeps.back().column && plan.whole_samples) {
+    if (along == "samples") std::ranges::transform(values, values.begin(), round);
+    plan.whole_samples = false;
+  }
+  if (along == "samples" || along == "sample_ratio") {  // The interpolation peak may be a pole.
+    const Grid grid(source.sweeps());
+    const double peak =
+        source.At(grid, 0).rank() / (along == "samples" ? 1 : source.InputsAt(grid, 0).rank());
+    if (std::ranges::min(values) < peak && peak < std::ranges::max(values)) values.push_back(peak);
+  }
+  swept->sweep = Sweep(Refined(std::move(values), parts));
+  return Tabulate(Prediction(plan, source, monitor)).table;
+}
+
+std::vector<std::string> Failures(const Prediction& prediction) {
+  FailureList failures;
+  for (std::size_t point = 0; point < prediction.statuses.size(); ++point)
+    failures.Note(
+        prediction.statuses[point], [&] { return prediction.Describe(point); },
+        prediction.summaries[point]);
+  return std::move(failures).Finish();
+}
+
+void NoteApproximations(const Prediction& prediction, bool simulated, Result& result) {
+  for (const auto& [kind, cause] :
+       {std::pair(Approximation::kGaussianEquivalence,
+                  "these inputs have too few dimensions for their features to act as Gaussian"),
+        {Approximation::kReplicaSymmetry,
+         "the replicon is negative, so replica symmetry breaks"}}) {
+    const std::vector<Approximation>& all = prediction.approximations;
+    const auto first = std::ranges::find(all, kind);
+    if (first == all.end()) continue;
+    result.notes.push_back(
+        fmt::format("the theory is only approximate at {} point(s), first at {}: {}{}",
+                    std::ranges::count(all, kind), prediction.Describe(first - all.begin()), cause,
+                    simulated ? "" : "; 'validate' measures real students"));
+  }
+}
+
+// A trial that did not converge is in no mean; one point without any has no result.
+void ReportUnconverged(const Prediction& prediction, const Measured& measured, Result& result) {
+  std::size_t total = 0;
+  for (std::size_t point = 0; point < measured.points.size(); ++point) {
+    const std::size_t count = measured.points[point].unconverged;
+    total += count;
+    if (count > 0 && count == measured.trials)
+      result.failures.push_back("no trial converged at " + prediction.Describe(point));
+  }
+  if (total == 0) return;
+  const auto worst = std::ranges::max_element(measured.points, {}, &Measurement::unconverged);
+  result.notes.push_back(
+      fmt::format("{} student(s) did not converge and are left out of the means, most at {} ({} of "
+                  "{}); see the column 'unconverged'",
+                  total, prediction.Describe(worst - measured.points.begin()), worst->unconverged,
+                  measured.trials));
+}
+
+// Real inputs and their Gaussian twin are judged apart. The twin has the finite-size shift alone,
+// so it measures how much of the real inputs' gap that explains.
+std::string VerdictOn(std::vector<Comparison> comparisons, const Prediction& prediction,
+                      bool has_twin) {
+  const auto describe = [&](std::size_t point) { return prediction.Describe(point); };
+  const Grid::Axis* twin = prediction.grid.Find("twin");
+  if (twin == nullptr || twin->values.size() == 1)
+    return Verdict(comparisons, describe, has_twin ? "--inputs both" : "");
+  const auto first_twin =
+      std::stable_partition(comparisons.begin(), comparisons.end(),
+                            [&](const Comparison& one) { return twin->At(one.point) == 0; });
+  const std::span real(comparisons.begin(), first_twin);
+  const std::span of_twin(first_twin, comparisons.end());
+  std::map<std::pair<std::string_view, std::size_t>, double> shifts;
+  for (const Comparison& one : of_twin) {
+    shifts[{one.column, one.point - twin->stride}] =
+        std::abs(one.measured.mean() - one.theory) + one.measured.standard_error();
+  }
+  for (Comparison& one : real) {
+    if (const auto shift = shifts.find({one.column, one.point}); shift != shifts.end())
+      one.AllowShift(shift->second);
+  }
+  return Verdict(real, describe, "a larger problem") + ". For the Gaussian twin, " +
+         Verdict(of_twin, describe, "a larger problem");
+}
+
+void Validate(const Options& options, const Source& source, const Prediction& prediction,
+              const Monitor& monitor, Result& result) {
+  Measurement nothing;
+  nothing.level_mse.resize(prediction.levels.size());
+  Measured measured{0, std::vector(prediction.points.size(), nothing)};
+  // Without measurements the table has every column, so a bad figure is refused before the work.
+  if (options.Has("plot"))
+    static_cast<void>(
+        CurveParameter(Tabulate(prediction, &measured).table, FigureOptionsOf(options)));
+
+  Measure(options, source, prediction, monitor, measured);
+  CurveTable compared = Tabulate(prediction, &measured);
+  result.table = std::move(compared.table);
+  result.verdict =
+      VerdictOn(compared.comparisons, prediction,
+                source.architecture().has_kernel() || source.architecture().has_features());
+  ReportUnconverged(prediction, measured, result);
+  const auto unbounded = std::ranges::find_if(compared.comparisons, [](const Comparison& one) {
+    return std::isinf(one.measured.mean()) && std::isfinite(one.theory);
+  });
+  if (unbounded != compared.comparisons.end()) {
+    result.notes.push_back(
+        fmt::format("{} is not compared at {}: some samples were separable, unlike the typical "
+                    "one, and their students are unbounded",
+                    unbounded->column, prediction.Describe(unbounded->point)));
+  }
+  if (static_cast<double>(measured.trials) < options.Number("trials")) {
+    result.failures.push_back(fmt::format("interrupted after {} of {} trials", measured.trials,
+                                          options.Number("trials")));
+  }
+}
+
+}  // namespace
+
+Result RunCurves(const Options& options, const Monitor& monitor) {
+  const Source source(options);
+  const Plan plan(options, source);
+  Prediction prediction(plan, source, monitor);
+  Result result{.notes = source.notes(), .failures = Failures(prediction)};
+  NoteApproximations(prediction, plan.simulated, result);
+  if (plan.simulated) {
+    Validate(options, source, prediction, monitor, result);
+  } else {
+    result.table = Tabulate(std::move(prediction)).table;
+  }
+  if (options.Has("plot")) {
+    const std::string along = CurveParameter(result.table, FigureOptionsOf(options));
+    result.figure.push_back(
+        {"", result.table, SmoothTheory(plan, source, result.table, along, monitor)});
+  }
+  return result;
+}
+
+}  // namespace replicurve

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "app/commands/curves/source.h"
+#include "app/parameters/grid.h"
+#include "replicurve/problem.h"
+
+namespace replicurve {
+
+// What `predict` and `validate` are asked.
+struct Plan {
+  enum class Size { kSamples, kRatio, kTarget, kBudget };
+
+  Plan(const Options& options, const Source& source);
+
+  Problem fixed;                    // What does not sweep.
+  std::vector<NamedSweep> sweeps;   // The source's first, the size's last.
+  std::vector<std::size_t> levels;  // Of --by-mode, from 0.
+  bool simulated;
+  bool whole_samples = simulated;
+  bool names_model;  // The loss or the teacher was given, as when comparing several.
+  int threads;
+  Size size = Size::kSamples;
+  std::string exponent;  // The parameter of --exponent.
+};
+
+}  // namespace replicurve

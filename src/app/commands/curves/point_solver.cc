@@ -1,0 +1,145 @@
+#include "app/commands/curves/point_solver.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/refuse.h"
+#include "theory/numerics/searches.h"
+
+namespace replicurve {
+namespace {
+
+// 1.1 * 100 is 110.00000000000001.
+double SnappedToWhole(double x) {
+  return std::abs(x - std::round(x)) <= 4 * kEpsilon * x ? std::round(x) : x;
+}
+
+}  // namespace
+
+PointSolver::PointSolver(const Plan& plan, const Grid& grid, const Spectrum& inputs,
+                         std::optional<RandomFeatures> features)
+    : plan_(plan),
+
+      size_(grid.axes().back()),
+      input_noise_(grid.Find("input_noise")),
+      dropout_(grid.Find("dropout")),
+      inputs_(inputs),
+      features_(features),
+      spectrum_(inputs) {
+  SetWidth(width());
+}
+
+void PointSolver::SetWidth(double width) {
+  if (features_) {
+    features_->width = width;
+    spectrum_ = FeatureSpectrum(inputs_, *features_);
+  }
+  solver_.emplace(spectrum_);
+}
+
+Status PointSolver::FindSize(std::size_t point, Problem& problem) {
+  switch (plan_.size) {
+    case Plan::Size::kRatio:
+      if (std::isinf(inputs_.rank()))
+        Refuse("--sample-ratio needs a finite spectrum; give --samples, or a power law's --modes");
+      problem.samples = SnappedToWhole(size_.At(point) * inputs_.rank());
+      break;
+    case Plan::Size::kTarget: {
+      const SampleSize found =
+          solver_->SamplesForTarget(problem, size_.At(point), problem.ridge == kBest);
+      problem.samples = plan_.whole_samples
+                            ? std::max(std::ceil(SnappedToWhole(found.samples)), 1.0)
+                            : found.samples;
+      if (found.status != Status::kOk) return found.status;
+      break;
+    }
+    case Plan::Size::kBudget: {
+      const double best = BestWidth(point, problem);
+      if (std::isnan(best)) return Status::kNotConverged;
+      SetWidth(best);
+      problem.samples = size_.At(point) / best;
+      break;
+    }
+    case Plan::Size::kSamples:
+      break;
+  }
+  if (plan_.whole_samples) {
+    if (problem.samples < 0.5)
+      Refuse("validate needs at least one sample, not {}", problem.samples);
+    problem.samples = std::round(problem.samples);
+  }
+  return Status::kOk;
+}
+
+Solution PointSolver::SolveAtSize(std::size_t point, Problem& problem) {
+  // Averaged over the noise on its features, the square loss gains a ridge of n times its variance.
+  const double dropped = dropout_ != nullptr ? dropout_->At(point) : 0;
+  const double variance = (input_noise_ != nullptr ? input_noise_->At(point) : 0) +
+                          (dropped > 0 ? dropped / (1 - dropped) * spectrum_.trace() /
+                                             (features_ ? width() : spectrum_.rank())
+                                       : 0);
+  added_ridge_ = problem.samples * variance;
+  problem.ridge += added_ridge_;
+  if (problem.time == kBest) problem.time = solver_->BestTime(problem);
+  if (problem.ridge == kBest) problem.ridge = solver_->BestRidge(problem);
+  if (!std::isnan(problem.ridge + problem.time)) return solver_->Solve(problem);
+  return Solution(problem.IsRidgeRegression() ? Status::kOutOfRange : Status::kNotConverged);
+}
+
+// Over widths from 1 to the whole budget.
+double PointSolver::BestWidth(std::size_t point, const Problem& problem) {
+  const double budget = size_.At(point);
+  if (budget <= 1) Refuse("--budget is the width times the samples, and must be above 1");
+  const auto error = [&](double width) {
+    SetWidth(std::clamp(width, 1.0, budget));
+    Problem split = problem;
+    split.samples = budget / this->width();
+    const Solution solution = SolveAtSize(point, split);
+    return ErrorOf(split, solution);
+  };
+  return std::clamp(SearchRidge(error, {.low = 0.4, .high = 2 * budget, .includes_infinity = true}),
+                    1.0, budget);
+}
+
+// A best ridge or time need not follow: at an optimum its change has no effect to first order.
+double PointSolver::LocalExponent(const Problem& problem) {
+  constexpr double kStep = 1e-4;
+  const double own_width = width();
+  const auto log_error = [&](double factor) {
+    Problem moved = problem;
+    if (plan_.exponent == "samples") {
+      moved.samples *= factor;
+      moved.ridge += added_ridge_ * (factor - 1);
+    }
+    if (plan_.exponent == "time") moved.time *= factor;
+    if (plan_.exponent == "width") SetWidth(std::max(own_width * factor, 1.0));
+    const Solution solution = solver_->Solve(moved);
+    return std::log(std::isnan(solution.excess_mse) || moved.shift ? ErrorOf(moved, solution)
+                                                                   : solution.excess_mse);
+  };
+  const auto slope = [&](double step) {
+    const double lower = plan_.exponent == "width" && own_width < std::exp(step) ? 0 : step;
+    return (log_error(std::exp(-lower)) - log_error(std::exp(step))) / (lower + step);
+  };
+  double exponent = slope(kStep);
+  // A flow's error may have too few digits for a slope. A second step shows that.
+  if (std::isfinite(problem.time) && !(std::abs(slope(3 * kStep) - exponent) < 1e-4))
+    exponent = kNan;
+  if (plan_.exponent == "width") SetWidth(own_width);
+  return exponent;
+}
+
+Solution PointSolver::Solve(std::size_t point, Problem& problem) {
+  if (const Status status = FindSize(point, problem); status != Status::kOk) {
+    for (double* open : {&problem.ridge, &problem.time}) {
+      if (*open == kBest) *open = kNan;
+    }
+    return Solution(status);
+  }
+  Solution solution = SolveAtSize(point, problem);
+  if (!plan_.exponent.empty() && solution.status == Status::kOk)
+    solution.local_exponent = LocalExponent(problem);
+  return solution;
+}
+
+}  // namespace replicurve

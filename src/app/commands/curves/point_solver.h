@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "app/commands/curves/plan.h"
+#include "app/parameters/grid.h"
+#include "replicurve/solver.h"
+
+namespace replicurve {
+
+// Completes a problem with what a point leaves open (its size, a best ridge, time or width), and
+// solves it. One serves points that share their source's sweeps.
+class PointSolver {
+ public:
+  PointSolver(const Plan& plan, const Grid& grid, const Spectrum& inputs,
+              std::optional<RandomFeatures> features);
+
+  [[nodiscard]] Solution Solve(std::size_t point, Problem& problem);
+
+  // Of the last point.
+  [[nodiscard]] double width() const { return features_ ? features_->width : 0; }
+
+ private:
+  void SetWidth(double width);
+  [[nodiscard]] Status FindSize(std::size_t point, Problem& problem);
+  [[nodiscard]] Solution SolveAtSize(std::size_t point, Problem& problem);
+  [[nodiscard]] double BestWidth(std::size_t point, const Problem& problem);
+  [[nodiscard]] double LocalExponent(const Problem& problem);
+
+  const Plan& plan_;
+
+  const Grid::Axis& size_;
+  const Grid::Axis* input_noise_;
+  const Grid::Axis* dropout_;
+  const Spectrum& inputs_;
+  std::optional<RandomFeatures> features_;
+  Spectrum spectrum_;
+  std::optional<Solver> solver_;
+  double added_ridge_ = 0;  // By input noise and dropout.
+};
+
+}  // namespace replicurve

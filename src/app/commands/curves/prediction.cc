@@ -1,0 +1,203 @@
+#include "app/commands/curves/prediction.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/commands/curves/point_solver.h"
+#include "app/parameters/problem_options.h"
+#include "base/numbers.h"
+#include "base/refuse.h"
+#include "base/threads/parallel.h"
+#include "base/threads/step_counter.h"
+
+namespace replicurve {
+namespace {
+
+constexpr double kRepliconAccuracy = 1e-8;
+
+std::vector<Level> Watch(const Spectrum& spectrum, const std::vector<std::size_t>& levels) {
+  if (levels.empty()) return {};
+  const std::size_t last = std::ranges::max(levels);
+  const std::vector<Level> leading = spectrum.Levels(last + 1);
+  if (last >= leading.size())
+    Refuse("--by-mode asks for level {}, but the spectrum has {}", last + 1, leading.size());
+  std::vector<Level> watched;
+  watched.reserve(levels.size());
+  for (const std::size_t level : levels) watched.push_back(leading[level]);
+  return watched;
+}
+
+// Each chunk starts cold and then follows its sweep. Their size does not depend on the number of
+// threads, so the last bits do not either.
+std::size_t PointsPerChunk(const Grid& grid, const Problem& widest) {
+  constexpr std::size_t kQuickPoints = 128;
+  constexpr std::size_t kSlowPoints = 8;
+  const Grid::Axis& size = grid.axes().back();
+
+  const bool searches = size.column.starts_with("target") || grid.AsksForBest("ridge");
+  if (size.column == "budget") return 1;
+  if (!widest.IsRidgeRegression() && (searches || widest.temperature > 0)) return kSlowPoints;
+  const std::size_t curve = size.values.size();
+  return curve > kQuickPoints ? kQuickPoints : kQuickPoints / curve * curve;
+}
+
+// Whether Gaussian equivalence fails. Only a simulation, which will show it, may go on then.
+bool BeyondEquivalence(const Plan& plan, double concentration, const RandomFeatures& features,
+                       double samples) {
+  const double rank = std::min(features.width, samples);
+  const double needed = std::max(1 / kMostConcentration, std::sqrt(rank / kMostQuadraticLoad));
+  const bool beyond = concentration * needed > 1;
+  if (beyond && !plan.simulated) {
+    Refuse(
+        "Gaussian equivalence fails for these nonlinear features at width {:.6g} and {:.6g} "
+        "samples: {} only {:.4g} effective dimensions, and it needs {:.4g}. 'validate' shows by "
+        "how much",
+        features.width, samples,
+        features.depth > 1 ? "the inputs and so narrow a hidden layer leave" : "their inputs have",
+        1 / concentration, needed);
+  }
+  return beyond;
+}
+
+// Any other loss, link or student feels the shape of the teacher's output, and a constant is not
+// Gaussian.
+void RefuseConstantTarget(const Problem& widest, const std::optional<KernelModel>& kernel,
+                          const Spectrum& inputs) {
+  if (!kernel || widest.IsRidgeRegression() ||
+      (widest.loss.is_square() && widest.teacher.link == Link::kLinear && !widest.intercept &&
+       !widest.bayes))
+    return;
+  if (kernel->target_index || inputs.Levels(1).front().power > 0) {
+    Refuse(
+        "no theory here covers a single-index target, or one with power in degree 0, except for "
+        "the square loss on real labels, without --intercept");
+  }
+}
+
+ScalingLaw LawAt(const Plan& plan, const Grid& grid, std::size_t point) {
+  using Ridge = PowerLawProblem::Ridge;
+  const double ridge = grid.ValueOr("ridge", point, 0);
+  const double time = grid.ValueOr("time", point, kInfinity);
+  const double added = grid.ValueOr("input_noise", point, 0) + grid.ValueOr("dropout", point, 0);
+  return PredictScaling({.eigenvalue_decay = grid.Find("eigenvalue_decay")->At(point),
+                         .power_decay = grid.Find("power_decay")->At(point),
+                         .noisy = grid.Find("noise")->At(point) > 0,
+                         .ridge = ridge == kBest ? Ridge::kOptimal
+                                  : ridge > 0    ? Ridge::kFixed
+                                                 : Ridge::kZero,
+                         .bounded = (grid.Find("width") != nullptr && plan.exponent != "width") ||
+                                    (std::isfinite(time) && plan.exponent != "time") || added > 0},
+                        plan.exponent);
+}
+
+}  // namespace
+
+void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spectrum& inputs,
+                             const std::optional<KernelEquivalence>& equivalence, std::size_t begin,
+                             std::size_t end) {
+  const ProblemGrid problems(plan.fixed, grid);
+  std::optional<RandomFeatures> features = source.architecture().FeaturesAt(grid, begin);
+  PointSolver solver(plan, grid, inputs, features);
+  Problem problem = plan.fixed;
+  double concentration = 0;
+  const Grid::Axis* twin = grid.Find("twin");
+  for (std::size_t point = begin; point < end; ++point) {
+    problems.MoveTo(point, problem);
+    const double asked_ridge = problem.ridge;
+    const Solution solution = solver.Solve(point, problem);
+    samples[point] = problem.samples;
+    ridges[point] = asked_ridge == kBest ? problem.ridge : asked_ridge;
+    statuses[point] = solution.status;
+    summaries[point] = solution.summary;
+    branches[point] = solution.branch;
+    if (!times.empty()) times[point] = problem.time;
+    if (!laws.empty()) laws[point] = LawAt(plan, grid, point);
+    if (!widths.empty()) widths[point] = features->width = solver.width();
+    if (features && (point == begin || !widths.empty()))
+      concentration = Concentration(inputs, *features);
+    const bool beyond =
+        equivalence
+            ? equivalence->Fails(problem, solution, features ? features->width : kInfinity)
+            : features && BeyondEquivalence(plan, concentration, *features, problem.samples) &&
+                  solution.status == Status::kOk;
+    if (beyond && (twin == nullptr || twin->At(point) == 0))
+      approximations[point] = Approximation::kGaussianEquivalence;
+    if (solution.replicon < -kRepliconAccuracy)
+      approximations[point] = Approximation::kReplicaSymmetry;
+    for (std::size_t i = 0; i < columns.size(); ++i) values[i][point] = solution.*columns[i].theory;
+    if (!points.empty())
+      points[point] = {problem, solution,
+                       problem.teacher.classifies() ? 1 : inputs.signal() + problem.noise};
+  }
+}
+
+Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& monitor)
+    : grid(plan.sweeps),
+      block_size(grid.SharingFirst(source.sweeps().size())),
+      bayes(plan.fixed.bayes),
+      samples(grid.size()),
+      ridges(grid.size()),
+      times(grid.Find("time") != nullptr ? grid.size() : 0),
+      widths(plan.size == Plan::Size::kBudget ? grid.size() : 0),
+      statuses(grid.size()),
+      summaries(grid.size()),
+      approximations(grid.size()),
+      branches(grid.size()),
+      points(plan.simulated || !plan.levels.empty() ? grid.size() : 0),
+      levels(plan.levels),
+      watched(blocks()) {
+  const ProblemGrid problems(plan.fixed, grid);
+  const Problem widest = problems.Widest();
+  if (!levels.empty() && !widest.IsRidgeRegression())
+    Refuse("--by-mode is for plain ridge regression only");
+  const Architecture& architecture = source.architecture();
+  const bool only_twin = grid.Find("twin") != nullptr && grid.Find("twin")->values.front() == 1;
+  columns = ResultColumns(widest, {.comparable = plan.names_model,
+                                   .gaussian = !architecture.has_features() &&
+                                               (only_twin || !architecture.has_kernel()),
+                                   .exponent = !plan.exponent.empty()});
+  const bool power_law = grid.Find("eigenvalue_decay") != nullptr && grid.Find("modes") == nullptr;
+
+  const bool searches_more = plan.size == Plan::Size::kBudget || grid.AsksForBest("time");
+  const bool linear = !architecture.has_features() ||
+                      architecture.FeaturesAt(grid, 0)->activation == Activation::kLinear;
+  if (!plan.exponent.empty() && power_law && widest.IsRidgeRegression() && widest.ensemble <= 1 &&
+      linear && !searches_more)
+    laws.resize(grid.size());
+  values.resize(columns.size());
+  for (std::vector<double>& column : values) column.resize(grid.size());
+
+  const std::size_t chunk_size = PointsPerChunk(grid, widest);
+  const bool across_blocks = blocks() >= static_cast<std::size_t>(plan.threads);
+  StepCounter progress(monitor, "solving", blocks() * BlockCount(block_size, chunk_size));
+  ParallelFor(blocks(), across_blocks ? plan.threads : 1, [&](std::size_t block) {
+    const std::size_t first = block * block_size;
+    const Spectrum inputs = source.InputsAt(grid, first);
+    const std::optional<KernelModel> kernel = architecture.KernelAt(grid, first);
+    RefuseConstantTarget(widest, kernel, inputs);
+    std::optional<KernelEquivalence> equivalence;
+    if (kernel) equivalence.emplace(*kernel, inputs, bayes);
+    watched[block] = Watch(inputs, levels);
+
+    ParallelFor(BlockCount(block_size, chunk_size), across_blocks ? 1 : plan.threads,
+                [&](std::size_t chunk) {
+                  SolvePoints(plan, source, inputs, equivalence, first + chunk * chunk_size,
+                              first + std::min((chunk + 1) * chunk_size, block_size));
+                  progress.Advance();
+                });
+  });
+}
+
+std::string Prediction::Describe(std::size_t point) const {
+  const Grid::Axis& size = grid.axes().back();
+  std::string text = fmt::format("{} = {:.10g}", size.column,
+                                 size.column == "samples" ? samples[point] : size.At(point));
+  for (const Grid::Axis& axis : grid.axes()) {
+    if (&axis == &size || axis.values.size() == 1 || axis.column == "twin") continue;
+    text += axis.At(point) == kBest ? fmt::format(", {} = best", axis.column)
+                                    : fmt::format(", {} = {:g}", axis.column, axis.At(point));
+  }
+  return text;
+}
+
+}  // namespace replicurve

@@ -1,0 +1,199 @@
+#include "app/commands/curves/table.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "io/results/columns.h"
+#include "theory/ridge/square_loss.h"
+
+namespace replicurve {
+namespace {
+
+constexpr std::array<std::string_view, 4> kBranchNames = {"unique", "uninformed", "intermediate",
+                                                          "informed"};
+
+// Message passing starts uninformed, so where another branch is better it cannot check that one.
+bool IsHardPhase(const Solution& theory) {
+  return theory.branch != Branch::kUnique && theory.branch != Branch::kUninformed;
+}
+
+class TableBuilder {
+ public:
+  TableBuilder(Prediction prediction, const Measured* measured)
+      : prediction_(std::move(prediction)),
+        measured_(measured),
+        rows_per_point_(std::max<std::size_t>(prediction_.levels.size(), 1)),
+        rows_(prediction_.grid.size() * rows_per_point_) {}
+
+  CurveTable Build() && {
+    AddParameters();
+    if (prediction_.levels.empty()) {
+      for (std::size_t i = 0; i < prediction_.columns.size(); ++i) AddResult(i);
+    } else {
+      AddLevels();
+    }
+    if (!prediction_.laws.empty()) {
+      AddNumbers("asymptotic_exponent",
+                 [&](std::size_t row) { return prediction_.laws[row].exponent; });
+      AddWords("regime", [&](std::size_t row) { return prediction_.laws[row].regime; });
+    }
+    if (prediction_.bayes) {
+      AddWords("branch", [&](std::size_t row) {
+        return kBranchNames[static_cast<std::size_t>(prediction_.branches[row])];
+      });
+    }
+    if (measured_ != nullptr) {
+      AddNumbers("trials",
+                 [&](std::size_t /*row*/) { return static_cast<double>(measured_->trials); });
+      AddNumbers("unconverged", [&](std::size_t row) {
+        return static_cast<double>(measured_->points[IndexOf(row)].unconverged);
+      });
+    }
+    AddWords("status", [&](std::size_t row) {
+      const Status status = prediction_.statuses[IndexOf(row)];
+      const bool hard =
+          measured_ != nullptr && status == Status::kOk && IsHardPhase(PointOf(row).theory);
+      return Name(hard || prediction_.IsApproximate(IndexOf(row)) ? Status::kApproximate : status);
+    });
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] std::size_t IndexOf(std::size_t row) const {
+    return rows_per_point_ == 1 ? row : row / rows_per_point_;
+  }
+  [[nodiscard]] const Point& PointOf(std::size_t row) const {
+    return prediction_.points[IndexOf(row)];
+  }
+  [[nodiscard]] const Level& LevelOf(std::size_t row) const {
+    return prediction_.watched[IndexOf(row) / prediction_.block_size][row % rows_per_point_];
+  }
+  [[nodiscard]] std::size_t ModeOf(std::size_t row) const {
+    return prediction_.levels.empty() ? 0 : prediction_.levels[row % rows_per_point_] + 1;
+  }
+
+  template <typename Cell>
+  void AddNumbers(std::string name, const Cell& cell) {
+    Column& column = result_.table.columns.emplace_back(Column{.name = std::move(name)});
+    column.numbers.reserve(rows_);
+    for (std::size_t row = 0; row < rows_; ++row) column.numbers.push_back(cell(row));
+  }
+
+  void AddByPoint(std::string_view name, std::vector<double>& values) {
+    if (rows_per_point_ > 1)
+      return AddNumbers(std::string(name), [&](std::size_t row) { return values[IndexOf(row)]; });
+    result_.table.columns.push_back({.name = std::string(name), .numbers = std::move(values)});
+  }
+
+  template <typename Cell>
+  void AddWords(std::string name, const Cell& cell) {
+    Column& column = result_.table.columns.emplace_back(Column{.name = std::move(name)});
+    column.words.reserve(rows_);
+    for (std::size_t row = 0; row < rows_; ++row) column.words.emplace_back(cell(row));
+  }
+
+  void AddParameters() {
+    AddByPoint("samples", prediction_.samples);
+    if (!prediction_.bayes) AddByPoint("ridge", prediction_.ridges);
+    if (!prediction_.widths.empty()) AddByPoint("width", prediction_.widths);
+    const std::vector<Grid::Axis>& axes = prediction_.grid.axes();
+    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+      const auto value = [&](std::size_t row) { return axis->At(IndexOf(row)); };
+      if (axis->column == "ridge" || axis->column == "time") {
+        if (axis->column == "time") AddByPoint("time", prediction_.times);
+        if (!prediction_.grid.AsksForBest(axis->column)) continue;
+        AddWords(axis->column + "_choice",
+                 [&](std::size_t row) { return value(row) == kBest ? "best" : "given"; });
+      } else if (axis->column != "samples" &&
+                 (axis->values.size() > 1 || axis == axes.rbegin() || axis->column == "scale")) {
+        AddNumbers(axis->column, value);
+      }
+    }
+  }
+
+  void AddResult(std::size_t index) {
+    const ResultColumn& column = prediction_.columns[index];
+    AddByPoint(column.name, prediction_.values[index]);
+    if (measured_ == nullptr || column.measured == nullptr) return;
+    AddSimulated(column.name, [&](std::size_t row) {
+      return std::pair(measured_->points[row].*column.measured,
+                       ScatterOf(column, PointOf(row).problem, PointOf(row).theory));
+    });
+  }
+
+  void AddLevels() {
+    const auto error = [&](std::size_t row) {
+      return ErrorInLevel(LevelOf(row), PointOf(row).problem, PointOf(row).theory);
+    };
+    const auto total = [&](std::size_t row) { return error(row).bias + error(row).variance; };
+    AddNumbers("mode", [&](std::size_t row) { return static_cast<double>(ModeOf(row)); });
+    AddNumbers("eigenvalue", [&](std::size_t row) { return LevelOf(row).eigenvalue; });
+    AddNumbers("power", [&](std::size_t row) { return LevelOf(row).power; });
+    AddNumbers("multiplicity", [&](std::size_t row) { return LevelOf(row).multiplicity; });
+    AddNumbers("learned", [&](std::size_t row) { return error(row).learned; });
+    AddNumbers("mode_bias", [&](std::size_t row) { return error(row).bias; });
+    AddNumbers("mode_variance", [&](std::size_t row) { return error(row).variance; });
+    AddNumbers("mode_mse", total);
+    if (measured_ == nullptr) return;
+    AddSimulated("mode_mse", [&](std::size_t row) {
+      return std::pair(measured_->points[IndexOf(row)].level_mse[row % rows_per_point_],
+                       Scatter{total(row), 0, 0});
+    });
+  }
+
+  // Follows the theory's column with the simulation's. `cell` gives its estimate and its scatter.
+  template <typename Cell>
+  void AddSimulated(std::string_view name, const Cell& cell) {
+    const std::size_t first = result_.table.columns.size() * rows_;
+    const Grid::Axis* scales = prediction_.grid.Find("scale");
+    std::vector<Comparison> compared;
+    for (std::size_t row = 0; row < rows_; ++row) {
+      const std::size_t point = IndexOf(row);
+      const auto& [problem, theory, label_variance] = PointOf(row);
+      const double scale = scales == nullptr ? 1 : scales->At(point);
+      const std::size_t scale_offset =
+          scales == nullptr ? 0 : scales->PositionAt(point) * scales->stride;
+      const auto [estimate, scatter] = cell(row);
+      compared.push_back(
+          {.column = name,
+           .point = point,
+           .mode = ModeOf(row),
+           .unscaled = first + row - scale_offset * rows_per_point_,
+           .scale = scale,
+           .theory = result_.table.columns.back().numbers[row],
+           .measured = estimate,
+           .rounding =
+               (problem.IsRidgeRegression() && !prediction_.grid.Find("time") ? 1e-18 : 1e-7) *
+               label_variance,
+           .scatter = scatter,
+           .spare_samples = scale * theory.spare_samples});
+      const bool mostly_converged = 4 * measured_->points[point].unconverged <= measured_->trials;
+      if (theory.status == Status::kOk && mostly_converged &&
+          (!IsHardPhase(theory) || name.starts_with("uninformed"))) {
+        result_.comparisons.push_back(compared.back());
+      }
+    }
+    const std::string stem(name);
+    AddNumbers(stem + std::string(kSimulatedSuffix),
+               [&](std::size_t row) { return compared[row].measured.mean(); });
+    AddNumbers(stem + std::string(kErrorSuffix),
+               [&](std::size_t row) { return compared[row].measured.standard_error(); });
+    AddNumbers(stem + std::string(kScoreSuffix),
+               [&](std::size_t row) { return compared[row].Score(); });
+  }
+
+  Prediction prediction_;
+  const Measured* measured_;
+  std::size_t rows_per_point_;
+  std::size_t rows_;
+  CurveTable result_;
+};
+
+}  // namespace
+
+CurveTable Tabulate(Prediction prediction, const Measured* measured) {
+  return TableBuilder(std::move(prediction), measured).Build();
+}
+
+}  // namespace replicurve

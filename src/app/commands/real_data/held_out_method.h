@@ -1,0 +1,51 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "app/parameters/options.h"
+#include "replicurve/pool.h"
+#include "validation/real_data/measured_curve.h"
+
+// The choice between a theory of held-out errors and training (docs/real-data.md).
+namespace replicurve {
+
+struct HeldOutAnswer : PoolSolution {
+  HeldOutAnswer(const PoolSolution& theory = {}) : PoolSolution(theory) {}
+
+  std::optional<Measurement> measured;  // If the values are the means of trained students.
+
+  [[nodiscard]] std::string_view MethodName() const;
+};
+
+// Answers by training where it is asked to, or where a theory's assumption fails.
+class HeldOutMethod {
+ public:
+  // Keeps references to its arguments.
+  HeldOutMethod(const DataSet& data, const Learner& learner, const Options& options,
+                const Monitor& monitor);
+
+  // Whether the options leave no point to a theory.
+  [[nodiscard]] static bool AlwaysMeasures(const Options& options);
+
+  [[nodiscard]] std::vector<HeldOutAnswer> Answer(std::span<const PoolPoint> points);
+
+  // `theory` is what was found at this point, if anything.
+  [[nodiscard]] HeldOutAnswer Measure(const PoolPoint& point, const PoolSolution& theory);
+
+ private:
+  void Report();
+
+  const DataSet& data_;
+  const Learner& learner_;
+  const Options& options_;
+  const Monitor& monitor_;
+  std::optional<MeasuredCurve> curve_;  // Once it is needed.
+  std::mutex reporting_;
+  double share_done_ = 0;
+};
+
+}  // namespace replicurve

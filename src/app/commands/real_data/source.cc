@@ -1,0 +1,111 @@
+#include "app/commands/real_data/source.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/commands/real_data/files.h"
+#include "app/commands/real_data/poor_students.h"
+#include "app/parameters/architecture_options.h"
+#include "app/parameters/problem_options.h"
+#include "base/refuse.h"
+#include "model/data/copied_rows.h"
+
+namespace replicurve {
+namespace {
+
+// Some theories need independent points.
+DataSet OneRowAGroup(const DataSet& data) {
+  std::vector<bool> seen(data.groups.size());
+  std::vector<Eigen::Index> kept;
+  for (Eigen::Index row = 0; row < data.size(); ++row) {
+    if (!seen[data.groups[row]]) kept.push_back(row);
+    seen[data.groups[row]] = true;
+  }
+  return data.Subset(kept);
+}
+
+// A copy of a test row in the training set would make the test error too low.
+Eigen::Index SeparateCopies(const Options& options, DataSet& data) {
+  const Command command = options.command().command;
+  if (command == kSpectrum || options.Has("keep-repeats") || options.Has("test-data")) return 0;
+  const Eigen::Index copies = GroupCopies(data);
+  if (copies == 0) return 0;
+  if (command == kForecast) data = OneRowAGroup(data);
+  data.notes.push_back(fmt::format(
+      "{} row(s) repeat an earlier one, more often than chance explains, so {}; --keep-repeats "
+      "takes them for independent rows",
+      copies,
+      command == kForecast ? fmt::format("samples count the {} others", data.size())
+                           : "copies are held out together"));
+  return copies;
+}
+
+}  // namespace
+
+LoadedData LoadData(const Options& options) {
+  options.RefuseWith("keep-repeats", {"drop-repeats", "test-data"});
+  LoadedData loaded{ReadDataSet(FilesOf(options))};
+  DataSet& data = loaded.data;
+  if (!data.groups.empty() && options.command().command != kValidate) {
+    data = OneRowAGroup(data);
+    data.notes.push_back(fmt::format(
+        "the first row of each group stands for it, so samples count groups, of which there are "
+        "{}; validate trains on all of a group's rows",
+        data.size()));
+  }
+  if (options.Has("test-data")) loaded.test_size = AppendTestData(options, data);
+  Check(data, {});
+  loaded.copies = SeparateCopies(options, data);
+  // Without an intercept, centring would let the other points give a held-out one away.
+  if (options.Has("standardize")) data.Standardise(!options.Has("no-intercept"));
+  return loaded;
+}
+
+DataSource::DataSource(const Options& options)
+    : options_(options),
+      sweeps_(SweepsOf(options, {"degree", "smoothness", "length-scale", "depth"})) {
+  options.RefuseWith("gram", {"kernel", "standardize", "encode"});
+  options.RefuseWith("intercept", {"no-intercept"});
+  RefuseUnusedKernelOptions(options, options.TextOr("kernel", "linear"));
+  data_ = LoadData(options).data;
+  const bool has_kernel = options.TextOr("kernel", "linear") != "linear";
+  if (auto note = has_kernel ? NoteOnScales(data_) : NoteOnMasking(data_))
+    data_.notes.push_back(std::move(*note));
+  if (!TakesLengthScale(options.TextOr("kernel", "")) || options.Has("length-scale")) return;
+  spread_ = data_.Spread();
+  if (spread_ == 0) Refuse("there is nothing to learn from: every feature is constant");
+  data_.notes.push_back(fmt::format(
+      "the length scale is {:.6g}, the root mean square distance of a point from the mean",
+      spread_));
+}
+
+Learner DataSource::LearnerAt(const Grid& grid, std::size_t point) const {
+  Learner learner{.intercept = !options_.Has("no-intercept"), .loss = LossOf(options_)};
+  if (options_.TextOr("kernel", "linear") != "linear")
+    learner.kernel = KernelOf(options_, grid, point, spread_);
+  return learner;
+}
+
+std::vector<std::optional<double>> DataSource::Ridges() const {
+  std::vector<std::optional<double>> ridges;
+  for (const double ridge : options_.SweepOf("ridge").Values())
+    ridges.push_back(ridge == kBest ? std::nullopt : std::optional(ridge));
+  return ridges;
+}
+
+void DataSource::RequireTableMemory(double rows) const {
+  constexpr double kBytesARow = 3000;
+  rows *= GridSize(sweeps_) * options_.SweepOf("ridge").size();
+  RequireGridMemory(rows, kBytesARow);
+}
+
+std::vector<double> SizesBetween(double first, double last, int count) {
+  std::vector<double> sizes;
+  sizes.reserve(count);
+  for (int i = 0; i < count; ++i)
+    sizes.push_back(std::round(first * std::pow(last / first, i / (count - 1.0))));
+  sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+  return sizes;
+}
+
+}  // namespace replicurve

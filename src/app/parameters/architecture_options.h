@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/parameters/grid.h"
+#include "app/parameters/options.h"
+#include "replicurve/kernel.h"
+
+namespace replicurve {
+
+[[nodiscard]] Activation ActivationNamed(const std::string& name);
+[[nodiscard]] bool TakesLengthScale(const std::string& kernel);
+
+// Throws InputError for an option that the named kernel, or none if the name is empty, would
+// ignore.
+void RefuseUnusedKernelOptions(const Options& options, const std::string& kernel);
+
+// What --kernel names, at a point of its sweeps. `spread` is the default length scale.
+[[nodiscard]] Kernel KernelOf(const Options& options, const Grid& grid, std::size_t point,
+                              double spread);
+
+// The kernel and the random features that a request names.
+class Architecture {
+ public:
+  // `source` is the option that names the inputs.
+  Architecture(const Options& options, const std::string& source);
+
+  [[nodiscard]] bool has_kernel() const { return kernel_.has_value(); }
+  [[nodiscard]] bool has_features() const { return features_.has_value(); }
+
+  [[nodiscard]] std::optional<KernelModel> KernelAt(const Grid& grid, std::size_t point) const;
+
+  // Under a budget, with the width still to be chosen.
+  [[nodiscard]] std::optional<RandomFeatures> FeaturesAt(const Grid& grid, std::size_t point) const;
+
+ private:
+  const Options* options_;
+  std::optional<KernelModel> kernel_;
+
+  std::optional<RandomFeatures> features_;
+};
+
+}  // namespace replicurve

@@ -1,0 +1,80 @@
+#include "app/parameters/config.h"
+
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/case_conv.hpp>
+
+#include "app/parameters/option_table.h"
+#include "base/refuse.h"
+#include "io/results/config_file.h"
+
+namespace replicurve {
+namespace {
+
+bool IsOn(const OptionSpec& flag, const std::string& text) {
+  constexpr std::array kOn = {"", "true", "yes", "on", "1"};
+  constexpr std::array kOff = {"false", "no", "off", "0"};
+  const std::string word = boost::to_lower_copy(text);
+  if (std::ranges::count(kOn, word) + std::ranges::count(kOff, word) == 0)
+    Refuse("{} is true or false, not '{}'", flag.name, text);
+  return std::ranges::count(kOn, word) > 0;
+}
+
+// A result is repeated without its outputs. Its defaults are left to be defaults again, unless they
+// have changed since.
+bool IsRepeated(const Provenance& result, const OptionSpec& spec, const std::string& text) {
+  const bool was_given = result.defaults && std::ranges::count(*result.defaults, spec.name) == 0;
+  const bool reads_data = result.options.contains("data") || result.options.contains("gram");
+  return !spec.is_incidental() && !spec.name.starts_with("save-") &&
+         (was_given || spec.fallback.empty() || text != spec.Default(reads_data));
+}
+
+void Merge(const Provenance& config, Configured& configured) {
+  Request& request = configured.request;
+  if (request.command.empty()) request.command = config.command;
+  if (request.command.empty()) Refuse("it names no command; add a line such as command = predict");
+  if (request.operands.empty()) request.operands = config.operands;
+  const Command command = FindCommand(request.command).command;
+  for (const auto& [name, text] : config.options) {
+    const OptionSpec& spec = FindOption(name, command);
+    if (request.options.contains(name)) {
+      configured.checksums.erase(name);
+      if (name == "config" && config.version.empty()) Refuse("it cannot name another config");
+    } else if (config.version.empty() || IsRepeated(config, spec, text)) {
+      if (spec.kind == OptionKind::kInput && text.starts_with('<') && text.ends_with('>'))
+        Refuse("its --{} was an array in memory; give it again", name);
+      request.options[name] = text;
+    }
+  }
+}
+
+void ReadInto(Configured& configured, const std::string& file) {
+  const Provenance config = ReadConfig(file);
+  configured.checksums = config.checksums;
+  try {
+    Merge(config, configured);
+  } catch (const InputError& error) {
+    Refuse("{}: {}", file, error.what());
+  }
+}
+
+}  // namespace
+
+Configured ApplyConfig(Request request) {
+  Configured configured{std::move(request)};
+  std::map<std::string, std::string>& options = configured.request.options;
+  if (options.contains("config") && !options["config"].empty())
+    ReadInto(configured, options["config"]);
+  const Command command = FindCommand(configured.request.command).command;
+  for (auto& [name, text] : std::exchange(options, {})) {
+    const OptionSpec& spec = FindOption(name, command);
+    if (spec.kind != OptionKind::kFlag) {
+      options[name] = std::move(text);
+    } else if (IsOn(spec, text)) {
+      options[name] = "";
+    }
+  }
+  return configured;
+}
+
+}  // namespace replicurve

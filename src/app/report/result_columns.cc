@@ -1,0 +1,129 @@
+#include "app/report/result_columns.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/numbers.h"
+#include "model/quantity_table.h"
+
+namespace replicurve {
+namespace {
+
+using S = Solution;
+
+class ColumnList {
+ public:
+  void Measured(std::initializer_list<std::string_view> names, bool applies = true) {
+    for (const std::string_view name : names) {
+      const Quantity& quantity = *std::ranges::find(kQuantities, name, &Quantity::name);
+      if (applies) Add({name, quantity.value, quantity.estimate});
+    }
+  }
+
+  void Predicted(std::string_view name, double Solution::*theory, bool applies = true) {
+    if (applies) Add({name, theory});
+  }
+
+  void Add(const ResultColumn& column) {
+    if (std::ranges::count(columns, column.name, &ResultColumn::name) == 0)
+      columns.push_back(column);
+  }
+
+  std::vector<ResultColumn> columns;
+};
+
+void AddRidgeRegression(const Problem& problem, bool gaussian, ColumnList& list) {
+  list.Measured({"test_mse", "excess_mse"});
+  if (problem.ensemble > 0)
+    return list.Measured(
+        {"bias", "variance", "variance_data", "variance_noise", "variance_features"});
+  list.Measured({"shifted_mse"}, problem.shift != nullptr);
+  list.Measured({"train_mse"});
+  if (std::isfinite(problem.time)) return;
+  list.Measured({"bias", "variance"}, gaussian);
+  list.Predicted("bias", &S::bias);
+  list.Predicted("variance", &S::variance);
+  list.Measured({"free_energy"});
+  list.Predicted("kappa", &S::kappa);
+  list.Predicted("gamma", &S::gamma);
+  list.Predicted("effective_dimension", &S::effective_dimension);
+}
+
+void AddBayes(const Teacher& teacher, ColumnList& list) {
+  const bool classes = teacher.classifies();
+  list.Measured({"test_error_rate"}, classes);
+  list.Measured({"test_mse", "excess_mse"}, teacher.link == Link::kLinear);
+  list.Predicted("test_mse", &S::test_mse, teacher.link == Link::kAbs);
+  list.Measured({"mmse", "m", "q"});
+  list.Predicted("free_energy", &S::free_energy);
+  list.Measured({"uninformed_error_rate"}, classes);
+  list.Measured({"uninformed_mmse"});
+  list.Predicted("uninformed_free_energy", &S::uninformed_free_energy);
+  list.Predicted("informed_error_rate", &S::informed_error_rate, classes);
+  list.Predicted("informed_mmse", &S::informed_mmse);
+  list.Predicted("informed_free_energy", &S::informed_free_energy);
+  list.Predicted("residual", &S::residual);
+}
+
+void AddSaddlePoint(const Problem& problem, ColumnList& list) {
+  const Loss& loss = problem.loss;
+  const bool classes = problem.teacher.classifies();
+  const bool regresses = loss.argument() == Loss::Argument::kResidual;
+  const bool gibbs = problem.temperature > 0;
+  list.Measured({"test_error_rate", "train_error_rate"}, classes);
+  list.Measured({"test_mse"}, regresses);
+  list.Measured({"excess_mse"}, problem.teacher.link == Link::kLinear);
+  list.Measured({"train_mse"}, regresses);
+  list.Measured({"posterior_mean_error_rate"}, gibbs && classes);
+  list.Measured({"posterior_mean_mse"}, gibbs && regresses);
+  list.Measured({"test_loss", "train_loss"});
+  list.Measured({"free_energy"}, !gibbs);
+  list.Predicted("free_energy", &S::free_energy, gibbs);
+  list.Measured({"calibration"}, loss.logit_scale() > 0);
+  list.Measured({"support_fraction"}, !gibbs && loss.minimisers().low < loss.minimisers().high);
+  list.Measured({"nonzero_fraction"}, problem.l1 > 0);
+  list.Measured({"intercept"}, problem.intercept);
+  list.Measured({"m", "q"});
+  list.Predicted("v", &S::v);
+  list.Predicted("effective_dimension", &S::effective_dimension);
+  list.Predicted("replicon", &S::replicon);
+  list.Predicted("residual", &S::residual);
+}
+
+}  // namespace
+
+std::vector<ResultColumn> ResultColumns(const Problem& problem, const ColumnChoices& choices) {
+  ColumnList list;
+  if (problem.IsRidgeRegression()) {
+    AddRidgeRegression(problem, choices.gaussian, list);
+    if (choices.comparable && problem.ensemble == 0 && std::isinf(problem.time))
+      AddSaddlePoint(problem, list);
+  } else if (problem.bayes) {
+    AddBayes(problem.teacher, list);
+  } else {
+    AddSaddlePoint(problem, list);
+  }
+  list.Predicted("local_exponent", &S::local_exponent, choices.exponent);
+  return list.columns;
+}
+
+Scatter ScatterOf(const ResultColumn& column, const Problem& problem, const Solution& solution) {
+  const std::string_view name = column.name;
+  const double own = solution.*column.theory;
+  const double per_point = 1 / problem.samples;
+  if (name == "excess_mse" || name == "variance") return {solution.test_mse, 0, 0};
+  if (name == "bias" || name.starts_with("variance_")) return {solution.test_mse, kNan, 0};
+  if (name == "test_mse" && !std::isnan(solution.excess_mse))
+    return {own, own - solution.excess_mse, 0};
+  if (name == "train_error_rate") return {std::max(own, solution.test_error_rate), 0, per_point};
+  if (name.starts_with("train_") && problem.loss.kinked()) {  // A few points may carry it all.
+    return {std::fmax(own, solution.test_loss), 0, 0};
+  }
+  if (name == "calibration") return {solution.test_error_rate, kNan, 0};
+  if (name == "intercept") return {std::abs(own) + std::sqrt(solution.q), kNan, 0};
+  if (name == "m" || name == "q")
+    return {std::abs(own) + (problem.bayes ? solution.mmse : solution.q), kNan, 0};
+  return {own, 0, name.ends_with("_fraction") ? per_point : 0};
+}
+
+}  // namespace replicurve

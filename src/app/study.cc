@@ -1,0 +1,203 @@
+#include "replicurve/study.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "app/commands/commands.h"
+#include "app/runs/campaign.h"
+#include "base/refuse.h"
+#include "io/results/output_file.h"
+#include "io/results/table_json.h"
+#include "linalg/lapack.h"
+
+namespace replicurve {
+namespace {
+
+bool DrawsInTerminal(const Options& options) { return options.Text("plot") == "terminal"; }
+bool DrawsInFile(const Options& options) {
+  return options.Has("plot") && !DrawsInTerminal(options);
+}
+
+std::filesystem::path TaggedName(std::filesystem::path name, const std::string& tag) {
+  return name.replace_extension(tag + name.extension().string());
+}
+
+// Takes the first tag under which neither the table nor the figure would replace a file.
+void MarkPartial(const Options& options, Result& result) {
+  if (std::ranges::none_of(result.failures, [](const std::string& failure) {
+        return failure.starts_with("interrupted");
+      }))
+    result.failures.emplace_back("interrupted before the last trial");
+  const auto taken = [&](const std::string& tag) {
+    std::vector<std::filesystem::path> files;
+    if (DrawsInFile(options)) files = FigureFiles(TaggedName(options.Text("plot"), tag));
+    if (options.Has("output")) files.push_back(TaggedName(options.Text("output"), tag));
+    return std::ranges::any_of(files,
+                               [](const auto& file) { return access(file.c_str(), F_OK) == 0; });
+  };
+  for (int number = 1; result.partial.empty() || taken(result.partial); ++number)
+    result.partial = fmt::format(".partial-{}", number);
+  const auto note = [&](const char* what, const char* option) {
+    result.notes.push_back(fmt::format("the partial {} goes to {}", what,
+                                       TaggedName(options.Text(option), result.partial).string()));
+  };
+  if (options.Has("output")) note("table", "output");
+  if (DrawsInFile(options)) note("figure", "plot");
+}
+
+void CheckOutputs(const Options& options) {
+  std::vector<std::filesystem::path> outputs;
+  if (DrawsInFile(options)) outputs = FigureFiles(options.Text("plot"));
+  const auto add = [&](const char* name, const char* one = nullptr, const char* other = nullptr) {
+    if (!options.Has(name)) return;
+    const auto whole = [](const std::filesystem::path& path) {
+      return absolute(path).lexically_normal();
+    };
+    if (std::ranges::count(outputs, whole(options.Text(name)), whole) > 0)
+      Refuse("--{} names a file that another option writes", name);
+    const std::string extension = ExtensionOf(outputs.emplace_back(options.Text(name)));
+    if (one != nullptr && extension != one && extension != other)
+      Refuse("--{} takes a name ending in {} or {}, not '{}'", name, one, other,
+             options.Text(name));
+  };
+  add("output", ".csv", ".json");
+  add("save-weights", ".npz", ".npy");
+  add("save-features", ".npz", ".npy");
+  add("checkpoint");
+  if (outputs.empty()) return;
+  const std::vector<std::filesystem::path> inputs = options.InputFiles();
+  for (const std::filesystem::path& output : outputs) CheckOutputPath(output, inputs);
+}
+
+Result RunPlot(const Options& options) {
+  Result result;
+  for (const std::filesystem::path path : options.operands()) {
+    result.figure.push_back({.name = path.stem(), .table = ReadTable(path)});
+  }
+  result.figure.insert(result.figure.end(), options.tables().begin(), options.tables().end());
+  return result;
+}
+
+Result RunCommand(const Options& options, const Monitor& monitor) {
+  switch (options.command().command) {
+    case kSpectrum:
+      return RunSpectrum(options, monitor);
+    case kForecast:
+      return RunForecast(options, monitor);
+    case kNetwork:
+      return RunNetwork(options, monitor);
+    case kBounds:
+      return RunBounds(options, monitor);
+    case kThreshold:
+      return RunThreshold(options, monitor);
+    case kPlot:
+      return RunPlot(options);
+    default:
+      return (options.reads_data() ? RunPoolCurves : RunCurves)(options, monitor);
+  }
+}
+
+bool HasTrials(const Options& options) {
+  const Command command = options.command().command;
+  return command == kValidate ||
+         (command == kNetwork && (!options.Has("bayes") || options.Has("draws")));
+}
+
+Provenance ProvenanceOf(const Options& options, const Result& result) {
+  std::vector<std::string> defaults;
+  for (const auto& [name, text] : options.values()) {
+    if (!options.Given(name)) defaults.push_back(name);
+  }
+  return {std::string(Version()),
+          std::string(options.command().name),
+          options.operands(),
+          options.values(),
+          defaults,
+          options.Checksums(),
+          result.notes,
+          result.verdict};
+}
+
+}  // namespace
+
+std::string_view Version() { return REPLICURVE_VERSION; }
+
+FigureOptions FigureOptionsOf(const Options& options) {
+  using Scale = FigureOptions::Scale;
+  using Style = FigureOptions::Style;
+  const auto scale = [&](const char* name) {
+    if (!options.Has(name)) return Scale::kAutomatic;
+    return options.Text(name) == "log" ? Scale::kLog : Scale::kLinear;
+  };
+  FigureOptions figure{.x = options.TextOr("x", ""),
+                       .title = options.TextOr("title", ""),
+                       .x_scale = scale("x-scale"),
+                       .y_scale = scale("y-scale")};
+  if (options.Has("y")) figure.y = Split(options.Text("y"), ',');
+  if (options.Has("style"))
+    figure.style = options.Text("style") == "map" ? Style::kMap : Style::kCurves;
+  return figure;
+}
+
+SimulationOptions SimulationOptionsOf(const Options& options) {
+  return {.trials = static_cast<std::size_t>(options.Number("trials")),
+          .seed = static_cast<std::uint64_t>(options.Number("seed")),
+          .threads = options.threads()};
+}
+
+Study::Study(const Request& request)
+    : options_(std::make_shared<const Options>(ApplyConfig(request))) {
+  CheckOutputs(*options_);
+}
+
+int Study::threads() const { return options_->threads(); }
+
+Result Study::Run(const Monitor& monitor, Ranks* ranks) const {
+  const Options& options = *options_;
+  const bool has_trials = HasTrials(options);
+  // The last bits of a factorisation depend on BLAS's threads, and a seed promises the same table.
+  const BlasThreads blas(1,
+                         has_trials ? BlasThreads::Inner::kBound : BlasThreads::Inner::kMayDiffer);
+  std::optional<Campaign> campaign;
+  std::atomic<bool> interrupted = false;
+  Monitor hosted = monitor;
+  if (monitor.interrupted) {
+    hosted.interrupted = [&] {
+      if (monitor.interrupted()) interrupted = true;
+      return interrupted.load();
+    };
+  }
+  if (options.Has("checkpoint") || (has_trials && ranks != nullptr && ranks->size() > 1))
+    hosted.host = &campaign.emplace(options, ranks);
+  Result result = RunCommand(options, hosted);
+  if (campaign) campaign->Close(result);
+  if (interrupted || (campaign && campaign->interrupted())) MarkPartial(options, result);
+  for (const std::string& file : options.ChangedInputs())
+    result.notes.push_back(
+        fmt::format("{} has changed since {} was made", file, options.Text("config")));
+  return result;
+}
+
+bool Study::Save(const Result& result) const {
+  if (!options_->Has("output")) return false;
+  OutputFile file(TaggedName(options_->Text("output"), result.partial));
+  const TextSink sink = [&file](std::string_view text) { file.Write(text); };
+  if (ExtensionOf(options_->Text("output")) == ".json") {
+    WriteJson(result.table, ProvenanceOf(*options_, result), sink);
+  } else {
+    WriteCsv(result.table, sink, threads());
+  }
+  file.Commit();
+  return true;
+}
+
+Drawing Study::Draw(const Result& result, int columns, int lines) const {
+  if (result.figure.empty()) return {};
+  const FigureOptions figure = FigureOptionsOf(*options_);
+  if (DrawsInTerminal(*options_)) return DrawAsText(result.figure, figure, columns, lines);
+  return DrawFigure(result.figure, figure, TaggedName(options_->Text("plot"), result.partial));
+}
+
+}  // namespace replicurve

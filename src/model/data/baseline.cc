@@ -1,0 +1,24 @@
+#include "model/data/baseline.h"
+
+namespace replicurve {
+
+Eigen::ArrayXd ClassCounts(const DataSet& data) {
+  Eigen::ArrayXd counts = (data.labels.array() > 0).cast<double>().colwise().sum();
+  if (counts.size() > 1) return counts;
+  return Eigen::Array2d(static_cast<double>(data.size()) - counts(0), counts(0));
+}
+
+std::string ClassName(const DataSet& data, Eigen::Index position) {
+  const std::vector<std::string>& names = data.classes.empty() ? data.label_names : data.classes;
+  return position < std::ssize(names) ? names[position] : std::to_string(position + 1);
+}
+
+Baseline::Baseline(const DataSet& data)
+    : column(data.classifies() ? "baseline_error_rate" : "baseline_mse"),
+      error(data.LabelVariance()) {
+  if (!data.classifies()) return;
+  const auto size = static_cast<double>(data.size());
+  error = (size - ClassCounts(data).maxCoeff(&commonest)) / size;
+}
+
+}  // namespace replicurve

@@ -1,0 +1,121 @@
+#include "model/data/gram.h"
+
+#include <algorithm>
+
+#include "base/refuse.h"
+#include "base/threads/parallel.h"
+#include "linalg/dense.h"
+#include "linalg/lapack.h"
+#include "linalg/large_matrix.h"
+#include "model/kernels/function.h"
+
+namespace replicurve {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+bool IsStationary(const Kernel& kernel) {
+  return kernel.kind == Kernel::Kind::kRbf || kernel.kind == Kernel::Kind::kMatern;
+}
+
+// Points in the units in which the kernel is `weights weights' KernelAt(u)`, with u their dot
+// product for a series, and otherwise 1 - r^2 / 2.
+struct UnitPoints {
+  UnitPoints(const Kernel& kernel, const PointColumns& points, const VectorXd& origin)
+      : weights(VectorXd::Ones(points.cols())) {
+    const double root_dimension = std::sqrt(points.rows());
+    if (IsStationary(kernel)) {
+      coordinates = (points.colwise() - origin) / kernel.length_scale;
+    } else if (kernel.kind == Kernel::Kind::kSeries) {
+      coordinates = points / root_dimension;
+    } else {
+      const Eigen::ArrayXd lengths = points.colwise().norm();
+      coordinates = points * (lengths > 0).select(1 / lengths, 0).matrix().asDiagonal();
+      weights = lengths / root_dimension;
+    }
+    squares = coordinates.colwise().squaredNorm();
+  }
+
+  MatrixXd coordinates;
+  VectorXd weights;
+  VectorXd squares;
+};
+
+// The kernel between the last points of `a`, and those of `b` from `first` on.
+void FillBlock(Kernel kernel, const UnitPoints& a, const UnitPoints& b, Index first,
+               Eigen::Ref<MatrixXd> block) {
+  // Nearer than this, dot products lose the distance, and some kernels take its square root.
+  constexpr double kNear = 1e-4;
+  kernel.length_scale = 1;
+  const Index top = a.weights.size() - block.rows();
+  SetInnerProducts(block, a.coordinates.rightCols(block.rows()),
+                   b.coordinates.middleCols(first, block.cols()));
+  for (Index j = first; j < first + block.cols(); ++j) {
+    for (Index i = top; i < a.weights.size(); ++i) {
+      double& entry = block(i - top, j - first);
+      if (kernel.kind != Kernel::Kind::kSeries) {
+        const double squares = a.squares(i) + b.squares(j);
+        double distance = squares - 2 * entry;
+        if (distance < kNear * squares)
+          distance = (a.coordinates.col(i) - b.coordinates.col(j)).squaredNorm();
+        entry = 1 - distance / 2;
+      }
+      entry = a.weights(i) * b.weights(j) * KernelAt(kernel, 1, entry);
+    }
+  }
+}
+
+void FillLowerTriangle(const Kernel& kernel, const PointColumns& points, Eigen::Ref<MatrixXd> gram,
+                       int threads) {
+  constexpr Index kColumns = 128;
+  const UnitPoints unit(kernel, points, points.rowwise().mean());
+  ParallelFor(BlockCount(points.cols(), kColumns), threads, [&](std::size_t block) {
+    const Index first = static_cast<Index>(block) * kColumns;
+    const Index left = points.cols() - first;
+    FillBlock(kernel, unit, unit, first, gram.block(first, first, left, std::min(kColumns, left)));
+  });
+}
+
+}  // namespace
+
+MatrixXd KernelMatrix(const Kernel& kernel, const PointColumns& a, const PointColumns& b) {
+  const VectorXd origin = a.rowwise().mean();
+  MatrixXd matrix(a.cols(), b.cols());
+  FillBlock(kernel, {kernel, a, origin}, {kernel, b, origin}, 0, matrix);
+  return matrix;
+}
+
+MatrixXd GramMatrix(const Kernel& kernel, const PointColumns& points) {
+  MatrixXd gram(points.cols(), points.cols());
+  FillLowerTriangle(kernel, points, gram, 1);
+  MirrorLower(gram);
+  return gram;
+}
+
+void FillGram(const DataSet& data, const Learner& learner, Eigen::Ref<MatrixXd> gram, int threads) {
+  const BlasThreads blas(learner.kernel ? 1 : threads);
+  if (data.is_gram) {
+    gram.triangularView<Eigen::Lower>() = data.inputs;
+  } else if (learner.kernel) {
+    FillLowerTriangle(*learner.kernel, data.inputs, gram, threads);
+  } else {
+    gram.triangularView<Eigen::Lower>().setZero();
+    AddInnerProducts(gram, CentredFeatures(data, learner));
+  }
+  constexpr double kLargest = 1e250;
+  if (!(gram.diagonal().array().abs() < kLargest).all())
+    Refuse("the kernel overflows on these features; --standardize scales them");
+}
+
+MatrixXd CentredFeatures(const DataSet& data, const Learner& learner) {
+  if (!learner.intercept) return data.inputs;
+  MatrixXd centred = LargeMatrix(data.inputs.rows(), data.size());
+  centred = data.inputs.colwise() - data.inputs.col(0);  // Exact for a constant feature.
+  centred.colwise() -=
+      (centred * VectorXd::Ones(data.size()) / static_cast<double>(data.size())).eval();
+  return centred;
+}
+
+}  // namespace replicurve

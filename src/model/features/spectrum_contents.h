@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "model/features/spectral_nodes.h"
+#include "replicurve/spectrum.h"
+
+namespace replicurve {
+
+// What each kind of source fills in.
+struct Spectrum::Contents {
+  // Sets the measure, the trace and the learnable power, once the rank is known.
+  void SetNodes(std::span<const Band> bands) {
+    auto nodes = std::make_unique<const SpectralNodes>(bands, rank);
+    trace = nodes->trace();
+    learnable = nodes->power();
+    measure = std::move(nodes);
+    exact_at_edge = !bands.back().interpolated;
+  }
+
+  [[nodiscard]] static const Contents& Of(const Spectrum& spectrum) { return *spectrum.contents_; }
+
+  // Measure::Nodes, with the spectrum's own power.
+  [[nodiscard]] static std::vector<Level> NodesOf(const Spectrum& spectrum, double t);
+
+  // The same finite spectrum, with sums that also hold between -smallest_eigenvalue and 0. Empty
+  // if that takes too many levels.
+  [[nodiscard]] static std::optional<Spectrum> ExactAtEdge(const Spectrum& spectrum);
+
+  std::unique_ptr<const Measure> measure;
+  double rank = 0;
+  double trace = 0;
+  double learnable = 0;
+  double unlearnable = 0;
+  double largest_eigenvalue = 0;
+  double smallest_eigenvalue = 0;
+  double finest_resolution = 1e-305;
+  bool exact_at_edge = false;
+  std::vector<std::string> notes;
+
+  std::optional<std::pair<double, double>> decays;  // Of a power law's eigenvalues and power.
+  LevelRows rows;                                   // Of a listed spectrum, as they were given.
+
+  double level_count = 0;  // 0 if the levels are not known one by one.
+  std::function<std::vector<Level>(std::size_t count)> leading_levels;
+  std::function<Tail(std::size_t levels)> tail_after;
+};
+
+}  // namespace replicurve

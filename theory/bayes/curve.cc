@@ -1,0 +1,152 @@
+#include "theory/bayes/curve.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/numbers.h"
+#include "theory/numerics/scan.h"
+
+namespace replicurve {
+namespace {
+
+// In ln q^, beyond the prior's own scales: the folds lie within the first, and at the second the
+// curve is at its limit to rounding.
+constexpr double kFoldsWithin = 10;
+constexpr double kLimitAt = 80;
+
+constexpr double kLargestSize = 1e18;  // Of an infinite spectrum's scan.
+constexpr double kRounding = 1e-12;
+
+bool Exceeds(double x, double y) { return x > y * (1 + kRounding); }
+
+}  // namespace
+
+double BayesCurve::Point::FreeEnergy(double n) const {
+  const double misfit = weights.mmse > 0 ? std::exp(log_q_hat) * weights.mmse / 2 : 0;
+  return label_entropy + (weights.information - misfit) / n;
+}
+
+BayesCurve::BayesCurve(const Spectrum& spectrum, const Teacher& teacher, double noise)
+    : labels_(teacher, spectrum.signal(), noise),
+      noise_(noise),
+      prior_(spectrum, teacher),
+      finite_(std::isfinite(prior_.unknown_weights())) {
+  const double first = std::log(prior_.first_scale());
+  const double last = std::log(prior_.last_scale());
+  const double stop = std::min(last + kLimitAt, std::log(prior_.largest_q_hat()));
+  for (double x = first - kLimitAt; x < stop;) {
+    const Point& point = points_.emplace_back(At(x));
+    if (point.samples == 0 || (!finite_ && point.samples > kLargestSize)) break;
+    const double outside = std::max(first - x, x - last) - kFoldsWithin;
+    x += outside > 0 ? std::min(1 + outside / 4, 4.0) : 0.25;
+  }
+  RefineTurns();
+}
+
+BayesCurve::Point BayesCurve::At(double log_q_hat) const {
+  const double q_hat = std::exp(log_q_hat);
+  const WeightPosterior weights = prior_.At(q_hat);
+  const LabelInformation information = InformationIn(labels_, weights.q, weights.mmse);
+  return {log_q_hat, q_hat / information.fisher, weights, information.entropy};
+}
+
+BayesCurve::Point BayesCurve::Exact() const {
+  Point exact = points_.back();
+  exact.weights.mmse = 0;
+  exact.label_entropy = InformationIn(labels_, exact.weights.q, 0).entropy;
+  return exact;
+}
+
+void BayesCurve::RefineTurns() {
+  for (std::size_t i = 1; i + 1 < points_.size(); ++i) {
+    const auto [low, high] = std::minmax(points_[i - 1].samples, points_[i + 1].samples);
+    const bool peak = Exceeds(points_[i].samples, high);
+    if (!peak && !Exceeds(low, points_[i].samples)) continue;
+    const auto height = [&](double x) { return (peak ? -1 : 1) * At(x).samples; };
+    points_[i] = At(FindMinimum(height, points_[i - 1].log_q_hat, points_[i].log_q_hat,
+                                points_[i + 1].log_q_hat));
+    turns_.push_back(points_[i].samples);
+  }
+}
+
+std::vector<BayesCurve::Point> BayesCurve::Branches(double samples) const {
+  std::vector<Point> branches;
+  const auto on_plateau = [samples](const Point& point) {
+    return std::abs(point.samples / samples - 1) <= kRounding;
+  };
+  if (!Exceeds(samples, onset())) {
+    Point& blind = branches.emplace_back(points_.front());
+    blind.weights = {0, labels_.signal, std::exp(blind.log_q_hat) * labels_.signal / 2};
+  }
+  for (std::size_t i = 1; i < points_.size(); ++i) {
+    const Point& before = points_[i - 1];
+    const Point& after = points_[i];
+    if (!(before.samples < samples && samples <= after.samples)) continue;
+    if (on_plateau(before) || (on_plateau(after) && on_plateau(points_.back()))) continue;
+    const auto miss = [&](double x) { return std::log(At(x).samples / samples); };
+    branches.push_back(At(FindRoot(miss, before.log_q_hat, after.log_q_hat, 1e-12)));
+  }
+  if (finite_ && !Exceeds(points_.back().samples, samples)) branches.push_back(Exact());
+  return branches;
+}
+
+Loss::Interval BayesCurve::Coexistence() const {
+  std::vector<double> ends = turns_;
+  const Point& last = points_.back();
+  if (!Exceeds(last.samples, points_.rbegin()[1].samples)) ends.push_back(last.samples);
+  if (turns_.size() == 1 && Exceeds(onset(), turns_.front())) ends.push_back(onset());
+  if (ends.empty()) return {kNan, kNan};
+  return {std::ranges::min(ends), std::ranges::max(ends)};
+}
+
+Solution BayesCurve::Solve(double samples) const {
+  const std::vector<Point> branches = Branches(samples);
+  if (branches.empty()) return Solution(Status::kOutOfRange);
+  const auto free_energy = [samples](const Point& point) { return point.FreeEnergy(samples); };
+  const auto error_rate = [this](const Point& point) {
+    const double q = std::max(point.weights.q, 1e-100 * labels_.signal);
+    const Overlaps overlaps{
+        .m = Jet(q), .q = Jet(q), .orthogonal = Jet(q * point.weights.mmse / labels_.signal)};
+    return labels_.teacher.classifies() ? ErrorRate(labels_, overlaps) : kNan;
+  };
+  const auto best = std::ranges::min_element(branches, {}, free_energy);
+  const auto [q, mmse, information] = best->weights;
+  if (std::isnan(q)) return Solution(Status::kNotConverged);
+
+  Solution solution(Status::kOk);
+  solution.branch = branches.size() == 1         ? Branch::kUnique
+                    : best == branches.begin()   ? Branch::kUninformed
+                    : best + 1 == branches.end() ? Branch::kInformed
+                                                 : Branch::kIntermediate;
+  solution.test_error_rate = error_rate(*best);
+  if (!labels_.teacher.classifies()) solution.test_mse = LeastSquaredError(labels_, q, mmse);
+  if (labels_.teacher.link == Link::kLinear) solution.excess_mse = mmse;
+  solution.m = solution.q = q;
+  solution.mmse = mmse;
+  solution.resolution = q == 0      ? kInfinity
+                        : mmse == 0 ? 0
+                                    : prior_.Resolution(std::exp(best->log_q_hat));
+  solution.free_energy = free_energy(*best);
+  solution.residual = q > 0 && best->log_q_hat < points_.back().log_q_hat
+                          ? std::abs(best->samples / samples - 1)
+                          : 0;
+  solution.uninformed_error_rate = error_rate(branches.front());
+  solution.uninformed_mmse = branches.front().weights.mmse;
+  solution.uninformed_free_energy = free_energy(branches.front());
+  solution.informed_error_rate = error_rate(branches.back());
+  solution.informed_mmse = branches.back().weights.mmse;
+  solution.informed_free_energy = free_energy(branches.back());
+
+  // A finite system rounds a transition off, over a relative width of 1 / sqrt(size).
+  const Point& reached = branches.front();
+  const double dimension = std::min(samples, std::exp(reached.log_q_hat) * reached.weights.mmse);
+  solution.spare_samples =
+      reached.weights.mmse > 0 ? std::max(dimension, samples * q / labels_.signal / 10) : samples;
+  for (const double transition : {onset(), Coexistence().high}) {
+    solution.spare_samples =
+        std::fmin(solution.spare_samples, samples * Square(std::log(samples / transition)) / 4);
+  }
+  return solution;
+}
+
+}  // namespace replicurve

@@ -1,0 +1,46 @@
+// After Chechik, Globerson, Tishby and Weiss.
+
+#include <cmath>
+
+#include "base/refuse.h"
+#include "linalg/dense.h"
+#include "linalg/lapack.h"
+#include "replicurve/bounds.h"
+
+namespace replicurve {
+
+InformationBottleneck::InformationBottleneck(const Eigen::MatrixXd& covariance,
+                                             const Eigen::MatrixXd& conditional) {
+  constexpr double kSinglePrecision = 1e-6;
+  for (const Eigen::MatrixXd* matrix : {&covariance, &conditional}) {
+    if (matrix->rows() != covariance.rows() || matrix->cols() != covariance.rows() ||
+        !matrix->isApprox(matrix->transpose(), kSinglePrecision))
+      Refuse("the two covariances must be finite, symmetric and of one size");
+  }
+  Eigen::MatrixXd factor = covariance;
+  if (!FactorCholesky(factor)) Refuse("the covariance must be positive definite");
+  Eigen::MatrixXd whitened = conditional;
+  SolveLower(factor, whitened);
+  SolveUpperFromRight(factor, whitened);
+  unexplained_ = SymmetricEigenvalues(whitened);
+  if (!(unexplained_.minCoeff() > 0) || unexplained_.maxCoeff() > 1 + kSinglePrecision) {
+    Refuse(
+        "the conditional covariance must be positive definite, and no larger than the other; their "
+        "ratio runs from {:.3g} to {:.3g}",
+        unexplained_.minCoeff(), unexplained_.maxCoeff());
+  }
+}
+
+// A component enters at beta = 1 / (1 - eigenvalue).
+InformationBottleneck::Point InformationBottleneck::At(double beta) const {
+  Point point;
+  for (const double left : unexplained_) {
+    if (!(beta * (1 - left) > 1)) continue;
+    point.compression += std::log((beta - 1) * (1 - left) / left) / 2;
+    point.relevance += std::log((beta - 1) / (beta * left)) / 2;
+    ++point.components;
+  }
+  return point;
+}
+
+}  // namespace replicurve

@@ -1,0 +1,93 @@
+#include "theory/numerics/searches.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "base/numbers.h"
+#include "theory/numerics/scan.h"
+
+namespace replicurve {
+namespace {
+
+// Errors this near are equal to the solver's accuracy, and then a limit is the plainer answer.
+constexpr double kTie = 1e-10;
+constexpr double kRidgeStep = 0.7;
+constexpr double kLongestExtension = 40;
+
+}  // namespace
+
+double SearchRidge(const ScalarFunction& error_at_ridge, const RidgeRange& range) {
+  const auto error = [&](double log_ridge) { return error_at_ridge(std::exp(log_ridge)); };
+  double best_ridge = kNan;
+  double least = kInfinity;
+  bool failed = false;
+  const auto offer = [&](double ridge, double value) {
+    failed = failed || std::isnan(value);
+    if (value < least * (1 - kTie)) std::tie(best_ridge, least) = std::pair(ridge, value);
+  };
+  const double at_zero = error_at_ridge(0);
+  offer(0, at_zero);
+  double top = std::log(range.high);
+  if (range.includes_infinity) {
+    const double limit = error_at_ridge(kInfinity);
+    offer(kInfinity, limit);
+    for (int i = 0; i < 20 && std::abs(error(top) / limit - 1) > 1e-4; ++i) top += 5;
+  }
+
+  // Past the low end, the scan goes on for as long as the error falls, and is short of its limit.
+  // It is near enough once the way left is small beside the lead of a lower error.
+  const auto at = [top](std::size_t step) { return top - kRidgeStep * static_cast<double>(step); };
+  std::vector<double> errors;
+  const auto falling = [&] {
+    const double near = std::max(1e-6 * at_zero, (at_zero - std::ranges::min(errors)) / 100);
+    const bool arrived = errors.back() >= at_zero && errors.back() < at_zero + near;
+    return !arrived && errors.back() < errors.rbegin()[1] * (1 - kTie);
+  };
+  const double bottom = std::log(range.low);
+  while (errors.size() < 2 || at(errors.size()) > bottom - (falling() ? kLongestExtension : 0)) {
+    errors.push_back(error(at(errors.size())));
+    if (std::isnan(errors.back())) return kNan;
+  }
+
+  const double lowest = std::ranges::min(errors);
+  for (std::size_t i = 1; i + 1 < errors.size(); ++i) {
+    const auto [lower, higher] = std::minmax(errors[i - 1], errors[i + 1]);
+    if (errors[i] >= lower || 2 * errors[i] - higher > lowest || higher < errors[i] * (1 + kTie))
+      continue;
+    const double log_ridge = FindMinimum(error, at(i + 1), at(i), at(i - 1));
+    offer(std::exp(log_ridge), error(log_ridge));
+  }
+  // A plateau has no bracket, but may still beat the limits. An error that is least at an end of
+  // the scan and still falling, below its limit, has no minimum to report.
+  const auto step = static_cast<std::size_t>(std::ranges::min_element(errors) - errors.begin());
+  const bool open_ended =
+      step == 0 ? errors[1] > lowest * (1 + kTie) : step + 1 == errors.size() && falling();
+  offer(open_ended ? kNan : std::exp(at(step)), lowest);
+  return failed ? kNan : best_ridge;
+}
+
+SampleSize SearchSize(const ScalarFunction& error_at_size, double target, double largest,
+                      double log_step) {
+  bool failed = false;
+  const auto miss = [&](double log_size) {
+    const double error = error_at_size(std::exp(log_size));
+    failed = failed || std::isnan(error);
+    // An error that equals the target, as an exact 0 may, has met it.
+    return error == target ? -1e-300 : std::min(error, 1e100) - target;
+  };
+  if (miss(0) <= 0) return {Status::kOk, 1};
+  const double stop = std::log(largest);
+  double root = FirstRoot(miss, 0, stop, log_step);
+  if (failed) return {Status::kNotConverged};
+  if (std::isfinite(root)) {
+    // At a first-order transition the error jumps, and the far side is the one that meets it.
+    if (miss(root) > 1e-6 * target) root += 1e-11;
+    return {Status::kOk, std::exp(root)};
+  }
+  // Unreachable if the error has levelled off, so that even many more such falls would not do.
+  const double last = miss(stop);
+  return {last > 20 * (miss(stop - 2) - last) ? Status::kUnreachable : Status::kOutOfRange};
+}
+
+}  // namespace replicurve

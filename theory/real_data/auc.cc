@@ -1,0 +1,105 @@
+// For a pair B of points, with H the inverse of G's 2 x 2 block there, the residuals of students
+// that have seen neither are Gaussian, with
+//
+//   mean = H (G y)_B,   covariance = H (G diag(D) G)_BB H - diag(D_B).
+
+#include "theory/real_data/auc.h"
+
+#include <Eigen/LU>
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <random>
+
+#include "base/normal.h"
+
+namespace replicurve {
+namespace {
+
+using Eigen::Index;
+using Eigen::Matrix2d;
+using Eigen::Vector2d;
+using Points = PoolResponse::Points;
+
+// A random choice of this many pairs gives the mean over all of them to about 0.001.
+constexpr Index kEnoughPairs = 100'000;
+
+// Scores that differ by rounding alone are tied.
+constexpr double kTieVariance = 1e-20;
+
+// A point is held out alone, and its copies may be in the training set.
+struct CopiesSeen {
+  double chance;
+  double weight;  // Their number over the ridge.
+};
+
+std::array<CopiesSeen, 2> CasesOf(const Exposure& exposure, double cavity_variance) {
+  const double weight = (1 / exposure.kept_in_leak - 1) / std::max(cavity_variance, 1e-300);
+  return {{{1 - exposure.leak, 0}, {exposure.leak, std::clamp(weight, 0.0, 1e100)}}};
+}
+
+// `pair` is a positive and a negative; `inverse` and `covariance` are their blocks.
+double ChanceOfRightOrder(const HeldOut& held_out, const PoolResponse& response,
+                          const std::array<Index, 2>& pair, const Matrix2d& inverse,
+                          const Matrix2d& covariance) {
+  const Matrix2d h = inverse.inverse();
+  const Vector2d residuals =
+      h * (response.diagonal(pair) * held_out.residuals(pair, 0).array()).matrix();
+  Matrix2d spread = h * covariance * h;
+  spread.diagonal().array() -= response.noises(pair);
+  Matrix2d field = h;  // How far the pair's own labels could move its predictions.
+  field.diagonal().array() -= response.ridges(pair);
+
+  double chance = 0;
+  for (const CopiesSeen& first : CasesOf(held_out.exposures[pair[0]], field(0, 0))) {
+    for (const CopiesSeen& second : CasesOf(held_out.exposures[pair[1]], field(1, 1))) {
+      if (first.chance * second.chance == 0) continue;
+      // Copies shrink the residuals to (1 + field diag(weights))^-1 times what they were.
+      const Matrix2d shrinking =
+          Matrix2d::Identity() + Vector2d(first.weight, second.weight).asDiagonal() * field;
+      const Vector2d contrast = shrinking.inverse() * Vector2d(1, -1);
+      const double lead = 2 - contrast.dot(residuals);
+      const double score =
+          lead / std::sqrt(std::max(contrast.dot(spread * contrast), kTieVariance));
+      chance += first.chance * second.chance * (std::isnan(score) ? 0.5 : NormalCdf(score));
+    }
+  }
+  return chance;
+}
+
+}  // namespace
+
+// Each point of the larger class meets the same number of the other, a block at a time.
+double LeavePairOutAuc(const DataSet& data, const HeldOut& held_out, const PoolResponse& response) {
+  std::array<Points, 2> classes;  // The positives and the negatives.
+  for (Index i = 0; i < std::ssize(held_out.rows); ++i)
+    classes.at(data.labels(held_out.rows[i], 0) > 0 ? 0 : 1).push_back(i);
+  std::mt19937_64 random(classes[0].size());
+  for (Points& points : classes) std::ranges::shuffle(points, random);
+  const bool more_positives = classes[0].size() > classes[1].size();
+  const Points& many = classes.at(more_positives ? 0 : 1);
+  const Points& few = classes.at(more_positives ? 1 : 0);
+  const Index rivals = std::min(std::ssize(few), kEnoughPairs / std::ssize(many) + 1);
+
+  double area = 0;
+  double total = 0;
+  const Index step = std::max<Index>(rivals, 16);
+  for (Index first = 0, next_rival = 0; first < std::ssize(many); first += step) {
+    Points points(many.begin() + first, many.begin() + std::min(first + step, std::ssize(many)));
+    const Index count = std::ssize(points);
+    for (Index k = 0; k < rivals; ++k) points.push_back(few[next_rival++ % std::ssize(few)]);
+    const auto [inverse, covariance] = response.Among(points);
+    for (Index b = count; b < count + rivals; ++b) {
+      for (Index a = 0; a < count; ++a) {
+        const std::array at = more_positives ? std::array{a, b} : std::array{b, a};
+        const double weight = held_out.counts(points[a]) * held_out.counts(points[b]);
+        area += weight * ChanceOfRightOrder(held_out, response, {points[at[0]], points[at[1]]},
+                                            inverse(at, at), covariance(at, at));
+        total += weight;
+      }
+    }
+  }
+  return area / total;
+}
+
+}  // namespace replicurve

@@ -1,0 +1,212 @@
+#include "theory/replica/channels/channel.h"
+
+#include <cmath>
+#include <numbers>
+
+#include "base/numbers.h"
+
+namespace replicurve {
+namespace {
+
+// A smooth loss is integrated over f, since omega = f + v loss'(f) is then explicit.
+class SmoothChannel {
+ public:
+  SmoothChannel(const Population& population, const Jet& v)
+      : loss_(population.loss), density_(population.density), v_(v), target_(population.target) {}
+
+  void Integrate(Response& response) const {
+    constexpr int kMostPanels = 1000;
+    Edge start = EdgeAt(loss_.Prox(density_.low(), v_.a).point);
+    for (int panel = 0; panel < kMostPanels && start.omega < density_.high(); ++panel) {
+      const Edge stop = After(start);
+      for (const auto& [position, weight] : PanelRule()) {
+        Add(start.f + position * (stop.f - start.f), weight * (stop.f - start.f), response);
+      }
+      start = stop;
+    }
+  }
+
+ private:
+  struct Edge {
+    double f;
+    double omega;
+    double bend;  // d omega / df - 1
+  };
+
+  [[nodiscard]] Edge EdgeAt(double f) const {
+    const Loss::Value at = loss_(f);
+    return {f, f + v_.a * at.slope, v_.a * at.curvature};
+  }
+
+  // The bend may change severalfold where it matters, and the more the smaller it is.
+  static bool IsEven(double bend, double other_bend) {
+    const auto [low, high] = std::minmax(bend, other_bend);
+    return 1 + high <= 5 * (1 + low) && high * Square(std::min(high, 1.0)) <= 30 * low + 1e-30;
+  }
+
+  // A panel must suit the loss in f and the density in omega, and map one to the other evenly.
+  [[nodiscard]] Edge After(const Edge& start) const {
+    const double room = EdgeAfter(density_.features(), start.omega, kInfinity) - start.omega;
+    double width =
+        std::min(SmoothLossBend().EdgeAfter(start.f) - start.f, 1.5 * room / (1 + start.bend));
+    if (start.f < 0) width = std::min(width, -start.f);  // The training error jumps at f = 0.
+    for (int i = 0; i < 100; ++i) {
+      const Edge stop = EdgeAt(start.f + width);
+
+      const double overshoot = (stop.omega - start.omega) / room;
+      const bool even = IsEven(start.bend, stop.bend);
+      if (even && overshoot <= 1) return stop;
+      width *= even ? 0.98 / overshoot : 0.7;
+    }
+    return EdgeAt(start.f + width);
+  }
+
+  void Add(double f, double weight, Response& response) const {
+    const Loss::Value at = loss_(f);
+    const double stretch = 1 + v_.a * at.curvature;
+    const Jet displacement = -at.slope * v_;
+    Accumulate(
+        density_,
+        {.omega = f - displacement,
+         .weight = Lift(weight * stretch, weight * at.curvature, v_),
+         .displacement = displacement,
+         .shrinkage = Lift(v_.a * at.curvature / stretch, at.curvature / Square(stretch), v_),
+         .loss = at.value,
+         .free_loss = at.value,
+         .negative = f < 0 ? 1.0 : 0.0,
+         .squared_error = Square(f - target_)},
+        response);
+  }
+
+  const Loss& loss_;
+  const FieldDensity& density_;
+  const Jet& v_;
+  double target_;
+};
+
+// For a piecewise quadratic loss, f is linear in omega on each piece, and rests on each kink.
+class PiecewiseChannel {
+ public:
+  PiecewiseChannel(const Population& population, const Jet& v)
+      : loss_(population.loss),
+        density_(population.density),
+        v_(v),
+        zero_(population.zero),
+        target_(population.target),
+        sign_change_(zero_ + v.a * loss_(zero_).slope) {}
+
+  void Integrate(Response& response) const {
+    const std::span<const Loss::Piece> pieces = loss_.pieces();
+    double slope_before = -kInfinity;
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      const Loss::Piece& piece = pieces[i];
+      const auto slope_at = [&](double f) {
+        return std::isinf(f) ? f : piece.AtOffset(f - piece.centre).slope;
+      };
+      const double end = loss_.end_of(i);
+      AddKink(piece.start, slope_before, slope_at(piece.start), response);
+      const Jet from = Omega(piece.start, slope_at(piece.start));
+      const Jet to = Omega(end, slope_at(end));
+      const Jet freedom = 1.0 / (1.0 + v_ * piece.at_centre.curvature);
+      AddSegment(from, to, to - from, {piece, freedom, v_ * piece.at_centre.curvature * freedom},
+                 response);
+      slope_before = slope_at(end);
+    }
+    AddKink(loss_.end_of(pieces.size() - 1), slope_before, kInfinity, response);
+  }
+
+ private:
+  // f = centre + freedom (omega - centre - v slope), where freedom = 1 - shrinkage.
+  struct Line {
+    Loss::Piece piece;
+    Jet freedom;
+    Jet shrinkage;
+  };
+
+  [[nodiscard]] Jet Omega(double f, double slope) const {
+    return std::isinf(slope) ? Jet(slope) : f + v_ * slope;
+  }
+
+  void AddKink(double knot, double slope_before, double slope_after, Response& response) const {
+    if (std::isinf(knot) || !(slope_after > slope_before)) return;
+    AddSegment(Omega(knot, slope_before), Omega(knot, slope_after),
+               v_ * (slope_after - slope_before),
+               {{knot, knot, {loss_(knot).value}}, Jet(0), Jet(1)}, response);
+  }
+
+  // `length` is to - from, which would cancel on a narrow kink.
+  void AddSegment(const Jet& from, const Jet& to, const Jet& length, const Line& line,
+                  Response& response) const {
+    const double last = std::min(to.a, density_.high());
+    for (Jet start = from.a > density_.low() ? from : Jet(density_.low()); start.a < last;) {
+      const double edge = EdgeAfter(density_.features(), start.a,
+                                    start.a < sign_change_ ? std::min(last, sign_change_) : last);
+      const Jet stop = edge == to.a ? to : Jet(edge);
+      const Jet width = start.a == from.a && edge == to.a ? length : stop - start;
+      for (const auto& [position, weight] : PanelRule())
+        Add(start + position * width, weight * width, line, response);
+      start = stop;
+    }
+  }
+
+  void Add(const Jet& omega, const Jet& weight, const Line& line, Response& response) const {
+    const auto& [piece, freedom, shrinkage] = line;
+    const Jet pull = piece.at_centre.slope * v_;
+    const Jet offset = freedom * (omega - piece.centre - pull);
+    const Jet miss = offset + (piece.centre - target_);
+    const double loss = piece.AtOffset(offset.a).value;
+    const Jet mass =
+        Accumulate(density_,
+                   {.omega = omega,
+                    .weight = weight,
+                    .displacement = shrinkage * (piece.centre - omega) - freedom * pull,
+                    .shrinkage = shrinkage,
+                    .loss = loss,
+                    .free_loss = loss,
+                    .negative = piece.centre + offset.a < zero_ ? 1.0 : 0.0,
+                    .squared_error = Square(miss.a)},
+                   response);
+    response.freedom += mass * freedom;
+    response.shortfall += mass * miss * (2.0 * (omega - target_) - miss);
+  }
+
+  const Loss& loss_;
+  const FieldDensity& density_;
+  const Jet& v_;
+  double zero_;
+  double target_;
+  double sign_change_;  // The omega at which f is zero_.
+};
+
+}  // namespace
+
+Feature SmoothLossBend() { return Feature::Pole(0, std::numbers::pi); }
+
+Jet Accumulate(const FieldDensity& density, const Site& site, Response& response) {
+  const FieldDensity::Weights at = density.At(site.omega);
+  Jet mass = at.density * site.weight;
+  const Jet moved = site.displacement * site.weight;
+  response.shrinkage += mass * site.shrinkage;
+  response.squared += mass * Square(site.displacement);
+  response.moment += at.density * moved * site.omega;
+  response.signal += at.signal * moved;
+  response.intercept += at.intercept * moved;
+  response.mass += mass.a;
+  response.shrinkage_squared += mass.a * Square(site.shrinkage.a);
+  response.loss += mass.a * site.loss;
+  response.free_loss += mass.a * site.free_loss;
+  response.negative += mass.a * site.negative;
+  response.squared_error += mass.a * site.squared_error;
+  if (site.displacement.a != 0) response.displaced += mass.a;
+  return mass;
+}
+
+void Respond(const Population& population, const Jet& v, Response& response) {
+  if (population.loss.pieces().empty()) {
+    SmoothChannel(population, v).Integrate(response);
+  } else {
+    PiecewiseChannel(population, v).Integrate(response);
+  }
+}
+
+}  // namespace replicurve

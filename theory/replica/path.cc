@@ -1,0 +1,177 @@
+#include "theory/replica/path.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/numbers.h"
+#include "theory/numerics/continuation.h"
+
+namespace replicurve {
+namespace {
+
+constexpr NewtonOptions kAtTarget = {.tolerance = 2e-11, .acceptable = 1e-9};
+constexpr NewtonOptions kOnTheWay = {.tolerance = 2e-4, .acceptable = 1e-3};
+
+// The parameters that a path or a sweep may change, all on a log scale.
+constexpr std::array kScales = {&Problem::samples, &Problem::ridge, &Problem::noise, &Problem::l1,
+                                &Problem::temperature};
+
+using Direction = Eigen::Matrix<double, kScales.size() + 1, 1>;
+
+Direction Between(const Setting& from, const Setting& to) {
+  Direction direction;
+  for (std::size_t i = 0; i < kScales.size(); ++i) {
+    const double before = from.problem.*kScales[i];
+    const double after = to.problem.*kScales[i];
+    direction(static_cast<Eigen::Index>(i)) =
+        before == after ? 0 : std::log(after) - std::log(before);
+  }
+  direction(kScales.size()) = to.intercept_freedom - from.intercept_freedom;
+  return direction;
+}
+
+Setting Moved(Setting setting, const Direction& by) {
+  for (std::size_t i = 0; i < kScales.size(); ++i)
+    setting.problem.*kScales[i] *= std::exp(by(static_cast<Eigen::Index>(i)));
+  setting.intercept_freedom += by(kScales.size());
+  return setting;
+}
+
+}  // namespace
+
+Evaluation SaddlePath::EvaluateAt(const Setting& setting, const Unknowns& unknowns) {
+  if (setting.problem.l1 > 0 && levels_.empty())
+    levels_ = spectrum_.Levels(std::numeric_limits<std::size_t>::max());
+  return Evaluate(spectrum_, levels_, setting, unknowns);
+}
+
+double SaddlePath::StrongRidge(const Problem& problem) const {
+  const double class_means = problem.teacher.link == Link::kMixture ? spectrum_.signal() : 0;
+  return 4 * (spectrum_.trace() * (1 + problem.temperature) +
+              problem.samples * spectrum_.largest_eigenvalue() * (1 + class_means));
+}
+
+SaddlePoint SaddlePath::Solve(const Setting& target) {
+  SaddlePoint root = history_.empty() ? SaddlePoint() : FromHistory(target);
+  if (!root.converged()) {
+    history_.clear();
+    root = FromScratch(target);
+  }
+  if (history_.size() == 3) history_.erase(history_.begin());
+  if (root.converged()) history_.push_back({target, root.unknowns, root.summary});
+  return root;
+}
+
+SaddlePoint SaddlePath::Correct(const Setting& setting, const Unknowns& guess,
+                                const NewtonOptions& options) {
+  return SolveNewton([&](const Unknowns& x) { return EvaluateAt(setting, x); }, guess, options);
+}
+
+// Extrapolates through those earlier solutions that lie on one line with the target.
+SaddlePoint SaddlePath::FromHistory(const Setting& target) {
+  const Direction ahead = Between(history_.back().setting, target);
+  std::vector<double> positions = {-1};
+  std::vector<Unknowns> roots = {history_.back().unknowns};
+  for (auto earlier = history_.rbegin() + 1; earlier != history_.rend(); ++earlier) {
+    const Direction offset = Between(target, earlier->setting);
+    const double position = offset.dot(ahead) / ahead.squaredNorm();
+    if (!((offset - position * ahead).norm() < 1e-9 && position < positions.back() - 0.3)) break;
+    positions.push_back(position);
+    roots.push_back(earlier->unknowns);
+  }
+  return Correct(target, PredictRoot<Unknowns>(positions, roots), kAtTarget);
+}
+
+// One parameter changes at a time, in an order that goes round the phase transitions: noise hides
+// exact recovery, and a moderate ridge keeps the intercept's equation from being stiff.
+SaddlePoint SaddlePath::FromScratch(const Setting& target) {
+  const Problem& goal = target.problem;
+  // A constraint, or the zero-one loss, has no scale that a ridge could compete with.
+  const bool scale_free = goal.loss.piecewise_constant();
+  const double label_size =
+      goal.teacher.classifies() ? 1 : std::sqrt(spectrum_.signal() + goal.noise);
+  Setting next = {goal, 0};
+  if (goal.teacher.link == Link::kLinear)
+    next.problem.noise = std::max(goal.noise, 1e-2 * spectrum_.signal());
+  if (InterceptAnchor(goal) != 0) next.problem.noise = 1e-2;
+  if (goal.l1 > 0) {
+    const double gradient =
+        std::sqrt(goal.samples * spectrum_.trace() / spectrum_.rank()) * std::min(label_size, 1.0);
+    next.problem.l1 = std::min(goal.l1, 0.01 * gradient);
+  }
+  Waypoint path = Begin(next, scale_free);
+  if (target.intercept_freedom > 0) {
+    next = path.setting;
+    if (!scale_free) next.problem.ridge = spectrum_.trace() / 10;
+    path = Walk(path, next);
+    next.intercept_freedom = 1;
+    path = Walk(path, next);
+  }
+  next.problem.samples = goal.samples;
+  next.problem.ridge = goal.ridge;
+  path = goal.ridge > 0 ? Walk(path, next) : RemoveRidge(path);
+  next.problem.l1 = goal.l1;
+  path = Walk(Walk(path, next), target);
+  if (!path.reached()) return {.summary = path.summary};
+  SaddlePoint root = Correct(target, path.unknowns, kAtTarget);
+  root.summary.steps += path.summary.steps;
+  return root;
+}
+
+SaddlePath::Waypoint SaddlePath::Begin(Setting easy, bool scale_free) {
+  Problem& problem = easy.problem;
+  if (scale_free) {
+    problem.samples =
+        std::min(problem.samples, 0.1 * spectrum_.trace() / spectrum_.largest_eigenvalue());
+  } else {
+    problem.ridge = StrongRidge(problem);
+  }
+  for (int attempt = 1;; ++attempt) {
+    const double v = spectrum_.trace() / problem.ridge;
+    const double q =
+        scale_free ? 0.01 * (problem.temperature > 0 ? problem.temperature * v : 1) : v * v;
+    const bool linear = problem.teacher.link == Link::kLinear;
+    Unknowns unknowns(std::log(v), 0, std::log(linear ? spectrum_.signal() + problem.noise : q), 0);
+    for (int i = 0; i < 2; ++i) unknowns = EvaluateAt(easy, unknowns).next;
+    const SaddlePoint root = Correct(easy, unknowns, kOnTheWay);
+    if (root.converged() || attempt == 12) return {easy, root.unknowns, root.summary};
+    if (scale_free) {
+      problem.samples /= 10;
+    } else {
+      problem.ridge *= 100;
+    }
+  }
+}
+
+// Along a straight line in the logarithms.
+SaddlePath::Waypoint SaddlePath::Walk(const Waypoint& from, const Setting& to) {
+  if (!from.reached()) return from;
+  const Direction whole = Between(from.setting, to);
+  const double length = whole.norm();
+  if (!(length > 0)) return {to, from.unknowns, from.summary};
+  const auto equations_at = [&](double s) {
+    return [this, setting = Moved(to, whole * (s / length))](const Unknowns& x) {
+      return EvaluateAt(setting, x);
+    };
+  };
+  SaddlePoint root = FollowRoot(equations_at, from.unknowns, length, kOnTheWay);
+  root.summary.steps += from.summary.steps;
+  return {to, root.unknowns, root.summary};
+}
+
+// Lowers the ridge until the unpenalised solution is within Newton's reach.
+SaddlePath::Waypoint SaddlePath::RemoveRidge(Waypoint from) {
+  for (int attempt = 1;; ++attempt) {
+    Setting next = from.setting;
+    next.problem.ridge *= 1e-3;
+    from = Walk(from, next);
+    if (!from.reached()) return from;
+    next.problem.ridge = 0;
+    SaddlePoint root = Correct(next, from.unknowns, kOnTheWay);
+    from.summary.steps = root.summary.steps += from.summary.steps;
+    if (root.converged() || attempt == 60) return {next, root.unknowns, root.summary};
+  }
+}
+
+}  // namespace replicurve

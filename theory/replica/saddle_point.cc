@@ -1,0 +1,269 @@
+#include "theory/replica/saddle_point.h"
+
+#include <cmath>
+#include <utility>
+
+#include "base/numbers.h"
+#include "theory/replica/channels/thermal_site.h"
+#include "theory/replica/observables.h"
+
+namespace replicurve {
+namespace {
+
+// Without noise the student may recover the teacher exactly, or settle exactly on the majority
+// class, and then the logarithms of the unknowns have no limit. A trace of noise, as a share of the
+// signal, keeps them finite. An error below the second share comes from that alone.
+constexpr double kTraceOfNoise = 1e-100;
+constexpr double kExactRecovery = 1e-80;
+
+// Times a strong ridge, this leaves a student whose direction is that of the limit to rounding.
+constexpr double kInfiniteRidge = 1e16;
+
+// With fewer non-zero weights than this expected, there are none.
+constexpr double kNoWeights = 1e-13;
+
+// A linear programme's rare weights are large, so the limit of many modes counts them even where a
+// finite student almost never has one.
+constexpr double kNoLargeWeights = 1e-3;
+
+constexpr double kFewWeights = 1e-9;  // A share that changes no result by more.
+
+// At this v the prior on a training point's output is flat to rounding.
+constexpr double kUnconfined = 1e100;
+
+void GrowWithoutBound(Solution& solution) {
+  for (double* grows : {&solution.m, &solution.q, &solution.v, &solution.intercept,
+                        &solution.test_loss, &solution.test_mse, &solution.train_mse}) {
+    if (*grows != 0) *grows *= kInfinity;
+  }
+  solution.calibration = solution.test_error_rate;
+}
+
+void RemoveTraceOfNoise(const Problem& problem, double signal, Solution& solution) {
+  const double least = kExactRecovery * signal;
+  for (double* error : {&solution.test_mse, &solution.excess_mse, &solution.train_mse,
+                        &solution.posterior_mean_mse}) {
+    if (*error < least) *error = 0;
+  }
+  if (solution.excess_mse > 0) return;
+  if (problem.loss.kinked()) solution.v = 0;
+  for (double* loss : {&solution.test_loss, &solution.train_loss, &solution.free_energy}) {
+    if (Square(*loss) < least) *loss = 0;
+  }
+}
+
+}  // namespace
+
+Solution SaddlePointSolver::Solve(Problem problem) {
+  if (problem.teacher.classifies()) problem.loss = problem.loss.OnMargins();
+
+  if (problem.l1 > 0) return WithL1(problem);
+  if (problem.ridge == 0)
+    return problem.loss.convex() ? Unregularised(problem) : OverDirections(problem, problem.loss);
+  return std::isinf(problem.ridge) ? Silenced(problem)
+                                   : Regular(problem, problem.loss, problem.ridge);
+}
+
+Solution SaddlePointSolver::Regular(const Problem& problem, const Loss& trained_loss,
+                                    double ridge) {
+  Setting setting{problem, HasFreeIntercept(problem) ? 1.0 : 0.0};
+  setting.problem.loss = trained_loss;
+  setting.problem.ridge = ridge;
+  const bool noiseless = problem.teacher.link == Link::kLinear && problem.noise == 0;
+  if (noiseless)
+    setting.problem.noise = kTraceOfNoise * (spectrum_.signal() + problem.teacher.outlier_noise);
+  if (InterceptAnchor(setting.problem) != 0) setting.problem.noise = kTraceOfNoise;
+  const SaddlePoint root = path_.Solve(setting);
+  Solution solution = root.converged() ? Observe(spectrum_, problem, root.evaluation)
+                                       : Solution(Status::kNotConverged);
+  solution.summary = root.summary;
+  if (!root.converged()) return solution;
+  solution.residual = root.summary.residual;
+  if (noiseless) RemoveTraceOfNoise(problem, spectrum_.signal(), solution);
+  if (root.evaluation.anchor != 0 && solution.q < kExactRecovery) {
+    solution.m = solution.q = solution.v = 0;
+    if (problem.l1 > 0) solution.nonzero_fraction = 0;
+    solution.support_fraction = kNan;  // The whole majority is on the margin, in any combination.
+  }
+  return solution;
+}
+
+// While the data can be fitted, a vanishing ridge picks the shortest fit: the loss acts as a
+// constraint, and any ridge gives the same student. Beyond that the equations hold at ridge 0.
+Solution SaddlePointSolver::Unregularised(const Problem& problem) {
+  const Loss::Interval minimisers = problem.loss.minimisers();
+  SeparabilityLimit limit{1, {.q = Jet(1), .orthogonal = Jet(1)}};
+  if (std::isinf(minimisers.high) && std::isfinite(spectrum_.rank())) limit = Separability(problem);
+  const double excess = problem.samples / (limit.sample_ratio * spectrum_.rank()) - 1;
+  if (std::isnan(excess)) return Solution(Status::kNotConverged);
+  const bool at_threshold = std::abs(excess) < 1e-13;
+  if (excess > 0 && !at_threshold) return Regular(problem, problem.loss, 0);
+  const bool gibbs = problem.temperature > 0;
+  if (gibbs && std::isfinite(minimisers.high)) return Wandering(problem);
+  if (at_threshold) return AtInterpolationThreshold(problem, limit.direction);
+  if (gibbs) return InVersionSpace(problem);
+
+  Solution solution = Regular(problem, problem.loss.AsConstraint(), spectrum_.trace());
+  if (solution.status != Status::kOk) return solution;
+  solution.v = kInfinity;
+  solution.train_loss = solution.free_energy = problem.loss(std::min(minimisers.low, 1e300)).value;
+  if (std::isinf(minimisers.low)) GrowWithoutBound(solution);  // Along the widest margin.
+  return solution;
+}
+
+// A loss that sees only the direction of the weights gives the same student at every ridge.
+Solution SaddlePointSolver::OverDirections(const Problem& problem, const Loss& trained_loss) {
+  Solution solution = Regular(problem, trained_loss, spectrum_.trace() * problem.temperature);
+  GrowWithoutBound(solution);
+  if (!problem.loss.convex()) solution.test_loss = solution.test_error_rate;
+  return solution;
+}
+
+// On separable data a Gibbs classifier grows without bound as the ridge vanishes. A mistake then
+// costs infinitely much, so the student is uniform over the directions that make none (Gardner).
+Solution SaddlePointSolver::InVersionSpace(Problem problem) {
+  const double temperature = std::exchange(problem.temperature, 1);
+  const Loss fitted = problem.loss.AsConstraint();
+  Solution solution = OverDirections(problem, fitted.Shifted(-fitted.minimisers().low));
+  solution.free_energy *= temperature;
+  return solution;
+}
+
+// A Gibbs regression that can fit its data has unbounded weights where they leave it free. Its
+// outputs on them are independent, each with the weight exp(-loss / T), and the posterior mean is
+// the shortest fit to the means of those.
+Solution SaddlePointSolver::Wandering(const Problem& problem) {
+  const bool classes = problem.teacher.classifies();
+  const Site output = ThermalSite(problem.loss, problem.loss.minimisers().low, Jet(kUnconfined),
+                                  classes ? 1 : 0, problem.temperature);
+  Problem mean = problem;
+  mean.temperature = 0;
+  if (!classes && !problem.loss.even()) mean.loss = problem.loss.Shifted(output.displacement.a);
+  Solution solution = Unregularised(mean);
+  if (IsFailure(solution.status)) return solution;
+  solution.status = classes ? Status::kOk : Status::kDiverges;
+  solution.test_mse = solution.test_loss = solution.free_energy = kInfinity;
+  solution.train_mse = output.squared_error;
+  solution.train_loss = output.loss;
+  if (problem.teacher.link == Link::kLinear) solution.excess_mse = kInfinity;
+  if (classes) {
+    solution.test_error_rate = 0.5;
+    solution.train_error_rate = output.negative;
+  }
+  return solution;
+}
+
+// Past the penalty that leaves no weights, the equations underflow but the student stays the same.
+Solution SaddlePointSolver::WithL1(const Problem& problem) {
+  if (const std::optional<Solution> solution = WithoutWeights(problem)) return *solution;
+  Problem weaker = problem;
+  double too_weak = 0;
+  double too_strong = problem.l1;
+  for (int i = 0; i < 30; ++i) {
+    const Solution solution =
+        std::isinf(problem.ridge) ? Silenced(weaker) : Regular(weaker, problem.loss, problem.ridge);
+    const bool solved = solution.status == Status::kOk;
+    if (solved && (i == 0 || solution.nonzero_fraction < kFewWeights)) return solution;
+    (solved ? too_weak : too_strong) = weaker.l1;
+    weaker.l1 = (too_weak + too_strong) / 2;
+  }
+  return Solution(Status::kNotConverged);
+}
+
+Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
+                                                     const Overlaps& direction) {
+  const LabelModel labels(problem.teacher, spectrum_.signal(), problem.noise);
+  const bool linear = problem.teacher.link == Link::kLinear;
+  const bool exact = linear && spectrum_.unlearnable() + VarianceOf(labels.noise) == 0;
+  const double learnable = spectrum_.signal() - spectrum_.unlearnable();
+  Solution solution(exact || problem.teacher.classifies() ? Status::kOk : Status::kDiverges);
+  solution.test_mse = solution.posterior_mean_mse = solution.test_loss = exact ? 0 : kInfinity;
+  solution.train_loss = solution.free_energy = solution.train_mse = solution.replicon =
+      solution.residual = 0;
+  if (problem.temperature > 0) solution.free_energy = kInfinity;  // One direction is left.
+  solution.q = exact ? learnable : kInfinity;
+  solution.v = kInfinity;
+  solution.effective_dimension = spectrum_.rank();
+  solution.support_fraction = spectrum_.rank() / problem.samples;
+  solution.nonzero_fraction = 1;
+  solution.spare_samples = 0;
+  if (linear) {
+    solution.excess_mse = solution.test_mse;
+  } else if (problem.teacher.classifies()) {
+    solution.test_error_rate = solution.posterior_mean_error_rate = solution.calibration =
+        ErrorRate(labels, direction);
+    solution.train_error_rate = 0;
+  }
+  if (std::isinf(problem.loss.minimisers().high)) {  // The last hyperplane is infinitely long.
+    const auto grown = [](const Jet& part) {
+      return std::abs(part.a) > 1e-10 ? part.a * kInfinity : 0;
+    };
+    solution.m = grown(direction.m);
+    solution.intercept = grown(direction.intercept);
+  } else if (linear) {
+    solution.m = learnable;
+    solution.intercept = HasFreeIntercept(problem) ? problem.loss.minimisers().low : 0;
+  } else {  // Any loss interpolates alike, and least squares has the same mean at every larger
+            // size.
+    Problem larger = problem;
+    larger.samples *= 2;
+    const Loss square = problem.teacher.classifies() ? Loss::Square().OnMargins() : Loss::Square();
+    const Solution mean = Regular(larger, square, 0);
+    solution.m = mean.m;
+    solution.intercept = mean.intercept;
+  }
+  return solution;
+}
+
+// An infinite ridge leaves no weights, but the error rate of their direction has a limit. At a
+// temperature that is the posterior mean's, and a draw's own scatter shrinks far more slowly.
+Solution SaddlePointSolver::Silenced(Problem problem) {
+  const bool guesses = problem.loss.convex() && std::exchange(problem.temperature, 0) > 0;
+  Solution solution = Regular(problem, problem.loss, kInfiniteRidge * StrongRidge(problem));
+  if (solution.status != Status::kOk) return solution;
+  solution.m = solution.q = solution.v = solution.effective_dimension = 0;
+  if (guesses && problem.teacher.classifies())
+    solution.test_error_rate = solution.train_error_rate = 0.5;
+  if (problem.loss.logit_scale() > 0) solution.calibration = solution.test_error_rate - 0.5;
+  return solution;
+}
+
+// The student w = 0, if at w = 0 no gradient can reach the L1 penalty.
+std::optional<Solution> SaddlePointSolver::WithoutWeights(const Problem& problem) {
+  if (HasFreeIntercept(problem)) return {};
+  const double tiny = std::log(1e-40);
+  const bool linear = problem.teacher.link == Link::kLinear;
+  Setting setting{problem};
+  setting.problem.ridge = StrongRidge(problem);  // Which weights are zero does not depend on it.
+  Evaluation evaluation =
+      path_.EvaluateAt(setting, {tiny, 0, linear ? std::log(spectrum_.signal()) : tiny, 0});
+  const bool programme = problem.ridge == 0 && problem.loss.kinked();
+  if (!(evaluation.weights.nonzero * spectrum_.rank() < (programme ? kNoLargeWeights : kNoWeights)))
+    return {};
+  const Jet q(std::exp(tiny));
+  evaluation.weights = {.overlaps = {.q = q, .excess = Jet(spectrum_.signal()), .orthogonal = q},
+                        .nonzero = 0};
+  Solution solution = Observe(spectrum_, problem, evaluation);
+  solution.train_error_rate = solution.test_error_rate;
+  solution.q = solution.v = solution.residual = 0;
+  solution.replicon = 1;
+  solution.spare_samples = problem.samples;
+  return solution;
+}
+
+const SeparabilityLimit& SaddlePointSolver::Separability(const Problem& problem) {
+  const bool intercept = HasFreeIntercept(problem);
+  if (!separability_ || separability_->teacher != problem.teacher ||
+      separability_->noise != problem.noise || separability_->intercept != intercept) {
+    const double hidden = spectrum_.unlearnable();  // To the student it is noise.
+    const LabelModel labels(problem.teacher, spectrum_.signal() - hidden, problem.noise + hidden);
+    SeparabilityLimit limit = FindSeparabilityLimit(labels, intercept);
+    if (hidden > 0)
+      limit.direction.orthogonal =
+          limit.direction.q - Square(limit.direction.m) / spectrum_.signal();
+    separability_ = {problem.teacher, problem.noise, intercept, limit};
+  }
+  return separability_->limit;
+}
+
+}  // namespace replicurve

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "replicurve/solution.h"
+#include "theory/replica/path.h"
+#include "theory/thresholds/separability.h"
+
+namespace replicurve {
+
+// Students that minimise an objective or sample from it. This class takes the limits, of the ridge
+// and of the noise, that the equations cannot take as they stand.
+class SaddlePointSolver {
+ public:
+  explicit SaddlePointSolver(const Spectrum& spectrum) : spectrum_(spectrum), path_(spectrum) {}
+
+  [[nodiscard]] Solution Solve(Problem problem);
+  [[nodiscard]] double StrongRidge(const Problem& problem) const {
+    return path_.StrongRidge(problem);
+  }
+
+ private:
+  [[nodiscard]] Solution Regular(const Problem& problem, const Loss& trained_loss, double ridge);
+  [[nodiscard]] Solution Unregularised(const Problem& problem);
+  [[nodiscard]] Solution AtInterpolationThreshold(const Problem& problem,
+                                                  const Overlaps& direction);
+  [[nodiscard]] Solution OverDirections(const Problem& problem, const Loss& trained_loss);
+  [[nodiscard]] Solution InVersionSpace(Problem problem);
+  [[nodiscard]] Solution Wandering(const Problem& problem);
+  [[nodiscard]] Solution WithL1(const Problem& problem);
+  [[nodiscard]] Solution Silenced(Problem problem);
+  [[nodiscard]] std::optional<Solution> WithoutWeights(const Problem& problem);
+  [[nodiscard]] const SeparabilityLimit& Separability(const Problem& problem);
+
+  struct KnownLimit {
+    Teacher teacher;
+    double noise;
+    bool intercept;
+    SeparabilityLimit limit;
+  };
+
+  Spectrum spectrum_;
+  SaddlePath path_;
+  std::optional<KnownLimit> separability_;
+};
+
+}  // namespace replicurve

@@ -1,0 +1,81 @@
+// At a fixed size n, both the ridge and the test error are explicit in the resolution t:
+//
+//   ridge = t (n - df1),      test_mse = n (bias + noise) / (n - df2).
+//
+// So the search runs over ln t and needs no inner solve. The error can have several local minima;
+// a scan brackets each, and each is refined as a root of the derivative, which gives twice the
+// digits of a minimiser.
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/gsl.h"
+#include "base/numbers.h"
+#include "theory/numerics/scan.h"
+#include "theory/ridge/resolution.h"
+#include "theory/ridge/square_loss.h"
+
+namespace replicurve {
+namespace {
+
+// A trend this small is rounding. Without noise, isotropic features are exactly flat at ridge 0.
+constexpr double kFlat = 1e-13;
+
+struct Candidate {
+  double ridge;
+  double test_mse;
+  double lower_bound;  // On the test error here and at every larger t.
+  double trend;        // In [-1, 1], with the sign of d test_mse / dt.
+};
+
+Candidate At(const Spectrum& spectrum, double n, double noise, double t) {
+  const SpectralSums sums = spectrum.Sums(t);
+  const double unused = std::max(SamplesBeyond(spectrum.Dimension(t), n), 0.0);
+  const double spare = unused + sums.modes_hg;
+  const double unexplained = sums.power_gg + noise;
+  const double bias_growth = sums.power_hgg / unexplained;
+  const double variance_decay = sums.modes_hhg / spare;
+  return {t * unused, unexplained * (n / spare), unexplained,
+          (bias_growth - variance_decay) / (bias_growth + variance_decay)};
+}
+
+}  // namespace
+
+double BestRidge(const Spectrum& spectrum, double samples, double noise) {
+  const Solution ridgeless = SolveSquareLoss(spectrum, {samples, 0, noise});
+  if (ridgeless.test_mse == 0) return 0;
+  // Any learnable power makes a little fitting worthwhile.
+  if (samples == 0 || spectrum.Sums(spectrum.largest_eigenvalue()).power_hgg == 0) return kInfinity;
+
+  const auto at = [&](double log_t) { return At(spectrum, samples, noise, std::exp(log_t)); };
+  const auto trend = [&](double log_t) { return at(log_t).trend; };
+  const double finest = std::log(spectrum.finest_resolution());
+  double log_t = IsFailure(ridgeless.status) ? finest : std::log(ridgeless.resolution);
+  if (ridgeless.resolution == 0) {
+    // Past the rank a small ridge always helps, and below every eigenvalue there is one minimum.
+    log_t = std::log(spectrum.smallest_eigenvalue()) - kBeyondSpectrum;
+    while (log_t > finest && trend(log_t) >= 0) log_t -= kBeyondSpectrum;
+    if (log_t <= finest) return kNan;
+  }
+
+  Candidate best{kNan, kInfinity, 0, 0};
+  Candidate here = at(log_t);
+  if (here.trend > -kFlat) {
+    here.trend = 0;
+    best = {IsFailure(ridgeless.status) ? kNan : 0, here.test_mse, 0, 0};
+  }
+  const double top = std::log(spectrum.largest_eigenvalue()) + kBeyondSpectrum;
+  while (here.lower_bound < best.test_mse && (log_t < top || here.trend < 0)) {
+    const Candidate next = at(log_t + kScanStep);
+    if (here.trend < 0 && next.trend >= 0) {
+      const double root = FindRoot(trend, log_t, log_t + kScanStep, kLogTolerance);
+      if (std::isnan(root)) return kNan;
+      best = std::ranges::min(best, at(root), {}, &Candidate::test_mse);
+    }
+    here = next;
+    log_t += kScanStep;
+  }
+  return best.ridge;
+}
+
+}  // namespace replicurve

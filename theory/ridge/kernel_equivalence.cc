@@ -1,0 +1,167 @@
+#include "theory/ridge/kernel_equivalence.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "base/numbers.h"
+#include "model/kernels/harmonics.h"
+#include "theory/ridge/resolution.h"
+
+namespace replicurve {
+namespace {
+
+using Eigen::ArrayXd;
+using Eigen::Index;
+
+// Beyond this estimate of the relative error, Gaussian equivalence fails. The estimate is an order
+// of magnitude, and bench/equivalence.py checks it against real students.
+constexpr double kMostError = 0.1;
+
+// Nearer to the interpolation peak than this 1 - gamma, it is the finite size that limits the
+// theory.
+constexpr double kLeastStability = 0.1;
+
+constexpr double kMostSensitivity = 36;  // That of a bias at the level of rounding.
+
+constexpr int kLatitudes = 160;
+
+struct Cosines {
+  ArrayXd values;
+  ArrayXd chances;
+};
+
+// Two corners differ in a binomial number of signs.
+Cosines OnHypercube(int dimension) {
+  Cosines cosines{ArrayXd::LinSpaced(dimension + 1, 1, -1), ArrayXd(dimension + 1)};
+  cosines.chances(0) = std::ldexp(1.0, -dimension);
+  for (int k = 0; k < dimension; ++k)
+    cosines.chances(k + 1) = cosines.chances(k) * (dimension - k) / (k + 1);
+  return cosines;
+}
+
+// The midpoint rule in the latitude, as far as the fourth powers of the polynomials reach.
+Cosines OnSphere(int dimension) {
+  const double reach = std::min(std::numbers::pi / 2, 25 / std::sqrt(dimension));
+  const double last = reach * (1 - 1.0 / kLatitudes);
+  const ArrayXd latitudes = ArrayXd::LinSpaced(kLatitudes, last, -last);
+  const ArrayXd density = latitudes.cos().pow(dimension - 2.0);
+  return {latitudes.sin(), density / density.sum()};
+}
+
+Eigen::MatrixXd OrthonormalPolynomials(const Harmonics& harmonics, const Cosines& cosines,
+                                       Index count) {
+  Eigen::ArrayXXd values = Eigen::ArrayXXd::Ones(cosines.values.size(), count);
+  for (int j = 0; j + 1 < count; ++j) {
+    if (harmonics.domain == Domain::kHypercube && 2 * j >= harmonics.dimension) {
+      // The recurrence is unstable here, but the degrees j and D - j differ only by a parity.
+      for (Index k = 0; k < values.rows(); ++k)
+        values(k, j + 1) = (k % 2 == 0 ? 1 : -1) * values(k, harmonics.dimension - j - 1);
+      continue;
+    }
+    const auto down = harmonics.Down<double>(j);
+    values.col(j + 1) =
+        (cosines.values * values.col(j) - down * values.col(std::max(j - 1, 0))) / (1 - down);
+  }
+  for (auto column : values.colwise())
+    column /= std::sqrt((cosines.chances * column.square()).sum());
+  return values;
+}
+
+}  // namespace
+
+KernelEquivalence::KernelEquivalence(const KernelModel& model, const Spectrum& spectrum, bool bayes)
+    : domain_(model.domain),
+      dimension_(model.dimension),
+      spectrum_(bayes ? spectrum.TeacherAsPrior() : spectrum) {
+  const bool discrete = domain_ == Domain::kHypercube && dimension_ <= kHighestDegree;
+  const std::vector<Level> levels = spectrum.Levels((discrete ? dimension_ : kHighestDegree) + 1);
+  eigenvalues_.resize(std::ssize(levels));
+  modes_.resize(std::ssize(levels));
+  for (Index j = 0; j < modes_.size(); ++j) {
+    const auto& [eigenvalue, power, modes] = levels[j];
+    eigenvalues_(j) = bayes && eigenvalue > 0 ? power / modes : eigenvalue;
+    modes_(j) = modes;
+    if (!discrete && j >= kFinestDegree)
+      finest_resolution_ = std::max(finest_resolution_, eigenvalues_(j));
+  }
+  root_modes_ = modes_.sqrt();
+
+  // Gaussian inputs have about the modes of a sphere with one more dimension.
+  const Harmonics harmonics{discrete ? Domain::kHypercube : Domain::kSphere,
+                            dimension_ + (domain_ == Domain::kGaussian ? 1 : 0)};
+  const Cosines cosines = discrete ? OnHypercube(dimension_) : OnSphere(harmonics.dimension);
+  chances_ = cosines.chances;
+  polynomials_ = OrthonormalPolynomials(harmonics, cosines, modes_.size());
+}
+
+// The fourth cumulant of a sum of the polynomials whose variance is 1.
+double KernelEquivalence::Kurtosis(const ByDegree& amplitudes) const {
+  constexpr double kNegligible = 1e-3;
+  Eigen::Array<double, Eigen::Dynamic, 1, 0, kLatitudes> sum;
+  sum.setZero(chances_.size());
+  for (Index j = 0; j < amplitudes.size(); ++j) {
+    if (amplitudes(j) > kNegligible) sum += amplitudes(j) * polynomials_.col(j).array();
+  }
+  return (chances_ * sum.square().square()).sum() - 3;
+}
+
+// Gaussian inputs also differ in length. The logarithm of a point's own share r(x, x) grows with
+// that of |x|^2, whose variance is 2 / D, at the learned modes' mean degree less the kernel's.
+double KernelEquivalence::LeverageScatter(const ByDegree& learned) const {
+  const ByDegree degrees =
+      ByDegree::LinSpaced(modes_.size(), 0, static_cast<double>(modes_.size() - 1));
+  const auto mean_degree = [&](const ByDegree& weights) {
+    return (modes_ * weights * degrees).sum() / (modes_ * weights).sum();
+  };
+  return 2 * Square(mean_degree(learned) - mean_degree(eigenvalues_)) / dimension_;
+}
+
+double KernelEquivalence::MissingTerm(double t, double gamma, double samples) const {
+  const ByDegree learned =
+      eigenvalues_ /
+      (eigenvalues_ + std::max({t, finest_resolution_, Spectrum::kSmallestEigenvalue}));
+  const ByDegree amplitudes = root_modes_ * learned;
+  const double df2 = amplitudes.square().sum();
+  const double of_pairs = Kurtosis(amplitudes * (1 / std::sqrt(df2))) * gamma * gamma * gamma / df2;
+  if (domain_ != Domain::kGaussian) return of_pairs;
+  const double own_share = spectrum_.Sums(t).modes_h / samples;  // The mean of r(x, x).
+  return of_pairs + Square(own_share / 2) * LeverageScatter(learned);
+}
+
+// The error from noise is spread evenly. The bias gathers in the gaps between the inputs, the more
+// so the further it has fallen.
+double KernelEquivalence::Sensitivity(const Problem& problem, double t) const {
+  if (problem.teacher.link != Link::kLinear) return 1;
+  const double bias = spectrum_.Sums(t).power_gg;
+  const double noise =
+      std::lerp(problem.noise, problem.teacher.outlier_noise, problem.teacher.outliers);
+  if (bias + noise > 0) {
+    const double fall = std::fmin(std::log(spectrum_.signal() / bias), kMostSensitivity - 1);
+    return 1 + bias / (bias + noise) * fall;
+  }
+  // Exact recovery holds for real inputs too, unless it takes every corner of a hypercube.
+  return domain_ == Domain::kHypercube && spectrum_.rank() == std::ldexp(1.0, dimension_)
+             ? kMostSensitivity
+             : 0;
+}
+
+bool KernelEquivalence::Fails(const Problem& problem, const Solution& solution,
+                              double width) const {
+  // Only inputs that repeat can remove a divergence.
+  const bool doubtful = solution.status == Status::kOk ||
+                        (solution.status == Status::kDiverges && domain_ == Domain::kHypercube);
+  if (!doubtful || std::isinf(solution.resolution)) return false;
+  double t = std::isnan(solution.resolution) ? 0 : solution.resolution;
+  if (std::isfinite(width)) t = SolveResolution(spectrum_, width, width * t).t;
+
+  // For any loss, the replicon takes the place of 1 - gamma. A projection has a gamma of its own.
+  const double gamma = problem.bayes || std::isfinite(width)
+                           ? spectrum_.Sums(t).modes_hh / problem.samples
+                           : 1 - solution.replicon;
+  const double stability = std::max(problem.bayes ? 1 - gamma : solution.replicon, kLeastStability);
+  const double error = MissingTerm(t, gamma, problem.samples) / (2 * stability);
+  return error * kMostSensitivity > kMostError && error * Sensitivity(problem, t) > kMostError;
+}
+
+}  // namespace replicurve

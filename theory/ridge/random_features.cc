@@ -1,0 +1,198 @@
+// A layer of random features is two maps of a spectrum: a Gaussian projection to F dimensions, and
+// then independent noise on each. Both are written here for the sums of Spectrum::Sums.
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/numbers.h"
+#include "base/refuse.h"
+#include "model/features/spectrum_contents.h"
+#include "model/kernels/activation.h"
+#include "replicurve/kernel.h"
+#include "theory/ridge/resolution.h"
+
+namespace replicurve {
+namespace {
+
+constexpr int kMostLayers = 5;  // Each nests one more root search.
+
+// At the resolution s, the projection has the df1 and a1 that its inputs have at the root u of
+//
+//   F = df1(u) + F s / u.
+//
+// With the slope b and the noise nu of the activation, the layer at t is the projection at
+// s = (t + nu) / b^2, with every g multiplied by t / (t + nu).
+class Layer final : public Measure {
+ public:
+  Layer(Spectrum inputs, double width, const ActivationMoments& moments)
+      : inputs_(std::move(inputs)),
+        width_(width),
+        gain_(Square(moments.slope)),
+        noise_(moments.rest / width),
+        unlearnable_(inputs_.Sums(Resolve(0).u).power_g) {}
+
+  [[nodiscard]] double unlearnable() const { return unlearnable_; }
+  [[nodiscard]] double rank() const {
+    return noise_ > 0 ? width_ : std::min(width_, inputs_.rank());
+  }
+
+  // About a lower bound, from the edge of Marchenko and Pastur's law.
+  [[nodiscard]] double SmallestEigenvalue() const {
+    if (noise_ > 0 && width_ >= inputs_.rank()) return noise_;
+    const double u = SolveResolution(inputs_, width_, 0).t;
+    const double room = 1 - inputs_.Sums(u).modes_hh / width_;
+    return noise_ +
+           gain_ * (u > 0 ? u : inputs_.smallest_eigenvalue()) * std::max(Square(room) / 4, 1e-30);
+  }
+
+  [[nodiscard]] SpectralSums Sums(double t) const override {
+    const Root root = Resolve(t);
+    const SpectralSums s = Projected(root);
+    const double kept = t / (t + noise_);
+    const double lost = noise_ / (t + noise_);
+
+    return {.modes_h = lost * width_ + kept * s.modes_h,
+            .modes_hh = lost * (lost * width_ + 2 * kept * s.modes_h) + kept * kept * s.modes_hh,
+            .modes_hg = kept * (lost * root.unused + kept * s.modes_hg),
+            .modes_hhg = kept * (lost * (lost * root.unused + 2 * kept * s.modes_hg) +
+                                 kept * kept * s.modes_hhg),
+            .power_h = s.power_h,
+            .power_hh = lost * s.power_h + kept * s.power_hh,
+            .power_hg = kept * s.power_hg,
+            .power_hhg = kept * (lost * s.power_hg + kept * s.power_hhg),
+            .power_g = s.power_g - unlearnable_,
+            .power_gg = lost * s.power_g + kept * s.power_gg - unlearnable_,
+            .power_hgg = kept * kept * s.power_hgg};
+  }
+
+  [[nodiscard]] ComplexSums Sums(std::complex<double> t) const override {
+    const std::complex<double> s = (t + noise_) / gain_;
+    const auto [u, at] = SolveComplexResolution(inputs_, width_, s);
+    const std::complex<double> unused = width_ * s / u;
+    const std::complex<double> kept = t / (t + noise_);
+    const std::complex<double> lost = noise_ / (t + noise_);
+    const std::complex<double> chain = kept * unused / (unused + at.modes_hg);  // d ln u / d ln t
+    return {lost * width_ + kept * at.modes_h, kept * (lost * unused + chain * at.modes_hg),
+            at.power_g - unlearnable_, chain * at.power_hg};
+  }
+
+  [[nodiscard]] SplitDimension Dimension(double t) const override {
+    const auto [u, unused] = Resolve(t);
+    SplitDimension split = inputs_.Dimension(u);
+    const double kept = t / (t + noise_);
+    const double lost = noise_ / (t + noise_);
+    const double hg = split.gained_rate + split.lost_rate;
+    const double chain = unused / (unused + hg);
+    const double rate = kept * (lost * unused + kept * chain * hg);
+    const double df1 = lost * width_ + kept * (split.whole + (split.gained - split.lost));
+    if (kept * unused < (noise_ > 0 ? df1 : split.gained + split.lost))
+      return {.whole = width_, .lost = kept * unused, .lost_rate = rate};
+    if (noise_ > 0) return {.gained = df1, .gained_rate = rate};
+    split.gained_rate *= chain;
+    split.lost_rate *= chain;
+    return split;
+  }
+
+  [[nodiscard]] double LogDeterminant(double t) const override {
+    const auto [u, unused] = Resolve(t);
+    return inputs_.LogDeterminant(u) - inputs_.Sums(u).modes_h +
+           width_ * (std::log(width_ / unused) + std::log1p(noise_ / t));
+  }
+
+  [[nodiscard]] std::optional<SpectralSums> InputSums(double t) const override {
+    if (std::isinf(t))
+      return SpectralSums{.power_g = inputs_.signal(), .power_gg = inputs_.signal()};
+    const double u = Resolve(t).u;
+    const std::optional<SpectralSums> first = inputs_.InputSums(u);
+    return first ? first : inputs_.Sums(u);
+  }
+
+ private:
+  struct Root {
+    double u;
+    double unused;  // F - df1(u)
+  };
+
+  [[nodiscard]] Root Resolve(double t) const {
+    const double ridge = width_ * (t + noise_) / gain_;
+    const auto [status, u] = SolveResolution(inputs_, width_, ridge);
+    return status == Status::kOk ? Root{u, ridge / u} : Root{kNan, kNan};
+  }
+
+  // By the chain rule, with d ln u / d ln s = 1 - scatter.
+  [[nodiscard]] SpectralSums Projected(const Root& root) const {
+    const SpectralSums in = inputs_.Sums(root.u);
+    const double spare = root.unused + in.modes_hg;
+    const double chain = root.unused / spare;
+    const double scatter = in.modes_hg / spare;
+    const double modes_slope = 2 * in.modes_hhg - in.modes_hg;
+    const double scatter_slope = (modes_slope - 2 * scatter * in.modes_hhg) / spare;
+    const double power_change =
+        (scatter * (in.power_hhg - in.power_hgg) + in.power_hg * scatter_slope) / 2;
+    return {.modes_h = in.modes_h,
+            .modes_hh = in.modes_hh + scatter * in.modes_hg,
+            .modes_hg = chain * in.modes_hg,
+            .modes_hhg =
+                chain * (in.modes_hhg - (scatter * modes_slope + in.modes_hg * scatter_slope) / 2),
+            .power_h = in.power_h,
+            .power_hh = in.power_hh + scatter * in.power_hg,
+            .power_hg = chain * in.power_hg,
+            .power_hhg = chain * (in.power_hhg - power_change),
+            .power_g = in.power_g,
+            .power_gg = in.power_gg + scatter * in.power_hg,
+            .power_hgg = chain * (in.power_hgg + power_change)};
+  }
+
+  Spectrum inputs_;
+  double width_;
+  double gain_;
+  double noise_;
+  double unlearnable_;
+};
+
+Spectrum OneLayer(const Spectrum& inputs, double width, Activation activation) {
+  const ActivationMoments moments = MomentsOf(activation, inputs.trace());
+  auto layer = std::make_unique<const Layer>(inputs, width, moments);
+  if (!(moments.slope > 1e-100) || std::isnan(layer->unlearnable())) {
+    Refuse("{} random features of these inputs are beyond the range of double precision", width);
+  }
+  auto contents = std::make_shared<Spectrum::Contents>();
+  contents->rank = layer->rank();
+  contents->trace = moments.variance;
+  contents->unlearnable = layer->unlearnable();
+  contents->learnable = inputs.signal() - contents->unlearnable;
+  contents->largest_eigenvalue =
+      Square(moments.slope) *
+          Square(std::sqrt(inputs.largest_eigenvalue()) + std::sqrt(inputs.trace() / width)) +
+      moments.rest / width;
+  contents->smallest_eigenvalue = layer->SmallestEigenvalue();
+  contents->finest_resolution = 1e-290;
+  contents->exact_at_edge = Spectrum::Contents::Of(inputs).exact_at_edge;
+  contents->notes = inputs.notes();
+  contents->measure = std::move(layer);
+  return Spectrum(std::move(contents));
+}
+
+}  // namespace
+
+double Concentration(const Spectrum& inputs, const RandomFeatures& features) {
+  if (features.activation == Activation::kLinear) return 0;
+  // Far above the spectrum, df2 / df1^2 is the ratio. Each further layer's adds about 1 / width.
+  const SpectralSums sums = inputs.Sums(1e20 * inputs.largest_eigenvalue());
+  return sums.modes_hh / Square(sums.modes_h) * (1 - 1e-12) +
+         (features.depth > 1 ? 1 / features.width : 0);
+}
+
+Spectrum FeatureSpectrum(const Spectrum& inputs, const RandomFeatures& features) {
+  if (!(features.width >= 1 && features.width <= Spectrum::kMostModes))
+    Refuse("the width must be from 1 to {:g}, not {}", Spectrum::kMostModes, features.width);
+  if (features.depth < 1 || features.depth > kMostLayers)
+    Refuse("random features have 1 to {} layers, not {}", kMostLayers, features.depth);
+  Spectrum spectrum = inputs;
+  for (int layer = 0; layer < features.depth; ++layer)
+    spectrum = OneLayer(spectrum, features.width, features.activation);
+  return spectrum;
+}
+
+}  // namespace replicurve

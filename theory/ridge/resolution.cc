@@ -1,0 +1,85 @@
+// With df1 = whole + gained - lost, the equation is falling = rising, where
+//
+//   falling = ridge / t + gained + max(whole - n, 0)
+//   rising  =             lost   + max(n - whole, 0).
+//
+// Both are sums of positive terms, and both are nearly powers of t. So Newton's method on
+// ln(falling / rising) in ln t takes few steps, and finds the root to rounding at any scale.
+
+#include "theory/ridge/resolution.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/numbers.h"
+
+namespace replicurve {
+namespace {
+
+constexpr int kMostSteps = 200;
+
+// Convergence is quadratic, so after a step this short the error is rounding.
+constexpr double kLastStep = 1e-7;
+
+double NewtonStep(const Spectrum& spectrum, double n, double ridge, double t) {
+  const SplitDimension df1 = spectrum.Dimension(t);
+  const double falling = ridge / t + df1.gained + std::max(df1.whole - n, 0.0);
+  const double rising = df1.lost + std::max(n - df1.whole, 0.0);
+  if (falling == 0 || rising == 0 || std::isinf(falling)) return (falling - rising) * kInfinity;
+  const double slope = (ridge / t + df1.gained_rate) / falling + df1.lost_rate / rising;
+  const double mismatch = std::log(falling / rising);
+  return mismatch == 0 ? 0 : mismatch / slope;
+}
+
+}  // namespace
+
+Resolution SolveResolution(const Spectrum& spectrum, double samples, double ridge, double hint) {
+  if (samples == 0 || std::isinf(ridge)) return {Status::kOk, kInfinity};
+  if (ridge == 0 && samples >= spectrum.rank()) return {Status::kOk, 0};
+
+  // df1 < trace / t, and df1 is positive.
+  double low = std::max(ridge / samples / 2, spectrum.finest_resolution());
+  double high = 2 * (ridge + spectrum.trace()) / samples;
+  if (!(high < 1e6 * Spectrum::kLargestTotal && low < high)) return {Status::kOutOfRange};
+
+  double t = low < hint && hint < high ? hint : high / 2;
+  double previous_step = kInfinity;
+  for (int i = 0; i < kMostSteps; ++i) {
+    const double step = NewtonStep(spectrum, samples, ridge, t);
+    if (std::abs(step) <= kLastStep) return {Status::kOk, t + t * (step + step * step / 2)};
+    (step > 0 ? low : high) = t;
+    if (high < 1.001 * spectrum.finest_resolution()) return {Status::kOutOfRange};
+
+    const double next = t * std::exp(step);
+    const bool helps = low < next && next < high && std::abs(step) < 0.8 * previous_step;
+    t = helps ? next : std::sqrt(low) * std::sqrt(high);
+    previous_step = helps ? std::abs(step) : kInfinity;
+  }
+  return {Status::kNotConverged};
+}
+
+// Newton's method; where a step would leave the half-plane, a fixed-point step, which cannot.
+ComplexResolution SolveComplexResolution(const Spectrum& spectrum, double samples,
+                                         std::complex<double> z, std::complex<double> hint) {
+  std::complex<double> t = hint;
+  if (!(t.imag() > 0)) {
+    const auto [status, real] = SolveResolution(spectrum, samples, samples * std::abs(z));
+    if (status != Status::kOk) return {kNan};
+    const SplitDimension df1 = spectrum.Dimension(real);
+    const double unused = samples * std::abs(z) / real;
+    t = std::polar(real, std::arg(z) * unused / (unused + df1.gained_rate + df1.lost_rate));
+  }
+  bool last = false;
+  for (int i = 0; i < kMostSteps; ++i) {
+    const ComplexSums sums = spectrum.Sums(t);
+    const std::complex<double> miss = t * (1.0 - sums.modes_h / samples) - z;
+    const std::complex<double> step = miss / (1.0 - (sums.modes_h - sums.modes_hg) / samples);
+    const double size = std::norm(step / t);
+    if (last || size < 1e-30) return {t, sums};
+    last = size < 1e-15 || std::norm(miss / t) < 1e-28;
+    t -= (t - step).imag() > 0 ? step : miss;
+  }
+  return {kNan};
+}
+
+}  // namespace replicurve

@@ -1,0 +1,54 @@
+#include "theory/thresholds/separability.h"
+
+#include <cmath>
+
+#include "base/numbers.h"
+
+namespace replicurve {
+namespace {
+
+// `along` is the deviation of the student's part along the teacher.
+Overlaps DirectionOf(double along, double intercept, double signal) {
+  const Jet length(along, 0);
+  return {.m = length * std::sqrt(signal),
+          .q = 1.0 + Square(length),
+          .orthogonal = Jet(1),
+          .intercept = Jet(intercept, 1)};
+}
+
+Jet Violation(const LabelModel& labels, const Overlaps& direction) {
+  const FieldDensity density(labels, direction);
+  Jet sum;
+  ForEachNode(density.features(), density.low(), std::min(density.high(), 0.0),
+              [&](double u, double weight) { sum += weight * u * u * density.At(Jet(u)).density; });
+  return sum;
+}
+
+// Of a convex function, from its derivative.
+double Minimiser(const ScalarFunction& derivative) {
+  const double at_zero = derivative(0);
+  if (at_zero == 0) return 0;
+  double far = at_zero < 0 ? 1 : -1;
+  while (std::abs(far) < 1e100 && derivative(far) * far < 0) far *= 4;
+  return FindRoot(derivative, std::min(far, 0.0), std::max(far, 0.0), 1e-13 * std::abs(far));
+}
+
+}  // namespace
+
+SeparabilityLimit FindSeparabilityLimit(const LabelModel& labels, bool free_intercept) {
+  if (labels.teacher.link == Link::kSign && labels.teacher.flip == 0 &&
+      VarianceOf(labels.noise) == 0) {
+    return {kInfinity, {}};
+  }
+  const auto best_direction = [&](double along) {
+    const auto slope = [&](double b) {
+      return Violation(labels, DirectionOf(along, b, labels.signal)).v(1);
+    };
+    return DirectionOf(along, free_intercept ? Minimiser(slope) : 0, labels.signal);
+  };
+  const Overlaps direction = best_direction(
+      Minimiser([&](double along) { return Violation(labels, best_direction(along)).v(0); }));
+  return {1 / Violation(labels, direction).a, direction};
+}
+
+}  // namespace replicurve

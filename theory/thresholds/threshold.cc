@@ -1,0 +1,133 @@
+#include "replicurve/threshold.h"
+
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "base/numbers.h"
+#include "base/refuse.h"
+#include "theory/bayes/curve.h"
+#include "theory/numerics/scan.h"
+#include "theory/thresholds/separability.h"
+
+namespace replicurve {
+namespace {
+
+Threshold ThresholdAt(double sample_ratio) {
+  return {std::isnan(sample_ratio) ? Status::kNotConverged : Status::kOk, sample_ratio};
+}
+
+void CheckMargin(double margin) {
+  if (!(margin >= 0 && margin <= 10)) {
+    Refuse("the margin must be from 0 to 10, not {}; below 0 replica symmetry breaks", margin);
+  }
+}
+
+// One dimension stands for any number, so that sizes are ratios.
+Spectrum Checked(const Labels& labels, bool bayes) {
+  Spectrum spectrum = Spectrum::Isotropic(1).WithSignal(labels.signal);
+  Check(spectrum, {.samples = 1, .noise = labels.noise, .teacher = labels.teacher, .bayes = bayes});
+  return spectrum;
+}
+
+BayesCurve CurveOf(const Labels& labels) {
+  return {Checked(labels, true), labels.teacher, labels.noise};
+}
+
+// Krauth and Mezard's replica-symmetric equations are explicit in q^.
+struct BinaryPerceptron {
+  BinaryPerceptron(double margin, double q_hat) {
+    const double field = std::sqrt(q_hat);
+    double slack = 0;  // 1 - q
+    entropy = 0;
+    const std::array weight_features = {Feature::Gaussian(0, 1), Feature::Pole(0, 1 / field)};
+    ForEachNode(weight_features, 0, kGaussianReach, [&](double z, double width) {
+      const double weight = 2 * width * NormalDensity(z);
+      slack += weight / Square(std::cosh(field * z));
+      entropy += weight * (field * z + std::log1p(std::exp(-2 * field * z)));
+    });
+    const double overlap = std::sqrt(1 - slack);
+    const double spread = std::sqrt(slack);
+    double force = 0;
+    double log_share = 0;
+    const std::array pattern_features = {Feature::Gaussian(0, 1),
+                                         Feature::Pole(margin / overlap, 2 * spread / overlap)};
+    ForEachNode(pattern_features, -kGaussianReach, kGaussianReach, [&](double z, double width) {
+      const double shortfall = (margin - overlap * z) / spread;
+      force += width * NormalDensity(z) * Square(NormalHazard(shortfall));
+      log_share += width * NormalDensity(z) * LogNormalTail(shortfall);
+    });
+    sample_ratio = q_hat * slack / force;
+    entropy += sample_ratio * log_share - q_hat * slack / 2;
+  }
+
+  double sample_ratio;
+  double entropy;  // Of the solutions, per weight.
+};
+
+}  // namespace
+
+// Gardner: the mean squared shortfall of a random direction.
+Threshold SphericalCapacity(double margin) {
+  CheckMargin(margin);
+  return ThresholdAt(1 / PositivePartSquared(margin));
+}
+
+// Solutions exist while their entropy is positive.
+Threshold BinaryCapacity(double margin) {
+  CheckMargin(margin);
+  const auto entropy = [margin](double log_q_hat) {
+    return BinaryPerceptron(margin, std::exp(log_q_hat)).entropy;
+  };
+  const double root = FirstRoot(entropy, -4, 14, 0.5);
+  return ThresholdAt(std::isnan(root) ? kNan
+                                      : BinaryPerceptron(margin, std::exp(root)).sample_ratio);
+}
+
+Threshold Separability(const Labels& labels, bool intercept) {
+  if (!labels.teacher.classifies())
+    Refuse("separability needs a teacher of classes: sign, logit or a mixture");
+  static_cast<void>(Checked(labels, false));
+  const bool free_intercept = intercept && labels.teacher.balance != 0.5;
+  return ThresholdAt(
+      FindSeparabilityLimit({labels.teacher, labels.signal, labels.noise}, free_intercept)
+          .sample_ratio);
+}
+
+Threshold InformationThreshold(const Labels& labels) {
+  const BayesCurve curve = CurveOf(labels);
+  const auto [low, high] = curve.Coexistence();
+  if (std::isnan(low)) return {Status::kNoTransition, kNan};
+  const auto advantage = [&](double n) {
+    const std::vector<BayesCurve::Point> branches = curve.Branches(n);
+    return branches.front().FreeEnergy(n) - branches.back().FreeEnergy(n);
+  };
+  constexpr double kInside = 1e-9;
+  const double first = low + kInside * high;
+  // Exact real labels have an infinite density, so exact recovery wins as soon as it exists.
+  if (first >= high * (1 - kInside) || advantage(first) > 0) return ThresholdAt(low);
+  return ThresholdAt(FindRoot(advantage, first, high * (1 - kInside), 1e-13 * high));
+}
+
+Threshold AlgorithmicThreshold(const Labels& labels) {
+  const double high = CurveOf(labels).Coexistence().high;
+  return {std::isnan(high) ? Status::kNoTransition : Status::kOk, high};
+}
+
+Threshold WeakRecovery(const Labels& labels) {
+  const double onset = CurveOf(labels).onset();
+  return ThresholdAt(onset < 1e-20 ? 0 : onset);
+}
+
+// Donoho and Tanner: the least over t of the risk of soft thresholding at t deviations.
+Threshold L1Recovery(double density) {
+  if (!(density > 0 && density <= 1))
+    Refuse("the density must be above 0 and at most 1, not {}", density);
+  const auto slope = [density](double t) {
+    return density * t - 2 * (1 - density) * (NormalDensity(t) - t * NormalCdf(-t));
+  };
+  const double t = FindRoot(slope, 0, 30, kLogTolerance);
+  return ThresholdAt(density * (1 + t * t) + 2 * (1 - density) * PositivePartSquared(-t));
+}
+
+}  // namespace replicurve

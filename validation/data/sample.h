@@ -1,0 +1,39 @@
+#pragma once
+
+#include <Eigen/Core>
+
+#include "replicurve/problem.h"
+#include "validation/data/random_stream.h"
+
+namespace replicurve {
+
+// All the chance in some points' labels, so that any teacher can label the same points.
+struct LabelDraws {
+  LabelDraws() = default;
+  LabelDraws(Eigen::Index count, double balance, RandomStream& random);
+
+  // The labels of the first points, whose teacher outputs these are.
+  [[nodiscard]] Eigen::VectorXd Labels(const Problem& problem,
+                                       const Eigen::Ref<const Eigen::VectorXd>& outputs) const;
+
+  Eigen::VectorXd noise;    // Standard normal.
+  Eigen::VectorXd chance;   // Uniform, for the logit link.
+  Eigen::VectorXd mishap;   // Uniform, for a flip or an outlier.
+  Eigen::VectorXd classes;  // Of a mixture.
+};
+
+// Inputs in whitened coordinates z = x / sqrt(eigenvalue), a column a point.
+struct Sample {
+  Eigen::VectorXd teacher;  // Whitened; for a mixture, the class mean.
+  Eigen::MatrixXd inputs;
+  Eigen::VectorXd learnable;  // The teacher's output is the sum of these two.
+  Eigen::VectorXd unlearnable;
+  LabelDraws draws;
+
+  [[nodiscard]] Eigen::VectorXd Labels(const Problem& problem) const {
+    const auto size = static_cast<Eigen::Index>(problem.samples);
+    return draws.Labels(problem, learnable.head(size) + unlearnable.head(size));
+  }
+};
+
+}  // namespace replicurve

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "validation/train/convex_student.h"
+#include "validation/train/coordinates.h"
+#include "validation/train/examiner.h"
+#include "validation/train/trainer.h"
+
+namespace replicurve {
+
+// Samples a student at a temperature, with two chains. They have converged once their means of the
+// energy and of the overlaps agree: Gelman and Rubin's ratio is below 1.05.
+[[nodiscard]] Outcome TrainGibbsStudent(const Problem& problem, const Eigen::VectorXd& labels,
+                                        const GaussianFeatures& features,
+                                        const Coordinates& coordinates, const Examiner& examiner,
+                                        RandomStream& random, const StopPoint& stop_point);
+
+// The same at ridge 0, for a loss with one minimiser and data that it can fit. A draw is then
+// infinite in the directions that the data leave free, and no better than a guess.
+[[nodiscard]] Outcome TrainWanderingStudent(const Problem& problem, const Eigen::VectorXd& labels,
+                                            ConvexStudent& convex,
+                                            const ConvexStudent::Examine& examine,
+                                            RandomStream& random);
+
+}  // namespace replicurve

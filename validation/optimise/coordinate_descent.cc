@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/numbers.h"
+#include "validation/optimise/minimise.h"
+
+namespace replicurve {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+constexpr int kMostModels = 60;
+constexpr int kMostSweeps = 3000;  // In all.
+
+// The loss to second order around some weights, and the penalties exactly.
+class QuadraticModel {
+ public:
+  QuadraticModel(const Objective& objective, const MatrixXd& by_feature, const VectorXd& arguments)
+      : objective_(objective),
+        by_feature_(by_feature),
+        slopes_(arguments.size()),
+        curvatures_(arguments.size()) {
+    for (Index i = 0; i < arguments.size(); ++i) {
+      const Loss::Value at = objective.loss(arguments(i));
+      slopes_(i) = at.slope;
+      curvatures_(i) = at.curvature;
+    }
+    stiffness_ = by_feature.cwiseAbs2().transpose().lazyProduct(curvatures_);
+  }
+
+  // Minimises over each weight in turn, or each non-zero one. Returns the squared change.
+  double Sweep(VectorXd& weights, bool all) {
+    double moved = 0;
+    for (Index k = 0; k < weights.size(); ++k) {
+      if (!all && weights(k) == 0) continue;
+      const double pull = stiffness_(k) * weights(k) - by_feature_.col(k).dot(slopes_);
+      const double surplus = std::abs(pull) - objective_.l1(k);
+      const double next =
+          surplus > 0 ? std::copysign(surplus, pull) / (stiffness_(k) + objective_.ridge(k)) : 0;
+      if (next == weights(k)) continue;
+      slopes_ += (next - weights(k)) * curvatures_.cwiseProduct(by_feature_.col(k));
+      moved += Square(next - weights(k));
+      weights(k) = next;
+    }
+    return moved;
+  }
+
+ private:
+  const Objective& objective_;
+  const MatrixXd& by_feature_;
+  VectorXd slopes_;
+  VectorXd curvatures_;
+  VectorXd stiffness_;
+};
+
+}  // namespace
+
+bool DescendCoordinates(const Objective& objective, Fit& fit, const StopPoint& stop_point) {
+  const MatrixXd by_feature = objective.signs.asDiagonal() * objective.inputs.transpose();
+  VectorXd arguments = objective.Arguments(fit.weights);
+  int sweeps = 0;
+  for (int round = 0; round < kMostModels; ++round) {
+    stop_point();
+    QuadraticModel model(objective, by_feature, arguments);
+    VectorXd proposal = fit.weights;
+    const double first = model.Sweep(proposal, true);
+    // Sweeps converge linearly, so the goal for one is well below that for the whole.
+    const double optimal = Square(kOptimality / 100) * proposal.squaredNorm();
+    if (!std::isfinite(first)) return false;
+    if (first <= optimal) {
+      fit.weights = proposal;
+      return true;
+    }
+    for (double moved = first; moved > std::max(optimal / 4, 1e-6 * first);
+         moved = model.Sweep(proposal, sweeps % 10 == 0)) {
+      stop_point();
+      if (++sweeps > kMostSweeps) return false;
+    }
+
+    const VectorXd step = proposal - fit.weights;
+    const VectorXd change = objective.Change(step);
+    const auto value = [&](double length) {
+      return objective.TotalLoss(arguments + length * change) +
+             objective.Penalty(fit.weights + length * step);
+    };
+    const double to_beat = value(0) * (1 + 1e-12);
+    double length = 1;
+    for (; !(value(length) <= to_beat); length /= 2) {
+      if (length < 1e-6) return false;
+    }
+    fit.weights = length == 1 ? proposal : fit.weights + length * step;
+    arguments += length * change;
+  }
+  return false;
+}
+
+}  // namespace replicurve

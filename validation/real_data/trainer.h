@@ -1,0 +1,46 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "replicurve/data_set.h"
+#include "validation/data/shuffle.h"
+#include "validation/real_data/ridge_trainer.h"
+#include "validation/train/trainer.h"
+
+namespace replicurve {
+
+// Trains students on part of a real data set, and tests them on the rest.
+class HeldOutTrainer {
+ public:
+  // Keeps references to the data and the learner.
+  HeldOutTrainer(const DataSet& data, const Learner& learner, int threads);
+
+  // An outcome for each number of samples.
+  [[nodiscard]] std::vector<Outcome> Train(const Shuffle& split, std::span<const double> samples,
+                                           double ridge, const StopPoint& stop_point) const;
+
+  [[nodiscard]] double WorkBytes(double largest_size) const;
+  [[nodiscard]] double Cost(double size) const;  // Of a student, in floating-point operations.
+
+  // The mean of K(x, x), about the data's mean if the kernel is linear and has an intercept.
+  [[nodiscard]] double KernelScale() const;
+
+ private:
+  void TrainClassifiers(std::span<const Eigen::Index> order, std::span<const Eigen::Index> sizes,
+                        double ridge, const PoolRidgeTrainer::Report& report,
+                        const StopPoint& stop_point) const;
+  [[nodiscard]] Quantities<double> Examine(const Eigen::MatrixXd& outputs, const Shuffle& split,
+                                           Eigen::Index size) const;
+
+  const DataSet& data_;
+  const Learner& learner_;
+  double label_variance_;
+  std::optional<PoolRidgeTrainer> ridge_trainer_;
+  Eigen::MatrixXd whitened_;  // For the other losses.
+  Eigen::VectorXd variances_;
+};
+
+}  // namespace replicurve

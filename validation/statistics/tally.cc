@@ -1,0 +1,62 @@
+#include "validation/statistics/tally.h"
+
+#include <cmath>
+#include <utility>
+
+#include "model/quantity_table.h"
+
+namespace replicurve {
+
+using Eigen::Index;
+
+void AddOutcome(const Outcome& outcome, Measurement& measurement) {
+  if (!outcome) {
+    ++measurement.unconverged;
+    return;
+  }
+  for (const Quantity& quantity : kQuantities) {
+    const double value = *outcome.*quantity.value;
+    if (!std::isnan(value)) (measurement.*quantity.estimate).Add(value);
+  }
+}
+
+Tally::Tally(const Experiment& experiment) : measurements_(experiment.problems.size()) {
+  for (Measurement& measured : measurements_)
+    measured.level_mse.resize(experiment.watched_levels.size());
+}
+
+void Tally::Add(Students students, const GaussianFeatures* features, const Experiment& experiment) {
+  for (std::size_t j = 0; j < measurements_.size(); ++j)
+    AddOutcome(students.outcomes[j], measurements_[j]);
+  if (students.deviations.size() == 0) return;
+
+  for (Index j = 0; j < students.deviations.cols(); ++j) {
+    for (std::size_t i = 0; i < experiment.watched_levels.size(); ++i) {
+      const std::size_t level = experiment.watched_levels[i];
+      const auto [first, width] = features->coordinates(level);
+      measurements_[j].level_mse[i].Add(
+          width > 0 ? students.deviations.col(j).segment(first, width).squaredNorm()
+                    : features->level(level).power);
+    }
+  }
+  if (unpaired_) {
+    AddPair(*unpaired_, students.deviations, *features);
+    unpaired_.reset();
+  } else {
+    unpaired_ = std::move(students.deviations);
+  }
+}
+
+void Tally::AddPair(const Eigen::MatrixXd& first, const Eigen::MatrixXd& second,
+                    const GaussianFeatures& features) {
+  const auto on_teacher = features.teacher().array() != 0;
+  for (Index j = 0; j < first.cols(); ++j) {
+    const auto a = first.col(j).array();
+    const auto b = second.col(j).array();
+    measurements_[j].bias.Add(on_teacher.select(a * b, 0).sum() + features.unlearnable());
+    measurements_[j].variance.Add(
+        on_teacher.select((a - b).square(), a.square() + b.square()).sum() / 2);
+  }
+}
+
+}  // namespace replicurve

@@ -1,0 +1,219 @@
+#include "validation/train/architecture_trial.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "base/refuse.h"
+#include "validation/data/finite_levels.h"
+#include "validation/train/examiner.h"
+#include "validation/train/perturbed_copies.h"
+#include "validation/train/ridge_trainer.h"
+
+namespace replicurve {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+constexpr double kMostMembers = 1000;
+
+// The test errors of the members of an ensemble, a column each, on the same data. The mean product
+// of different members' errors leaves out what the draw of the features adds.
+double SharedError(const MatrixXd& errors) {
+  const auto members = static_cast<double>(errors.cols());
+  return (errors.rowwise().sum().squaredNorm() - errors.squaredNorm()) /
+         (members * (members - 1) * static_cast<double>(errors.rows()));
+}
+
+}  // namespace
+
+ArchitectureTrial::ArchitectureTrial(const Experiment& experiment)
+    : experiment_(experiment), problems_(WithLossesOnMargins(experiment.problems)) {
+  const double size = std::ranges::max(problems_, {}, &Problem::samples).samples;
+  const double members = std::ranges::max(problems_, {}, &Problem::ensemble).ensemble;
+  const double width = experiment.features ? experiment.features->width : 0;
+  if (members > kMostMembers) Refuse("a simulated ensemble has at most {} members", kMostMembers);
+  RequireMemory(
+      sizeof(double) * size * (width + (experiment.kernel && !experiment.twin ? size : 1)),
+      fmt::format("a training set of {} points", size));
+  for (const Problem& problem : problems_) {
+    if (problem.temperature > 0 || problem.bayes || problem.l1 > 0 || problem.shift) {
+      Refuse(
+          "on real kernels and random features, no simulation here has a temperature, an L1 "
+          "penalty, a shift or message passing");
+    }
+  }
+  size_ = static_cast<Index>(size);
+  test_size_ = std::clamp<Index>(size_, 1000, 4000);
+  members_ = members > 0 ? std::max<Index>(static_cast<Index>(members), 2) : 0;
+  known_ = members_ > 0 ? 2 * size_ : size_;
+  if (experiment.kernel && !experiment.twin) return;
+
+  const auto total = static_cast<double>(known_ + test_size_);
+  const double listed = ListedLevels(std::min(size, width));
+  RequireMemory(sizeof(double) * total * std::min(listed, experiment.spectrum.level_count()),
+                "the inputs");
+  std::vector<Level> levels = FiniteLevels(experiment.spectrum, static_cast<std::size_t>(listed));
+  RequireMemory(sizeof(double) * total *
+                    GaussianFeatures::Dimension(levels, total, GaussianFeatures::Basis::kTurned),
+                "the inputs");
+  gaussian_.emplace(std::move(levels), known_ + test_size_);
+}
+
+double ArchitectureTrial::Bytes() const {
+  const auto n = static_cast<double>(size_);
+  const auto total = static_cast<double>(known_ + test_size_);
+  const double width = experiment_.features ? experiment_.features->width : 0;
+  const double inputs =
+      gaussian_ ? static_cast<double>(gaussian_->dimension()) : experiment_.kernel->dimension;
+  const auto known = static_cast<double>(known_);
+  const Perturbation& perturbation = experiment_.perturbation;
+  const double copies =
+      perturbation.changes_inputs() ? CopiesBytes(perturbation, width > 0 ? width : n, n) : 0;
+  const bool direct =
+      width == 0 && copies == 0 && std::ranges::all_of(problems_, [](const Problem& problem) {
+        return RidgeTrainer::Covers(problem) && problem.ridge > 0;
+      });
+  const double kernel = gaussian_ ? 0 : direct ? known * known : known * (4 * known + total);
+  const double features = width * (2 * total + n + std::max(inputs, gaussian_ ? 0 : known)) +
+                          4 * Square(std::min(width, n));
+  const double outputs =
+      static_cast<double>(test_size_ * std::max<Index>(3 * members_, 2) + size_) *
+      static_cast<double>(problems_.size());
+  return sizeof(double) * ((2 * inputs + 400) * total + kernel + features + outputs) + copies;
+}
+
+Points ArchitectureTrial::DrawAllPoints(RandomStream& random) const {
+  if (!gaussian_)
+    return DrawPoints(*experiment_.kernel, experiment_.spectrum.signal(), known_ + test_size_,
+                      random);
+  Sample sample = gaussian_->Draw(random);
+  sample.inputs.array().colwise() *= gaussian_->eigenvalues().array().sqrt();
+  return {std::move(sample.inputs), sample.learnable + sample.unlearnable};
+}
+
+Sample ArchitectureTrial::SampleOf(const MatrixXd& inputs, const VectorXd& outputs, Index first,
+                                   const LabelDraws& draws) const {
+  return {.inputs = inputs.middleCols(first, size_),
+          .learnable = VectorXd::Zero(size_),
+          .unlearnable = outputs.segment(first, size_),
+          .draws = draws};
+}
+
+// The last of the features are those of the test points.
+std::vector<Trained> ArchitectureTrial::Train(Sample sample, const MatrixXd& features,
+                                              std::span<const Problem> problems,
+                                              RandomStream& random,
+                                              const StopPoint& stop_point) const {
+  const Perturbation& perturbation = experiment_.perturbation;
+  const LinearStudents students =
+      perturbation.changes_inputs()
+          ? TrainOnCopies(sample.inputs, sample, problems, perturbation, random, stop_point)
+          : TrainOnFeatures(sample, problems, stop_point);
+  return students.TestedOn(features.rightCols(test_size_));
+}
+
+std::vector<Trained> ArchitectureTrial::TrainKernel(const Points& points, const LabelDraws& draws,
+                                                    RandomStream& random,
+                                                    const StopPoint& stop_point) const {
+  const KernelModel& model = *experiment_.kernel;
+  const bool clean = !experiment_.perturbation.changes_inputs();
+  std::vector<Trained> trained(problems_.size());
+  if (clean) {
+    trained = TrainOnGramMatrix(model, SampleOf(points.inputs, points.outputs, 0, draws),
+                                points.inputs.rightCols(test_size_), problems_, stop_point);
+  }
+  std::vector<Problem> left;
+  for (std::size_t j = 0; j < problems_.size(); ++j) {
+    if (!trained[j].training) left.push_back(problems_[j]);
+  }
+  if (left.empty()) return trained;
+  const MatrixXd features = KernelFeatures(model, points.inputs, size_, stop_point).values;
+  std::vector<Trained> rest =
+      Train(SampleOf(features, points.outputs, 0, draws), features, left, random, stop_point);
+  // A kernel of infinite rank interpolates at ridge 0. If not, rounding has made it singular.
+  for (std::size_t j = 0; j < left.size(); ++j) {
+    const bool interpolates = clean && RidgeTrainer::Covers(left[j]) && left[j].ridge == 0 &&
+                              std::isinf(experiment_.spectrum.rank());
+    if (interpolates && rest[j].training &&
+        rest[j].training->train_mse > 1e-10 * (experiment_.spectrum.signal() + left[j].noise))
+      rest[j].training.reset();
+  }
+  auto next = rest.begin();
+  for (Trained& one : trained) {
+    if (!one.training) one = std::move(*next++);
+  }
+  return trained;
+}
+
+// Each member is trained three times: as asked, without label noise, and so on a second training
+// set. Products of errors between them then isolate each source of variance.
+Students ArchitectureTrial::RunEnsemble(const Features& inputs, const VectorXd& outputs,
+                                        const LabelDraws& draws, RandomStream& random,
+                                        const StopPoint& stop_point) const {
+  std::vector<Problem> clean = problems_;
+  for (Problem& problem : clean) problem.noise = 0;
+  std::vector errors(problems_.size(), std::vector(3, MatrixXd(test_size_, members_)));
+  for (Index member = 0; member < members_; ++member) {
+    const MatrixXd features = DrawFeatures(*experiment_.features, inputs,
+                                           experiment_.spectrum.trace(), experiment_.twin, random);
+    for (const std::size_t variant : {0, 1, 2}) {
+      const auto trained = Train(SampleOf(features, outputs, variant == 2 ? size_ : 0, draws),
+                                 features, variant == 0 ? problems_ : clean, random, stop_point);
+      for (std::size_t j = 0; j < problems_.size(); ++j)
+        errors[j][variant].col(member) = trained[j].outputs - outputs.tail(test_size_);
+    }
+  }
+  Students students;
+  for (std::size_t j = 0; j < problems_.size(); ++j) {
+    const std::vector<MatrixXd>& own = errors[j];
+    const double size = std::max(problems_[j].ensemble, 1.0);
+    const auto count = static_cast<double>(test_size_);
+    const double excess =
+        own[0].leftCols(static_cast<Index>(size)).rowwise().mean().squaredNorm() / count;
+    const double bias = own[1].col(0).dot(own[2].col(1)) / count;
+    students.outcomes.emplace_back(Quantities<double>{
+        .test_mse = excess + problems_[j].noise,
+        .excess_mse = excess,
+        .bias = bias,
+        .variance = excess - bias,
+        .variance_data = SharedError(own[1]) - bias,
+        .variance_noise = SharedError(own[0]) - SharedError(own[1]),
+        .variance_features =
+            (own[0].squaredNorm() / static_cast<double>(own[0].size()) - SharedError(own[0])) /
+            size});
+  }
+  return students;
+}
+
+Students ArchitectureTrial::Run(RandomStream& random, const StopPoint& stop_point) const {
+  Points points = DrawAllPoints(random);
+  const LabelDraws draws(size_, 0.5, random);
+  const LabelDraws test_draws(test_size_, 0.5, random);
+  std::vector<Trained> trained;
+  if (experiment_.features) {
+    const Features inputs =
+        gaussian_ ? Features{.values = std::move(points.inputs)}
+                  : KernelFeatures(*experiment_.kernel, points.inputs, known_, stop_point);
+    if (members_ > 0) return RunEnsemble(inputs, points.outputs, draws, random, stop_point);
+    const MatrixXd features = DrawFeatures(*experiment_.features, inputs,
+                                           experiment_.spectrum.trace(), experiment_.twin, random);
+    trained = Train(SampleOf(features, points.outputs, 0, draws), features, problems_, random,
+                    stop_point);
+  } else {
+    trained = TrainKernel(points, draws, random, stop_point);
+  }
+  Students students;
+  for (std::size_t j = 0; j < problems_.size(); ++j) {
+    Outcome& outcome = students.outcomes.emplace_back(trained[j].training);
+    if (outcome)
+      MeasureOnTestSet(problems_[j], trained[j].outputs, points.outputs.tail(test_size_),
+                       test_draws, *outcome);
+  }
+  return students;
+}
+
+}  // namespace replicurve

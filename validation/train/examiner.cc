@@ -1,0 +1,127 @@
+#include "validation/train/examiner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "base/normal.h"
+#include "base/numbers.h"
+
+namespace replicurve {
+namespace {
+
+using Eigen::Index;
+using Eigen::VectorXd;
+
+// Enough that the test set adds little to the scatter between training sets.
+Index TestSize(Index training_size) { return std::clamp<Index>(4 * training_size, 4096, 65536); }
+
+struct Averages {
+  double error_rate = 0;
+  double squared_error = 0;
+  double loss = 0;
+};
+
+// The mean probability that a student gives its own answer.
+double Confidence(const Loss& loss, const VectorXd& outputs) {
+  if (loss.logit_scale() == 0) return kNan;
+  return (1 + (-loss.logit_scale() * outputs.array().abs()).exp()).inverse().mean();
+}
+
+// An output of exactly 0 is a guess.
+Averages Average(const Problem& problem, const VectorXd& outputs, const VectorXd& labels) {
+  Averages sum;
+  const bool classes = problem.teacher.classifies();
+  for (Index i = 0; i < outputs.size(); ++i) {
+    const double u = classes ? labels(i) * outputs(i) : outputs(i) - labels(i);
+    sum.error_rate += u < 0 ? 1 : u == 0 ? 0.5 : 0;
+    sum.squared_error += Square(outputs(i) - labels(i));
+    sum.loss += problem.loss(u).value;
+  }
+  const auto count = static_cast<double>(outputs.size());
+  return {classes ? sum.error_rate / count : kNan, sum.squared_error / count, sum.loss / count};
+}
+
+}  // namespace
+
+Examiner::Examiner(const GaussianFeatures& features, const Sample& sample, double balance,
+                   RandomStream& random)
+    : teacher_(sample.teacher),
+      unlearnable_(features.unlearnable()),
+      draws_(TestSize(features.samples()), balance, random),
+      along_(random.NormalMatrix(draws_.noise.size(), 1)),
+      across_(random.NormalMatrix(draws_.noise.size(), 1)) {}
+
+StudentSummary Examiner::Summarise(const VectorXd& weights, double intercept) const {
+  return {weights.dot(teacher_), weights.squaredNorm(), (weights - teacher_).squaredNorm(),
+          intercept};
+}
+
+Quantities<double> Examiner::Examine(const Problem& problem, const StudentSummary& student) const {
+  const auto [m, q, distance, b] = student;
+  const Teacher& teacher = problem.teacher;
+  const double length = std::sqrt(teacher_.squaredNorm() + unlearnable_);
+  const double projection = length > 0 ? m / length : 0;
+  // Near the teacher, the distance keeps digits that q - projection^2 loses.
+  const double missed = distance + unlearnable_;
+  const double aside = std::sqrt(
+      std::max(missed < q ? missed - Square(length - projection) : q - Square(projection), 0.0));
+  VectorXd outputs = (projection * along_ + aside * across_).array() + b;
+  if (teacher.link == Link::kMixture) outputs += m * draws_.classes;
+  const Averages sampled = Average(problem, outputs, draws_.Labels(problem, length * along_));
+
+  Quantities<double> measured{.test_error_rate = sampled.error_rate,
+                              .test_mse = sampled.squared_error,
+                              .test_loss = sampled.loss,
+                              .intercept = b,
+                              .m = m,
+                              .q = q};
+  const auto flipped = [&](double rate) { return teacher.flip + (1 - 2 * teacher.flip) * rate; };
+  if (teacher.link == Link::kLinear) {
+    measured.excess_mse = missed + b * b;
+    measured.test_mse =
+        measured.excess_mse + std::lerp(problem.noise, teacher.outlier_noise, teacher.outliers);
+  } else if (teacher.link == Link::kSign && b == 0 && q > 0) {
+    const double cosine = m / std::sqrt(q * (Square(length) + problem.noise));
+    measured.test_error_rate = flipped(std::acos(std::clamp(cosine, -1.0, 1.0)) / std::numbers::pi);
+  } else if (teacher.link == Link::kMixture && q > 0) {
+    measured.test_error_rate = flipped(std::lerp(
+        NormalCdf((b - m) / std::sqrt(q)), NormalCdf(-(b + m) / std::sqrt(q)), teacher.balance));
+  }
+  measured.calibration = Confidence(problem.loss, outputs) - (1 - measured.test_error_rate);
+  return measured;
+}
+
+void MeasureOnTestSet(const Problem& problem, const VectorXd& outputs,
+                      const VectorXd& teacher_outputs, const LabelDraws& draws,
+                      Quantities<double>& measured) {
+  const Averages averages = Average(problem, outputs, draws.Labels(problem, teacher_outputs));
+  const auto count = static_cast<double>(outputs.size());
+  const VectorXd centred = outputs.array() - (problem.intercept ? measured.intercept : 0);
+  measured.test_error_rate = averages.error_rate;
+  measured.test_mse = averages.squared_error;
+  if (problem.teacher.link == Link::kLinear) {
+    measured.excess_mse = (outputs - teacher_outputs).squaredNorm() / count;
+    measured.test_mse =
+        measured.excess_mse +
+        std::lerp(problem.noise, problem.teacher.outlier_noise, problem.teacher.outliers);
+  }
+  if (std::isinf(measured.q)) {  // The outputs are only a direction.
+    measured.calibration = averages.error_rate;
+    return;
+  }
+  measured.test_loss = averages.loss;
+  measured.calibration = Confidence(problem.loss, outputs) - (1 - averages.error_rate);
+  measured.m = centred.dot(teacher_outputs) / count;
+  measured.q = centred.squaredNorm() / count;
+}
+
+void MeasureTraining(const Problem& problem, const VectorXd& outputs, const VectorXd& labels,
+                     Quantities<double>& measured) {
+  const Averages averages = Average(problem, outputs, labels);
+  measured.train_error_rate = averages.error_rate;
+  measured.train_mse = averages.squared_error;
+  measured.train_loss = averages.loss;
+}
+
+}  // namespace replicurve

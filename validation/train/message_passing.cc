@@ -1,0 +1,163 @@
+#include "validation/train/message_passing.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/normal.h"
+#include "base/numbers.h"
+#include "model/labels/noise.h"
+
+namespace replicurve {
+namespace {
+
+using Eigen::Index;
+using Eigen::VectorXd;
+
+constexpr int kMostSteps = 3000;
+constexpr double kTolerance = 1e-7;
+
+// Derivatives of ln Z, where Z is the likelihood of y if the teacher's output is N(omega,
+// variance).
+struct Score {
+  double slope;
+  double curvature;  // Minus the second derivative.
+};
+
+Score ScoreOf(const Teacher& teacher, const std::vector<NoiseComponent>& noise, double y,
+              double omega, double variance) {
+  if (teacher.link == Link::kAbs) {
+    const double total = variance + noise.front().variance;
+    const double sign = std::tanh(y * omega / total);
+    return {(y * sign - omega) / total, (1 - y * y * (1 - sign * sign) / total) / total};
+  }
+  double likelihood = teacher.flip;
+  double first = 0;
+  double second = 0;
+  double widest = 0;
+  for (const NoiseComponent& component : noise) {
+    const double total = variance + component.variance;
+    const double deviation = std::sqrt(total);
+    widest = std::max(widest, total);
+    if (teacher.classifies()) {
+      const double share = component.share * (1 - 2 * teacher.flip);
+      const double slope = share * y * NormalDensity(omega / deviation) / deviation;
+      likelihood += share * NormalCdf(y * omega / deviation);
+      first += slope;
+      second -= slope * omega / total;
+    } else {
+      const double density = component.share * NormalDensity((y - omega) / deviation) / deviation;
+      likelihood += density;
+      first += density * (y - omega) / total;
+      second += density * (Square(y - omega) / total - 1) / total;
+    }
+  }
+  if (likelihood < 1e-250) return {((teacher.classifies() ? 0 : y) - omega) / widest, 1 / widest};
+  return {first / likelihood, Square(first / likelihood) - second / likelihood};
+}
+
+struct Belief {
+  double mean;
+  double variance;
+};
+
+// The posterior of a weight of this prior variance, given the factor exp(field w - precision w^2 /
+// 2).
+Belief Denoise(const Teacher& teacher, double prior_variance, double field, double precision) {
+  const double size = prior_variance / teacher.density;  // The variance where it is not zero.
+  Belief nonzero{};
+  double log_evidence = 0;
+  if (teacher.prior == Prior::kBinary) {
+    const double pull = std::abs(field) * std::sqrt(size);
+    nonzero = {std::sqrt(size) * std::tanh(field * std::sqrt(size)),
+               size / Square(std::cosh(pull))};
+    log_evidence = pull + std::log((1 + std::exp(-2 * pull)) / 2) - precision * size / 2;
+  } else {
+    nonzero.variance = size / (1 + precision * size);
+    nonzero.mean = field * nonzero.variance;
+    log_evidence = (field * nonzero.mean - std::log1p(precision * size)) / 2;
+  }
+  if (teacher.density == 1) return nonzero;
+  const double share = 1 / (1 + (1 / teacher.density - 1) * std::exp(-log_evidence));
+  return {share * nonzero.mean, share * (nonzero.variance + (1 - share) * Square(nonzero.mean))};
+}
+
+// Returns the estimate, if it settles. `damping` is the weight of the past in each update.
+std::optional<VectorXd> Iterate(const Problem& problem, const VectorXd& labels,
+                                const GaussianFeatures& features, const Sample& sample,
+                                VectorXd mean, double damping, const StopPoint& stop_point) {
+  const std::vector<NoiseComponent> noise = LabelNoise(problem.teacher, problem.noise);
+  const auto inputs = sample.inputs.leftCols(labels.size());
+  const VectorXd prior_variances = features.teacher().cwiseAbs2();
+  const double signal = prior_variances.sum();
+  // Binary weights are certain, and stop pulling on the estimate, well before they stop moving.
+  const double certain = problem.teacher.prior == Prior::kBinary ? 1e-3 * prior_variances(0) : 0;
+  // A likelihood that is not log-concave may give a negative one, but the posterior must exist.
+  const double least_precision = -problem.teacher.density / prior_variances.maxCoeff() / 2;
+  double variance = signal;
+  double moved = 0;
+  double precision = 0;
+  VectorXd centre = mean;
+  VectorXd scores = VectorXd::Zero(labels.size());
+  for (int step = 0; step < kMostSteps; ++step) {
+    stop_point();
+    const double past = step == 0 ? 0 : damping;
+    const VectorXd omega = inputs.transpose() * mean - variance * scores;  // Onsager's correction.
+    // Without noise the variance can collapse ahead of the error, which is at least the last move.
+    const double doubt = std::max(variance, moved) + features.unlearnable();
+    precision *= past;
+    for (Index i = 0; i < labels.size(); ++i) {
+      const Score score = ScoreOf(problem.teacher, noise, labels(i), omega(i), doubt);
+      scores(i) = std::lerp(score.slope, scores(i), past);
+      precision += (1 - past) * score.curvature;
+    }
+    centre = past * centre + (1 - past) * mean;
+    const VectorXd fields = inputs * scores + precision * centre;
+    moved = 0;
+    variance = 0;
+    for (Index k = 0; k < mean.size(); ++k) {
+      const Belief belief = Denoise(problem.teacher, prior_variances(k), fields(k),
+                                    std::max(precision, least_precision));
+      moved += Square(belief.mean - mean(k));
+      mean(k) = belief.mean;
+      variance += belief.variance;
+    }
+    if (!(mean.squaredNorm() < 1e4 * signal)) return {};
+    if (std::max(variance, moved) <= certain ||
+        (step > 0 && moved <= Square(kTolerance * (1 - damping)) * signal))
+      return mean;
+  }
+  return {};
+}
+
+}  // namespace
+
+Outcome PassMessages(const Problem& problem, const VectorXd& labels,
+                     const GaussianFeatures& features, const Sample& sample,
+                     const Examiner& examiner, RandomStream& random, const StopPoint& stop_point) {
+  // An even link cannot tell the teacher from its negative, and zero is a fixed point.
+  const bool even = problem.teacher.link == Link::kAbs;
+  VectorXd start = VectorXd::Zero(features.dimension());
+  if (even)
+    start =
+        features.teacher().unaryExpr([&](double size) { return 1e-2 * size * random.Normal(); });
+  std::optional<VectorXd> mean;
+  for (const double damping : {0.2, 0.7}) {
+    if (!mean) mean = Iterate(problem, labels, features, sample, start, damping, stop_point);
+  }
+  if (!mean) return {};
+  if (even && mean->dot(sample.teacher) < 0) *mean = -*mean;
+
+  const StudentSummary student = examiner.Summarise(*mean);
+  const Quantities<double> examined = examiner.Examine(problem, student);
+  const double mmse = student.distance + features.unlearnable();
+  return Quantities<double>{.test_error_rate = examined.test_error_rate,
+                            .test_mse = even ? kNan : examined.test_mse,
+                            .excess_mse = examined.excess_mse,
+                            .m = student.m,
+                            .q = student.q,
+                            .mmse = mmse,
+                            .uninformed_error_rate = examined.test_error_rate,
+                            .uninformed_mmse = mmse};
+}
+
+}  // namespace replicurve
