@@ -63,10 +63,10 @@ class LiveCall {
   LiveCall& operator=(const LiveCall&) = delete;
 
   static void StopAll() {
-    for (const Patience patience; !All().empty();) {
+    for (const Backoff backoff; !All().empty();) {
       for (LiveCall* call : All()) call->stops = 2;
       const py::gil_scoped_release released;
-      patience.Nap();
+      backoff.Wait();
     }
   }
 

@@ -12,7 +12,7 @@
 #include "base/refuse.h"
 #include "base/threads/parallel.h"
 #include "validation/data/finite_levels.h"
-#include "validation/statistics/tally.h"
+#include "validation/statistics/student_means.h"
 #include "validation/train/architecture_trial.h"
 #include "validation/train/iterative_trainer.h"
 #include "validation/train/perturbed_copies.h"
@@ -136,8 +136,8 @@ class Bench {
                     : architecture_->Run(random, stop_point);
   }
 
-  void Add(Students students, Tally& tally) const {
-    tally.Add(std::move(students), features_ ? &*features_ : nullptr, experiment_);
+  void Add(Students students, StudentMeans& of_experiment) const {
+    of_experiment.Add(std::move(students), features_ ? &*features_ : nullptr, experiment_);
   }
 
  private:
@@ -162,13 +162,13 @@ int ThreadsThatFit(const std::deque<Bench>& benches, const SimulationOptions& op
 Simulation Simulate(std::span<const Experiment> experiments, const SimulationOptions& options,
                     const Monitor& monitor) {
   std::deque<Bench> benches;  // They do not move.
-  std::vector<Tally> tallies;
+  std::vector<StudentMeans> means;
   std::size_t size = 0;
   for (const Experiment& experiment : experiments) {
     size += experiment.problems.size() + benches.emplace_back(experiment).deviations();
     // The same points in other groups make other totals.
     if (experiment.perturbation != experiments.front().perturbation) ++size;
-    tallies.emplace_back(experiment);
+    means.emplace_back(experiment);
   }
 
   // Each trial runs every experiment, so that an interruption leaves them equally far along.
@@ -181,12 +181,13 @@ Simulation Simulate(std::span<const Experiment> experiments, const SimulationOpt
   };
   const auto add = [&](std::size_t /*index*/, std::vector<Students> students) {
     for (std::size_t i = 0; i < benches.size(); ++i)
-      benches[i].Add(std::move(students[i]), tallies[i]);
+      benches[i].Add(std::move(students[i]), means[i]);
   };
   Simulation simulation{.trials =
                             RunTrials({options.trials, ThreadsThatFit(benches, options), size},
-                                      monitor, tallies, run, add)};
-  for (const Tally& tally : tallies) simulation.measurements.push_back(tally.measurements());
+                                      monitor, means, run, add)};
+  for (const StudentMeans& of_experiment : means)
+    simulation.measurements.push_back(of_experiment.measurements());
   return simulation;
 }
 

@@ -59,7 +59,12 @@ SOLVERS = {
 }
 
 
-def measure(solver: Solver, program: Program) -> str:
+# Some of their cases are declined or keep fewer digits, as docs/accuracy.md says.
+UNCHECKED = {"pool", "large-pool", "network"}
+
+
+def measure(solver: Solver, program: Program) -> tuple[str, bool]:
+    """The solver's row of the table, and whether every case has nine digits."""
     worst = []
     for case in solver.cases(program, np.random.default_rng(0)):
         errors = {column: case.error(column) for column in case.reference}
@@ -73,7 +78,8 @@ def measure(solver: Solver, program: Program) -> str:
         print(f"{row}: {row.cells['status']}", file=sys.stderr)
     count = f"{len(worst)}" + (f", {len(program.declined)} declined" if program.declined else "")
     median, largest = (f"{x:.0e}".replace("e-0", "e-") for x in (np.median(worst), max(worst)))
-    return f"| {solver.title} | {solver.reference} | {count} | {median} | {largest} |"
+    line = f"| {solver.title} | {solver.reference} | {count} | {median} | {largest} |"
+    return line, max(worst) <= NINE_DIGITS and not program.declined
 
 
 def main() -> None:
@@ -81,6 +87,7 @@ def main() -> None:
     parser.add_argument("program", type=Path)
     parser.add_argument("solvers", nargs="*", metavar="SOLVER", help=", ".join(SOLVERS))
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the input files here")
+    parser.add_argument("--check", action="store_true", help="fail below nine digits")
     options = parser.parse_args()
     if unknown := set(options.solvers) - set(SOLVERS):
         parser.error(f"no solver {min(unknown)}; there are {', '.join(SOLVERS)}")
@@ -88,9 +95,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        for name in options.solvers or SOLVERS:
+        chosen = [name for name in SOLVERS if not (options.check and name in UNCHECKED)]
+        for name in options.solvers or chosen:
             program = Program(options.program.resolve(), folder, name)
-            print(measure(SOLVERS[name], program), flush=True)
+            line, exact = measure(SOLVERS[name], program)
+            print(line, flush=True)
+            if options.check and not exact:
+                sys.exit(f"{name} has fewer than nine digits")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@
 #include <atomic>
 
 #include "app/commands/commands.h"
-#include "app/runs/campaign.h"
+#include "app/runs/trial_runner.h"
 #include "base/refuse.h"
 #include "io/results/output_file.h"
 #include "io/results/table_json.h"
@@ -160,7 +160,7 @@ Result Study::Run(const Monitor& monitor, Ranks* ranks) const {
   // The last bits of a factorisation depend on BLAS's threads, and a seed promises the same table.
   const BlasThreads blas(1,
                          has_trials ? BlasThreads::Inner::kBound : BlasThreads::Inner::kMayDiffer);
-  std::optional<Campaign> campaign;
+  std::optional<TrialRunner> runner;
   std::atomic<bool> interrupted = false;
   Monitor hosted = monitor;
   if (monitor.interrupted) {
@@ -170,10 +170,10 @@ Result Study::Run(const Monitor& monitor, Ranks* ranks) const {
     };
   }
   if (options.Has("checkpoint") || (has_trials && ranks != nullptr && ranks->size() > 1))
-    hosted.host = &campaign.emplace(options, ranks);
+    hosted.host = &runner.emplace(options, ranks);
   Result result = RunCommand(options, hosted);
-  if (campaign) campaign->Close(result);
-  if (interrupted || (campaign && campaign->interrupted())) MarkPartial(options, result);
+  if (runner) runner->Close(result);
+  if (interrupted || (runner && runner->interrupted())) MarkPartial(options, result);
   for (const std::string& file : options.ChangedInputs())
     result.notes.push_back(
         fmt::format("{} has changed since {} was made", file, options.Text("config")));

@@ -33,6 +33,9 @@ void SaveReadersFiles() {
   WriteFile("wine.csv", wine.replace(wine.find('y'), 1, "quality"));
 }
 
+// A page that shows a theory failing says so in a comment that ends the command.
+constexpr const char* kShowsFailure = "# The theory fails here.";
+
 // The lines of a page's shell blocks, with each way of naming the program made the same. The
 // scripts in examples/ download a model, and are left out.
 std::vector<std::string> Commands(const fs::path& page) {
@@ -51,7 +54,11 @@ std::vector<std::string> Commands(const fs::path& page) {
   return commands;
 }
 
-TEST_CASE("Every command in the manual runs") {
+bool Disagrees(const Outcome& outcome) {
+  return outcome.errors.find("verdict: disagreement") != std::string::npos;
+}
+
+TEST_CASE("Every command in the manual runs, and its simulation agrees") {
   const TemporaryFolder folder;
   const fs::path root = REPLICURVE_SOURCE_DIR;
   SaveReadersFiles();
@@ -65,6 +72,7 @@ TEST_CASE("Every command in the manual runs") {
       const Outcome outcome = Launch(command);
       CAPTURE(command, outcome.errors);
       CHECK(outcome.status == 0);
+      CHECK(Disagrees(outcome) == command.ends_with(kShowsFailure));
     }
   }
 }

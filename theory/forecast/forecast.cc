@@ -66,10 +66,9 @@ struct Forecast::State {
     double ridge = given ? *given : extrapolation.BestWithin(samples).ridge;
     if (ridge < 1e6 * FiniteRidge(basis, 0)) ridge = 0;
     const double used = FiniteRidge(basis, ridge);
-    const double mu = PoolRidge(basis, samples, used);
-    if (!(mu >= basis.finest_ridge)) return {ridge};
-    if (ridge == 0 && samples == basis.rank() && basis.nullity() > 0) return {ridge, kInfinity};
-    const LeaveOneOut left_out(basis, mu);
+    if (const Status status = StatusAt(basis, samples, ridge, basis.size()); status != Status::kOk)
+      return {ridge, status == Status::kDiverges ? kInfinity : kNan};
+    const LeaveOneOut left_out(basis, PoolRidge(basis, samples, used));
     const Eigen::ArrayXd errors = left_out.squared_errors();
     Measured measured{ridge, left_out.TestMse(samples, used)};
     measured.luck =

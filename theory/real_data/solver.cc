@@ -134,18 +134,11 @@ PoolSolver::Attempt PoolSolver::Try(Method method, double samples, double ridge)
   const double mu = PoolRidge(basis_, samples, used);
   Attempt attempt{{.method = method, .ridge = ridge * basis_.unit}};
   PoolSolution& solution = attempt.solution;
-  if (!(mu >= basis_.finest_ridge)) {
-    solution.status = Status::kOutOfRange;
-    return attempt;
-  }
+  solution.status = StatusAt(basis_, samples, ridge, static_cast<double>(copies_.distinct.size()));
+  if (solution.status == Status::kDiverges) solution.test_mse = kInfinity;
+  if (solution.status != Status::kOk) return attempt;
   const LeaveOneOut left_out(basis_, mu);
   solution.effective_dimension = left_out.dimension();
-  if (ridge == 0 && samples == basis_.rank() &&
-      samples < static_cast<double>(copies_.distinct.size())) {
-    solution.status = Status::kDiverges;
-    solution.test_mse = kInfinity;
-    return attempt;
-  }
   if (method == Method::kSpectral || samples == basis_.size()) {  // There the two are the same.
     attempt.held_out = left_out.Predict(data_, samples, used);
     attempt.response = left_out.ResponseAt(samples, used);
@@ -159,7 +152,6 @@ PoolSolver::Attempt PoolSolver::Try(Method method, double samples, double ridge)
   for (Exposure& exposure : attempt.held_out.exposures) {
     if (ridge == 0 && exposure.kept < 1e-6) exposure.kept = 0;  // It is interpolated.
   }
-  solution.status = Status::kOk;
   solution.test_mse = attempt.held_out.TestMse();
   solution.gaussian_ratio = left_out.GaussianMse(samples, used) / solution.test_mse;
   return attempt;

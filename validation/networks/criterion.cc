@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "base/numbers.h"
 #include "replicurve/loss.h"
 
 namespace replicurve {
@@ -31,18 +30,10 @@ double DifferentiateLoss(Criterion criterion, const MatrixXd& labels, MatrixXd& 
   return total;
 }
 
-Eigen::ArrayXd Margins(const MatrixXd& labels, const MatrixXd& outputs) {
-  Eigen::ArrayXd own = labels.cwiseProduct(outputs).colwise().sum();
-  if (outputs.rows() == 1) return own;
-  return own -
-         (labels.array() > 0).select(-kInfinity, outputs.array()).colwise().maxCoeff().transpose();
-}
-
 NetworkErrors ErrorsOf(Criterion criterion, const MatrixXd& labels, MatrixXd outputs) {
-  const auto count = static_cast<double>(labels.cols());
-  const double mse = (labels - outputs).squaredNorm() / count;
-  const double rate = (1 - Margins(labels, outputs).sign().mean()) / 2;
-  return {DifferentiateLoss(criterion, labels, outputs) / count, mse, rate};
+  const OutputErrors errors = ErrorsOf(labels, outputs);
+  return {errors,
+          DifferentiateLoss(criterion, labels, outputs) / static_cast<double>(labels.cols())};
 }
 
 }  // namespace replicurve

@@ -2,6 +2,8 @@
 
 #include <Eigen/Core>
 
+#include "validation/statistics/errors.h"
+
 // Outputs and labels have a column an example.
 namespace replicurve {
 
@@ -14,13 +16,8 @@ enum class Criterion {
 double DifferentiateLoss(Criterion criterion, const Eigen::MatrixXd& labels,
                          Eigen::MatrixXd& outputs);
 
-// y f, or the true class's output less the best other one.
-[[nodiscard]] Eigen::ArrayXd Margins(const Eigen::MatrixXd& labels, const Eigen::MatrixXd& outputs);
-
-struct NetworkErrors {
+struct NetworkErrors : OutputErrors {
   double loss;
-  double mse;
-  double error_rate;  // A tie is half an error.
 };
 
 [[nodiscard]] NetworkErrors ErrorsOf(Criterion criterion, const Eigen::MatrixXd& labels,

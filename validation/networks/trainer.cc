@@ -23,7 +23,7 @@ class Descent {
         random_(random),
         pass_(shape),
         parameters_(start.cast<Real>()),
-        factors_(training.freedom.factors.cast<Real>()),
+        factors_(training.directions.factors.cast<Real>()),
         optimiser_(training.rule, Dimension()) {
     pass_.SetDropout(training.dropout, &random);
   }
@@ -48,13 +48,13 @@ class Descent {
 
  private:
   [[nodiscard]] Index Dimension() const {
-    return training_.freedom.ties.empty() ? parameters_.size() : training_.freedom.dimension;
+    return training_.directions.ties.empty() ? parameters_.size() : training_.directions.dimension;
   }
 
   void Step() {
     if (training_.weight_decay > 0) gradient_ += Real(training_.weight_decay) * parameters_;
     if (factors_.size() == 0) return optimiser_.Step(gradient_, parameters_);
-    const std::vector<Index>& ties = training_.freedom.ties;
+    const std::vector<Index>& ties = training_.directions.ties;
     const auto tie = [&ties](Index i) { return ties.empty() ? i : ties[i]; };
     projected_.setZero(Dimension());
     for (Index i = 0; i < parameters_.size(); ++i) projected_(tie(i)) += factors_(i) * gradient_(i);

@@ -6,9 +6,9 @@
 #include "base/threads/in_order.h"
 #include "validation/networks/criterion.h"
 #include "validation/networks/examples.h"
-#include "validation/networks/freedom.h"
 #include "validation/networks/optimiser.h"
 #include "validation/networks/pass.h"
+#include "validation/networks/subspace.h"
 
 namespace replicurve {
 
@@ -25,7 +25,7 @@ struct Training {
   Eigen::Index patience = 0;
 
   bool single_precision = true;
-  Freedom freedom;
+  Subspace directions;
 };
 
 // The examples that the network is fitted to.

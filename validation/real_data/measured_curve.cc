@@ -8,7 +8,7 @@
 #include "linalg/lapack.h"
 #include "model/quantity_table.h"
 #include "model/ridge_choice.h"
-#include "validation/statistics/tally.h"
+#include "validation/statistics/student_means.h"
 #include "validation/trials/threads.h"
 
 namespace replicurve {

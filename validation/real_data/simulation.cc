@@ -7,7 +7,7 @@
 #include "base/refuse.h"
 #include "replicurve/simulation.h"
 #include "validation/real_data/trainer.h"
-#include "validation/statistics/tally.h"
+#include "validation/statistics/student_means.h"
 #include "validation/trials/threads.h"
 #include "validation/trials/trials.h"
 

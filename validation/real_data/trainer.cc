@@ -4,37 +4,14 @@
 
 #include "model/data/gram.h"
 #include "model/data/ranking.h"
+#include "validation/statistics/errors.h"
 #include "validation/train/convex_student.h"
 
 namespace replicurve {
-namespace {
 
 using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
-
-struct Errors {
-  double mse;
-  double rate;
-};
-
-Errors ErrorsOn(const MatrixXd& labels, const MatrixXd& outputs, std::span<const Index> points) {
-  Errors sums{};
-  for (const Index i : points) {
-    sums.mse += (labels.row(i) - outputs.row(i)).squaredNorm();
-    if (labels.cols() == 1) {
-      sums.rate += outputs(i, 0) == 0 ? 0.5 : static_cast<double>(labels(i, 0) * outputs(i, 0) < 0);
-    } else {
-      Index chosen = 0;
-      outputs.row(i).maxCoeff(&chosen);
-      sums.rate += 1 - labels(i, chosen);
-    }
-  }
-  const auto count = static_cast<double>(points.size());
-  return {sums.mse / count, sums.rate / count};
-}
-
-}  // namespace
 
 HeldOutTrainer::HeldOutTrainer(const DataSet& data, const Learner& learner, int threads)
     : data_(data), learner_(learner), label_variance_(data.LabelVariance()) {
@@ -115,15 +92,19 @@ void HeldOutTrainer::TrainClassifiers(std::span<const Index> order, std::span<co
 
 Quantities<double> HeldOutTrainer::Examine(const MatrixXd& outputs, const Shuffle& split,
                                            Index size) const {
-  const Errors test = ErrorsOn(data_.labels, outputs, split.TestPoints(size));
-  const Errors train = ErrorsOn(data_.labels, outputs, split.order().first(size));
+  const auto errors_on = [&](std::span<const Index> points) {
+    return ErrorsOf(data_.labels(points, Eigen::indexing::all).transpose(),
+                    outputs(points, Eigen::indexing::all).transpose());
+  };
+  const OutputErrors test = errors_on(split.TestPoints(size));
+  const OutputErrors train = errors_on(split.order().first(size));
   Quantities<double> measured{.test_mse = test.mse, .train_mse = train.mse};
   if (!data_.classifies()) {
     measured.test_r2 = 1 - test.mse / label_variance_;
     return measured;
   }
-  measured.test_error_rate = test.rate;
-  measured.train_error_rate = train.rate;
+  measured.test_error_rate = test.error_rate;
+  measured.train_error_rate = train.error_rate;
   if (outputs.cols() == 1) {
     std::vector<Score> scores;
     for (const Index i : split.TestPoints(size))

@@ -60,11 +60,11 @@ Ending Attempt(const std::vector<std::string>& words, std::unique_ptr<Job>& job)
 // would wait for it.
 void Leave(Job& job, const Ending& ending) {
   using namespace std::chrono_literals;
-  const std::chrono::steady_clock::duration patience =
+  const std::chrono::steady_clock::duration backoff =
       ending.error.empty() ? std::chrono::steady_clock::duration::max()
       : job.rank() == 0    ? 3s
                            : 10s;
-  if (job.Meet(patience)) return;
+  if (job.Meet(backoff)) return;
   if (job.rank() != 0)
     Tell("replicurve", "rank " + std::to_string(job.rank()) + ": " + ending.error);
   job.Abort(ending.status);

@@ -31,23 +31,23 @@ int ThreadsOn(const Ranks& ranks, const TrialSeries& series) {
 
 class Dispatcher {
  public:
-  Dispatcher(const Channel& channel, const TrialSeries& series, std::size_t first,
+  Dispatcher(const RankLink& link, const TrialSeries& series, std::size_t first,
              OrderedTasks& tasks)
-      : channel_(channel),
+      : link_(link),
         series_(series),
         first_(first),
         tasks_(tasks),
-        silent_ranks_(channel.ranks.size() - 1) {}
+        silent_ranks_(link.ranks.size() - 1) {}
 
   // Dismisses every thread before it throws, or the followers would wait for ever.
   void Run() {
-    for (Patience patience; silent_ranks_ > 0 || threads_ > 0; Assign()) {
-      std::optional<Ranks::Message> message = channel_.ranks.Poll(channel_.tag);
+    for (Backoff backoff; silent_ranks_ > 0 || threads_ > 0; Assign()) {
+      std::optional<Ranks::Message> message = link_.ranks.Poll(link_.tag);
       if (!message) {
-        patience.Nap();
+        backoff.Wait();
         continue;
       }
-      patience = {};
+      backoff = {};
       try {
         Receive(message->sender, Unpack<RankReport>(std::move(message->bytes)));
       } catch (...) {
@@ -67,7 +67,7 @@ class Dispatcher {
         --silent_ranks_;
         threads_ += report.number;
         tasks_.Enlist(static_cast<int>(report.number));
-        if (report.bytes != channel_.problem)
+        if (report.bytes != link_.problem)
           Refuse("rank {} has other inputs, options or another version than rank 0", rank);
         return;
       case kResult:
@@ -92,11 +92,11 @@ class Dispatcher {
       } else {
         return;
       }
-      channel_.ranks.Send(idle_.front(), channel_.tag, Pack(assignment));
+      link_.ranks.Send(idle_.front(), link_.tag, Pack(assignment));
     }
   }
 
-  const Channel& channel_;
+  const RankLink& link_;
   const TrialSeries& series_;
   std::size_t first_;
   OrderedTasks& tasks_;
@@ -124,31 +124,29 @@ RankReport RunAssigned(const TrialSeries& series, std::size_t index, const Monit
 
 }  // namespace
 
-std::size_t Lead(const Channel& channel, const TrialSeries& series, std::size_t first,
+std::size_t Lead(const RankLink& link, const TrialSeries& series, std::size_t first,
                  const Task& own_task, const Monitor& monitor) {
   OrderedTasks tasks(series.count - first, monitor);
-  Dispatcher dispatcher(channel, series, first, tasks);
+  Dispatcher dispatcher(link, series, first, tasks);
   std::future<void> dispatching = std::async(std::launch::async, &Dispatcher::Run, &dispatcher);
-  tasks.Work(ThreadsOn(channel.ranks, series), own_task);
+  tasks.Work(ThreadsOn(link.ranks, series), own_task);
   dispatching.get();
   return tasks.handed_over();
 }
 
-void Follow(const Channel& channel, const TrialSeries& series, const Monitor& monitor) {
+void Follow(const RankLink& link, const TrialSeries& series, const Monitor& monitor) {
   std::mutex polling;
   const auto await = [&] {
     const std::scoped_lock lock(polling);
-    for (const Patience patience;; patience.Nap()) {
-      if (auto message = channel.ranks.Poll(channel.tag))
+    for (const Backoff backoff;; backoff.Wait()) {
+      if (auto message = link.ranks.Poll(link.tag))
         return Unpack<Assignment>(std::move(message->bytes));
     }
   };
-  const auto send = [&](const RankReport& report) {
-    channel.ranks.Send(0, channel.tag, Pack(report));
-  };
-  const int threads = ThreadsOn(channel.ranks, series);
+  const auto send = [&](const RankReport& report) { link.ranks.Send(0, link.tag, Pack(report)); };
+  const int threads = ThreadsOn(link.ranks, series);
   if (monitor.progress) monitor.progress(0, series.count);
-  send({RankReport::Kind::kReady, static_cast<std::size_t>(threads), channel.problem});
+  send({RankReport::Kind::kReady, static_cast<std::size_t>(threads), link.problem});
   ParallelFor(threads, threads, [&](std::size_t /*worker*/) {
     while (const Assignment index = await()) send(RunAssigned(series, *index, monitor));
   });

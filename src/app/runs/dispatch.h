@@ -10,17 +10,17 @@
 // time, so that trials of any length keep them all busy, and adds up the results in order.
 namespace replicurve {
 
-struct Channel {
+struct RankLink {
   Ranks& ranks;
   int tag;
   std::string problem;  // Ranks that disagree on it are refused.
 };
 
 // On rank 0, which works too. Returns how many trials were added, starting with `first`.
-std::size_t Lead(const Channel& channel, const TrialSeries& series, std::size_t first,
+std::size_t Lead(const RankLink& link, const TrialSeries& series, std::size_t first,
                  const Task& own_task, const Monitor& monitor);
 
 // On every other rank.
-void Follow(const Channel& channel, const TrialSeries& series, const Monitor& monitor);
+void Follow(const RankLink& link, const TrialSeries& series, const Monitor& monitor);
 
 }  // namespace replicurve

@@ -112,6 +112,14 @@ double PoolRidge(const PoolBasis& basis, double samples, double ridge) {
   return std::exp(FindRoot(excess, std::log(ridge) - 1, std::log(most), kLogTolerance));
 }
 
+Status StatusAt(const PoolBasis& basis, double samples, double ridge, double distinct) {
+  if (basis.finest_ridge > 0 &&
+      !(PoolRidge(basis, samples, FiniteRidge(basis, ridge)) >= basis.finest_ridge))
+    return Status::kOutOfRange;
+  return ridge == 0 && samples == basis.rank() && samples < distinct ? Status::kDiverges
+                                                                     : Status::kOk;
+}
+
 double PoolDimension(const PoolBasis& basis, double mu) {
   const auto s = basis.eigenvalues.array();
   return basis.constants + (s / (s + mu)).sum();

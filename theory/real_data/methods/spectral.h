@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "replicurve/status.h"
 #include "theory/real_data/basis.h"
 #include "theory/real_data/held_out.h"
 #include "theory/real_data/response.h"
@@ -16,6 +17,11 @@ namespace replicurve {
 
 // The root of sum (s + ridge) / (s + mu) = samples, over the eigenvalues s of K.
 [[nodiscard]] double PoolRidge(const PoolBasis& basis, double samples, double ridge);
+
+// kOutOfRange if rounding hides the eigenvalues that matter, and kDiverges at the interpolation
+// peak of a pool with so many distinct points.
+[[nodiscard]] Status StatusAt(const PoolBasis& basis, double samples, double ridge,
+                              double distinct);
 
 // df1, with the intercept.
 [[nodiscard]] double PoolDimension(const PoolBasis& basis, double mu);

@@ -80,7 +80,7 @@ class MpiJob final : public Job {
     MPI_Request barrier = MPI_REQUEST_NULL;
     MPI_Ibarrier(study_, &barrier);
     int met = 0;
-    for (const Patience patience; met == 0 && patience.waited() < limit; patience.Nap())
+    for (const Backoff backoff; met == 0 && backoff.waited() < limit; backoff.Wait())
       MPI_Test(&barrier, &met, MPI_STATUS_IGNORE);
     return met != 0;
   }

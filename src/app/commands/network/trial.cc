@@ -175,10 +175,10 @@ Training NetworkTrial::TrainingAt(std::size_t point, const NetworkShape& shape,
       .dropout = at("dropout"),
       .patience = static_cast<Index>(at("early_stopping")),
       .single_precision = options_.Text("precision") == "single"};
-  if (lazy) training.freedom.factors = ParameterScales(shape);
+  if (lazy) training.directions.factors = ParameterScales(shape);
   if (at("subspace") > 0)
-    training.freedom =
-        RandomSubspace(shape, training.freedom, static_cast<Index>(at("subspace")), random);
+    training.directions =
+        RandomSubspace(shape, training.directions, static_cast<Index>(at("subspace")), random);
   return training;
 }
 
@@ -220,8 +220,8 @@ void NetworkTrial::MeasureTickets(const Trained& trained, double share, double e
                                   Record& record) const {
   const VectorXd mask = PruningMask(trained.shape, trained.parameters, share);
   Training masked = trained.training;
-  masked.freedom.factors =
-      masked.freedom.factors.size() > 0 ? masked.freedom.factors.cwiseProduct(mask) : mask;
+  masked.directions.factors =
+      masked.directions.factors.size() > 0 ? masked.directions.factors.cwiseProduct(mask) : mask;
   const auto test = [&](const VectorXd& parameters) {
     const NetworkErrors errors = Evaluate(trained.shape, parameters, masked, trained.sample.test());
     return source_.classifies() ? errors.error_rate : errors.mse;

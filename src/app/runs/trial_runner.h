@@ -4,15 +4,15 @@
 #include <optional>
 #include <string>
 
-#include "app/runs/journal.h"
+#include "app/runs/checkpointer.h"
 #include "replicurve/ranks.h"
 
 namespace replicurve {
 
 // Runs a study's trials with a checkpoint, on several ranks, or both.
-class Campaign final : public TrialHost {
+class TrialRunner final : public TrialHost {
  public:
-  Campaign(const Options& options, Ranks* ranks);  // Throws InputError.
+  TrialRunner(const Options& options, Ranks* ranks);  // Throws InputError.
 
   std::size_t Run(const TrialSeries& series, const Monitor& monitor) override;
   void Close(Result& result);
@@ -25,7 +25,7 @@ class Campaign final : public TrialHost {
 
   Ranks* ranks_;
   std::string problem_;
-  std::optional<Journal> journal_;
+  std::optional<Checkpointer> checkpointer_;
   std::size_t series_ = 0;  // That have started.
   bool interrupted_ = false;
 };

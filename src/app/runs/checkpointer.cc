@@ -1,4 +1,4 @@
-#include "app/runs/journal.h"
+#include "app/runs/checkpointer.h"
 
 #include <system_error>
 #include <utility>
@@ -69,7 +69,7 @@ std::map<std::string, std::string> ProblemOf(const Options& options) {
   return problem;
 }
 
-Journal::Journal(const Options& options, std::map<std::string, std::string> problem)
+Checkpointer::Checkpointer(const Options& options, std::map<std::string, std::string> problem)
     : path_(options.Text("checkpoint")),
       lock_(path_),
       checkpoint_{std::string(options.command().name), std::move(problem)} {
@@ -79,7 +79,7 @@ Journal::Journal(const Options& options, std::map<std::string, std::string> prob
   checkpoint_.series = std::move(stored.series);
 }
 
-std::size_t Journal::Resume(std::size_t position, const TrialSeries& series) {
+std::size_t Checkpointer::Resume(std::size_t position, const TrialSeries& series) {
   if (position == checkpoint_.series.size()) checkpoint_.series.push_back({.size = series.size});
   const Checkpoint::Series& stored = checkpoint_.series.at(position);
   if (stored.size != series.size)
@@ -96,8 +96,8 @@ std::size_t Journal::Resume(std::size_t position, const TrialSeries& series) {
   return stored.done;
 }
 
-void Journal::Advance(std::size_t position, const TrialSeries& series, std::size_t done,
-                      bool over) {
+void Checkpointer::Advance(std::size_t position, const TrialSeries& series, std::size_t done,
+                           bool over) {
   constexpr int kWorkPerWriting = 50;  // So long trials are each kept, and short ones stay quick.
   Checkpoint::Series& stored = checkpoint_.series.at(position);
   const Clock::time_point now = Clock::now();
@@ -111,7 +111,7 @@ void Journal::Advance(std::size_t position, const TrialSeries& series, std::size
 }
 
 // A full disk must not end the work: the table can still go elsewhere.
-void Journal::Write() {
+void Checkpointer::Write() {
   try {
     WriteCheckpoint(checkpoint_, path_);
     unwritten_ = false;
@@ -120,7 +120,7 @@ void Journal::Write() {
   }
 }
 
-void Journal::Close(Result& result) {
+void Checkpointer::Close(Result& result) {
   if (unwritten_) Write();
   if (unwritten_) result.failures.push_back(failure_);
   if (resumed_ > 0)

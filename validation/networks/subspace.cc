@@ -1,4 +1,4 @@
-#include "validation/networks/freedom.h"
+#include "validation/networks/subspace.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,10 +8,10 @@ namespace replicurve {
 
 using Eigen::Index;
 
-Freedom RandomSubspace(const NetworkShape& shape, const Freedom& whole, Index dimension,
-                       RandomStream& random) {
+Subspace RandomSubspace(const NetworkShape& shape, const Subspace& whole, Index dimension,
+                        RandomStream& random) {
   const Index count = shape.parameter_count();
-  Freedom subspace{Eigen::VectorXd(count), std::vector<Index>(count), dimension};
+  Subspace subspace{Eigen::VectorXd(count), std::vector<Index>(count), dimension};
   for (Index i = 0; i < count; ++i) subspace.ties[i] = i % subspace.dimension;
   random.Shuffle(std::span(subspace.ties));
   for (Index i = 0; i < count; ++i) {

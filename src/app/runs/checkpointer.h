@@ -17,10 +17,10 @@ namespace replicurve {
 [[nodiscard]] std::map<std::string, std::string> ProblemOf(const Options& options);
 
 // Keeps the file that --checkpoint names up to date with a study's series of trials.
-class Journal {
+class Checkpointer {
  public:
   // Throws InputError if another run has the file, or if it exists and is not of this problem.
-  Journal(const Options& options, std::map<std::string, std::string> problem);
+  Checkpointer(const Options& options, std::map<std::string, std::string> problem);
 
   // Restores the totals that the file has of this series, and returns how many trials they hold.
   [[nodiscard]] std::size_t Resume(std::size_t position, const TrialSeries& series);

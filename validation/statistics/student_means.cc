@@ -1,4 +1,4 @@
-#include "validation/statistics/tally.h"
+#include "validation/statistics/student_means.h"
 
 #include <cmath>
 #include <utility>
@@ -20,12 +20,14 @@ void AddOutcome(const Outcome& outcome, Measurement& measurement) {
   }
 }
 
-Tally::Tally(const Experiment& experiment) : measurements_(experiment.problems.size()) {
+StudentMeans::StudentMeans(const Experiment& experiment)
+    : measurements_(experiment.problems.size()) {
   for (Measurement& measured : measurements_)
     measured.level_mse.resize(experiment.watched_levels.size());
 }
 
-void Tally::Add(Students students, const GaussianFeatures* features, const Experiment& experiment) {
+void StudentMeans::Add(Students students, const GaussianFeatures* features,
+                       const Experiment& experiment) {
   for (std::size_t j = 0; j < measurements_.size(); ++j)
     AddOutcome(students.outcomes[j], measurements_[j]);
   if (students.deviations.size() == 0) return;
@@ -47,8 +49,8 @@ void Tally::Add(Students students, const GaussianFeatures* features, const Exper
   }
 }
 
-void Tally::AddPair(const Eigen::MatrixXd& first, const Eigen::MatrixXd& second,
-                    const GaussianFeatures& features) {
+void StudentMeans::AddPair(const Eigen::MatrixXd& first, const Eigen::MatrixXd& second,
+                           const GaussianFeatures& features) {
   const auto on_teacher = features.teacher().array() != 0;
   for (Index j = 0; j < first.cols(); ++j) {
     const auto a = first.col(j).array();

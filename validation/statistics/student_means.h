@@ -18,10 +18,10 @@ void AddOutcome(const Outcome& outcome, Measurement& measurement);
 // mean student, which is the bias, and E |a - b|^2 / 2 is the variance. So each pair of trials
 // gives one unbiased measurement of both. Off the teacher's coordinates the mean deviation is zero
 // by symmetry, and all of the error is variance.
-class Tally {
+class StudentMeans {
  public:
-  Tally() = default;
-  explicit Tally(const Experiment& experiment);
+  StudentMeans() = default;
+  explicit StudentMeans(const Experiment& experiment);
 
   // Without Gaussian features, students come with no deviations.
   void Add(Students students, const GaussianFeatures* features, const Experiment& experiment);
