@@ -13,8 +13,8 @@ if(MPI_FOUND AND MPIEXEC_EXECUTABLE)
 endif()
 catch_discover_tests(replicurve_tests)
 
-# A simulation that borrowed the theory's formulas could not check them. This links all of the
-# simulation without the theory, so the build fails if it ever does.
+# A simulation that borrowed the theory's formulas could not check them. The public headers are open
+# to every layer, so this links all of the simulation without the theory.
 file(CONFIGURE OUTPUT empty_main.cc CONTENT "int main() {}\n")
 add_executable(validation_stands_alone ${CMAKE_CURRENT_BINARY_DIR}/empty_main.cc)
 target_link_libraries(validation_stands_alone PRIVATE

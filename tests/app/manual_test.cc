@@ -33,9 +33,6 @@ void SaveReadersFiles() {
   WriteFile("wine.csv", wine.replace(wine.find('y'), 1, "quality"));
 }
 
-// A page that shows a theory failing says so in a comment that ends the command.
-constexpr const char* kShowsFailure = "# The theory fails here.";
-
 // The lines of a page's shell blocks, with each way of naming the program made the same. The
 // scripts in examples/ download a model, and are left out.
 std::vector<std::string> Commands(const fs::path& page) {
@@ -54,10 +51,6 @@ std::vector<std::string> Commands(const fs::path& page) {
   return commands;
 }
 
-bool Disagrees(const Outcome& outcome) {
-  return outcome.errors.find("verdict: disagreement") != std::string::npos;
-}
-
 TEST_CASE("Every command in the manual runs, and its simulation agrees") {
   const TemporaryFolder folder;
   const fs::path root = REPLICURVE_SOURCE_DIR;
@@ -72,7 +65,7 @@ TEST_CASE("Every command in the manual runs, and its simulation agrees") {
       const Outcome outcome = Launch(command);
       CAPTURE(command, outcome.errors);
       CHECK(outcome.status == 0);
-      CHECK(Disagrees(outcome) == command.ends_with(kShowsFailure));
+      CHECK_THAT(outcome.errors, !Mentions("disagreement"));
     }
   }
 }
@@ -84,6 +77,7 @@ TEST_CASE("Every recipe of the manual's gallery draws its figure") {
       Shell("REPLICURVE=replicurve '" + (root / "plots/gallery").string() + "' --small");
   CAPTURE(outcome.errors);
   CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.errors, !Mentions("disagreement"));
   for (const fs::path& recipe : fs::directory_iterator(root / "plots/recipes")) {
     const std::string figure = "gallery/" + recipe.stem().string() + ".png";
     CHECK(fs::exists(figure));

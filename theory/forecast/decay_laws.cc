@@ -44,7 +44,7 @@ std::array<BiasLaw, 3> FitBiasLaws(const ScalarFunction& bias, double start, dou
     const auto share_since = [&](double part) {
       return std::fmax(bias(part) / bias(1) - 1, 0.0) / (law.Unlearned(part * start) - 1);
     };
-    // The second is for a bias that has fallen off a cliff, and then stopped.
+    // The shorter stretch limits the share where the bias fell steeply and has since levelled off.
     law.share = factor * std::min({1.1 * share_since(0.5), 2 * share_since(0.8), kMostShare});
     return law;
   };

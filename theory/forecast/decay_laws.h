@@ -5,8 +5,8 @@
 #include "base/gsl.h"
 
 // How an error goes on falling past the end of a pilot (docs/forecast.md). Each fit takes the error
-// as a function of the share of the way there. It gives a likely law, and then a hopeful and a wary
-// one, which bound a 90% interval.
+// as a function of x, where x = 1 is the pilot's end and x = 1/2 half its df1 or size. It gives a
+// likely law, and then a hopeful and a wary one, which bound a 90% interval.
 namespace replicurve {
 
 // Of the bias at df1 = start, `share` lies in modes that are still to be learned, and the k-th mode

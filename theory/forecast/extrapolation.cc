@@ -11,8 +11,9 @@
 namespace replicurve {
 namespace {
 
-// Nearer to interpolation, a few points of high leverage decide the estimate of the bias. It cannot
-// really rise.
+// Estimates of the bias are used down to this coupling. Nearer to interpolation a few points of
+// high leverage decide them. The true bias never rises as t falls, so an estimate that does ends
+// them too.
 constexpr double kMostCoupling = 0.3;
 constexpr double kClearFall = 0.99;  // Unless the error itself still falls like this.
 constexpr double kMostRise = 1.03;
@@ -147,8 +148,9 @@ Extrapolation::Point Extrapolation::At(double samples, std::optional<double> rid
   Point point = ridge ? point_at(NodeFor(samples, *ridge), *ridge) : best;
   if (!follows_curve_) return point;
 
-  // A pilot that uses few of its modes has seen the bias level off, and needs no other law. Nor
-  // does a ridge that resolves no more than the pilot did.
+  // The curve's own law replaces that of the bias by this share. It is 0 if the pilot's df1 is a
+  // small part of its size, since the bias has then levelled off; and 0 at a ridge whose df1 is no
+  // more than the pilot's.
   double share = std::clamp((start.df1 / size_ - 0.1) / 0.2, 0.0, 1.0);
   if (point.df1 < best.df1)
     share *= point.df1 <= start.df1

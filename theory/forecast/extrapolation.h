@@ -35,9 +35,8 @@ class Extrapolation {
   // For a size within the pilot, by the spectral method alone.
   [[nodiscard]] Point BestWithin(double samples) const;
 
-  // The last bias is measured in the part of the pilot that the fit leaves free. This is by how
-  // much
-  // that widens its standard error.
+  // The last bias is estimated from the N - df2 degrees of freedom that the fit leaves. This is the
+  // factor by which its standard error exceeds that of a mean of N points.
   [[nodiscard]] double NoiseInBias() const { return std::sqrt(1 + last_coupling_); }
 
   [[nodiscard]] bool has_signal() const { return has_signal_; }

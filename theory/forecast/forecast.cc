@@ -109,8 +109,9 @@ struct Forecast::State {
   }
 
   [[nodiscard]] ForecastPoint Beyond(double samples, std::optional<double> ridge) const {
-    // Leave-one-out errors are correlated, and a lucky pilot also has a steep curve. So its luck
-    // counts for more, the more is extrapolated.
+    // Factors on the pilot's standard error. Leave-one-out errors are correlated, and a pilot whose
+    // error is low by chance also has too steep a curve. So the factor grows with the extrapolated
+    // fall.
     constexpr double kLeastLuck = 1.15;
     constexpr double kMostLuck = 1.5;
 
@@ -122,7 +123,8 @@ struct Forecast::State {
     const auto gap_to = [&](Outlook outlook) {
       return LogRatio(extrapolation.At(samples, ridge, outlook).test_mse, likely.test_mse);
     };
-    // What the smooth functions miss of the pilot's own error is a variance, and dies out as one.
+    // The extrapolation is made to pass through the pilot's leave-one-out error. The correction is
+    // treated as a variance, and so falls as 1 / n.
     const double missed =
         LogRatio(anchor.mse, extrapolation.At(basis.size(), ridge, Outlook::kLikely).test_mse);
     double mse =

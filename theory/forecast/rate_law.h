@@ -4,7 +4,8 @@
 
 namespace replicurve {
 
-// Independent doubts in the logarithm add in quadrature.
+// An interval whose ends, in the logarithm, add the sampling error and the gap to the hopeful or
+// the wary law in quadrature.
 [[nodiscard]] Uncertain Around(double value, double luck, double hopeful, double wary);
 
 struct ErrorPair {
@@ -14,9 +15,9 @@ struct ErrorPair {
 
 // How the error rate follows test_mse past the end of a pilot.
 //
-// With a kernel it goes as a power. With finitely many features the student's angle to the best
-// one adds in quadrature to that one's own, so the rate's square is linear in test_mse; it can go
-// to zero while test_mse levels off.
+// With a kernel it goes as a power. With finitely many features the rate is an angle, whose square
+// is that of the best linear student plus a term in the excess error. So rate^2 is linear in
+// test_mse, and can go to zero while test_mse levels off.
 class RateLaw {
  public:
   // At the best ridge: on the whole pilot, and at two smaller sizes, where the rate is smooth.

@@ -87,7 +87,8 @@ Factors KeepLargest(BandForm form, Index rank) {
   return DiagonalFactors(std::move(form.q), values.tail(rank));
 }
 
-// Drops the null space if the ridge would not hide its rounding errors, and a gap sets it apart.
+// Eigenvalues at the level of rounding are taken as exactly zero if a gap sets them apart from the
+// rest. Without a gap, only a ridge well above them gives a result.
 Factors SettleNullSpace(Factors factors, double norm, double least_ridge) {
   constexpr double kSinglePrecision = 1e-5;
   const double lowest = factors.eigenvalues(0);
@@ -185,8 +186,8 @@ PoolBasis::PoolBasis(const DataSet& data, const Learner& learner, double least_r
   outside = ArrayXd::Zero(q.rows());
   labels_outside = MatrixXd::Zero(labels.rows(), labels.cols());
   if (nullity() == 0) return;
-  // A point that no others span has no part outside Q, and a small ridge would magnify its
-  // rounding.
+  // A point outside the span of the others has exactly no part in the null space. Its rounding
+  // error there is set to zero, since G divides it by the ridge.
   constexpr double kSpanned = 1e-7;
   outside = 1 - constants * counts / counts.sum();
   for (Index j = 0; j < q.cols(); ++j) outside -= q.col(j).array().square();

@@ -49,7 +49,7 @@ double QuickNormalCdf(double z) {
 // The outputs of one point, for several classes. They sum to one, so they covary as a multinomial
 // does, with the shares p of their variances. Their differences then spread like those of
 // independent outputs whose variances are larger by 1 / (1 - sum p^2).
-class Contest {
+class ClassOutputs {
  public:
   double ChanceOfError(Index truth, const Eigen::ArrayXd& means, const Eigen::ArrayXd& variances) {
     constexpr double kFarSquared = 25;  // In standard deviations.
@@ -112,7 +112,7 @@ double Mse(const HeldOut& held_out, bool trained_on) {
 }
 
 double ErrorRate(const MatrixXd& labels, const HeldOut& held_out, bool trained_on) {
-  Contest contest;
+  ClassOutputs outputs;
   Eigen::ArrayXd means;
   Eigen::ArrayXd variances;
   double rate = 0;
@@ -123,7 +123,7 @@ double ErrorRate(const MatrixXd& labels, const HeldOut& held_out, bool trained_o
     labels.row(held_out.rows[i]).maxCoeff(&truth);
     rate += chance * (labels.cols() == 1
                           ? ChanceOfPositive(-labels(held_out.rows[i], 0) * means(0), variances(0))
-                          : contest.ChanceOfError(truth, means, variances));
+                          : outputs.ChanceOfError(truth, means, variances));
   });
   return rate;
 }

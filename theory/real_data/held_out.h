@@ -8,7 +8,7 @@
 
 namespace replicurve {
 
-// How a point's residual shrinks once the student has seen it.
+// The factors by which a point's residual shrinks if the student has seen it, or a copy of it.
 struct Exposure {
   double kept = 1;          // The share of it that is left when the point is trained on.
   double leak = 0;          // The chance that it is not, but a copy of it is.

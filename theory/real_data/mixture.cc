@@ -1,3 +1,7 @@
+// A pool of two classes as a Gaussian mixture, x = y mu + noise of the covariance within the
+// classes, on which the general saddle point solves any convex loss (docs/real-data.md, "Other
+// losses").
+
 #include "theory/real_data/mixture.h"
 
 #include <algorithm>
@@ -21,8 +25,8 @@ std::vector<Level> EstimateLevels(const DataSet& data, double balance, int threa
   const Eigen::VectorXd mean = data.inputs * to_mean;
   DataSet within{.inputs = data.inputs - mean * labels.matrix().transpose(), .labels = data.labels};
   const PoolBasis basis(within, {}, 0, threads, {});
-  const double freedom = 1 - basis.rank() / size;
-  if (freedom < 0.5) {
+  const double spare_share = 1 - basis.rank() / size;
+  if (spare_share < 0.5) {
     Refuse(
         "the covariance of {} features needs at least twice as many rows, not {}; the square loss "
         "does not",
@@ -33,13 +37,14 @@ std::vector<Level> EstimateLevels(const DataSet& data, double balance, int threa
   const Eigen::ArrayXd powers =
       size * ((basis.q.transpose() * (within.inputs.transpose() * mean)).array() / s).square();
 
-  // The noise in the means adds to every power, and that in the covariance multiplies it. Where
-  // removing them leaves less than nothing, the next larger mode pays.
+  // The noise in the means adds to every power, and that in the covariance multiplies it. Both are
+  // removed. A power that then comes out negative is subtracted from the next larger mode instead,
+  // which keeps the total.
   const double noise = 1 / (4 * size * balance * (1 - balance));
   std::vector<Level> levels;
   levels.reserve(s.size());
   for (Eigen::Index k = 0; k < s.size(); ++k)
-    levels.push_back({s(k) / size, freedom * powers(k) - noise});
+    levels.push_back({s(k) / size, spare_share * powers(k) - noise});
   std::ranges::sort(levels, {}, &Level::eigenvalue);
   double debt = 0;
   for (Level& level : levels) {

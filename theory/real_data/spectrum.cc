@@ -72,8 +72,8 @@ Fitted Fit(const std::vector<Bin>& bins, double exponent) {
   using Misfit = PowerLawMisfit<kParameters>;
   using Function = ceres::TinySolverAutoDiffFunction<Misfit, Eigen::Dynamic, kParameters>;
   const Misfit misfit{bins};
-  const int freedom = misfit.NumResiduals() - kParameters;
-  if (freedom < 3) return {};
+  const int degrees_of_freedom = misfit.NumResiduals() - kParameters;
+  if (degrees_of_freedom < 3) return {};
   const Function function(misfit);
   const Eigen::Vector3d start(exponent * bins.front().log_mode, exponent,
                               std::exp(bins.back().log_mean / 2));
@@ -91,9 +91,9 @@ Fitted Fit(const std::vector<Bin>& bins, double exponent) {
     return {};
   const Eigen::Matrix<double, kParameters, kParameters> information =
       jacobian.transpose() * jacobian;
-  return {
-      {parameters(1), std::sqrt(residuals.squaredNorm() / freedom * information.inverse()(1, 1))},
-      residuals.squaredNorm()};
+  return {{parameters(1),
+           std::sqrt(residuals.squaredNorm() / degrees_of_freedom * information.inverse()(1, 1))},
+          residuals.squaredNorm()};
 }
 
 FittedExponent FitExponent(const std::vector<Level>& levels, double Level::*quantity,

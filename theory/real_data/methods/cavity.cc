@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "theory/real_data/methods/site_draws.h"
+#include "theory/real_data/methods/copy_draws.h"
 
 namespace replicurve {
 namespace {
@@ -57,19 +57,19 @@ double Cavity::Cost(const PoolBasis& basis, const DataSet& data, const Copies& c
   constexpr double kSteps = 4;
   constexpr double kProducts = 7;
   const auto [factor, couple] =
-      SiteKernel::CostFor(basis, static_cast<double>(copies.distinct.size()));
+      CavityKernel::CostFor(basis, static_cast<double>(copies.distinct.size()));
   const double outputs = data.classifies() ? static_cast<double>(data.labels.cols()) : 1;
   return kSteps * factor + kProducts * (kSteps + outputs) * couple;
 }
 
 std::optional<Cavity::Solution> Cavity::Solve(double samples, double ridge, double mu) const {
-  // Points outside each other's span keep their own ridges as the others' vanish, and a factor
-  // holds only so wide a range.
+  // As the ridge vanishes, mu_i vanishes too, except at a point outside the span of the others. A
+  // Cholesky factor cannot hold so wide a range, so the ridge stops where it no longer matters.
   const double used_ridge =
       std::max(ridge, kernel_.is_whole() ? 0 : 1e-9 * basis_.eigenvalues.minCoeff());
   if (samples > basis_.rank()) mu *= used_ridge / ridge;
   HeldOut held_out{copies_.distinct, basis_.counts(copies_.distinct)};
-  std::vector<SiteDraws> draws;
+  std::vector<CopyDraws> draws;
   for (const Eigen::Index count : copies_.counts) {
     double& rows = held_out.counts(std::ssize(draws));  // So far, those that are drawn together.
     draws.push_back({count, samples / basis_.size(), used_ridge / rows});

@@ -9,14 +9,15 @@
 
 namespace replicurve {
 
-// The cavity method (docs/real-data.md). A site is a point with its copies. If k of them are drawn,
-// it answers a field of variance v with t = 1 / (v + ridge / k). Each gets the ridge mu that gives
-// the mean answer:
+// The cavity method, after Malzahn and Opper's replica theory of resampling (docs/real-data.md).
+// Let v be the posterior variance at a point, given the other points. If k of its copies are drawn,
+// its coefficient is t = 1 / (v + ridge / k) times its residual. Each point gets the ridge mu that
+// gives the mean of t over training sets:
 //
 //   G = (K + diag mu)^-1,   v_i = 1 / G_ii - mu_i,   1 / (v_i + mu_i) = E t_i.
 //
 // With r_i = (G y)_i / G_ii, and W_ij = (G_ij / G_ii)^2 var t_j / (E t_j)^2 off the diagonal, the
-// errors of students that have not seen a site solve e = r^2 + W e.
+// errors of students that have not seen a point solve e = r^2 + W e.
 class Cavity {
  public:
   Cavity(const PoolBasis& basis, const DataSet& data, const Learner& learner, const Copies& copies,
@@ -38,7 +39,7 @@ class Cavity {
   const PoolBasis& basis_;
   const Copies& copies_;
   bool by_output_;  // Error rates need each output's variance; otherwise their sum will do.
-  SiteKernel kernel_;
+  CavityKernel kernel_;
 };
 
 }  // namespace replicurve

@@ -74,8 +74,8 @@ class LowRankResponse final : public PoolResponse {
 
 }  // namespace
 
-SiteKernel::SiteKernel(const PoolBasis& basis, const DataSet& data, const Learner& learner,
-                       const std::vector<Index>& points, int threads)
+CavityKernel::CavityKernel(const PoolBasis& basis, const DataSet& data, const Learner& learner,
+                           const std::vector<Index>& points, int threads)
     : intercept(learner.intercept),
       holds_squares(HoldsSquares(basis, static_cast<double>(points.size()))),
       labels(basis.labels(points, Eigen::indexing::all)) {
@@ -97,7 +97,7 @@ SiteKernel::SiteKernel(const PoolBasis& basis, const DataSet& data, const Learne
   }
 }
 
-SiteKernel::Cost SiteKernel::CostFor(const PoolBasis& basis, double points) {
+CavityKernel::Cost CavityKernel::CostFor(const PoolBasis& basis, double points) {
   constexpr double kOverhead = 1000;
   const double n = points;
   const double r = basis.rank();

@@ -11,9 +11,9 @@ namespace replicurve {
 
 // K among some of a pool's points, in its basis's unit: whole, or if its rank is lower as
 // features diag(1 / precisions) features'.
-struct SiteKernel {
-  SiteKernel(const PoolBasis& basis, const DataSet& data, const Learner& learner,
-             const std::vector<Eigen::Index>& points, int threads);
+struct CavityKernel {
+  CavityKernel(const PoolBasis& basis, const DataSet& data, const Learner& learner,
+               const std::vector<Eigen::Index>& points, int threads);
 
   // About how many floating-point operations PoolInverse takes to factor, and to couple a column.
   struct Cost {
@@ -25,7 +25,7 @@ struct SiteKernel {
   [[nodiscard]] bool is_whole() const { return gram.size() > 0; }
 
   bool intercept;
-  bool holds_squares;  // Whether G_ij^2 is quicker to hold than to apply.
+  bool holds_squares;  // Whether the matrix of G_ij^2 is stored, or applied through Z.
   Eigen::MatrixXd labels;
   Eigen::MatrixXd gram;  // Its lower triangle.
   Eigen::MatrixXd features;
@@ -36,7 +36,7 @@ struct SiteKernel {
 // diag(1 / ridges) - Z Z'.
 class PoolInverse {
  public:
-  explicit PoolInverse(const SiteKernel& kernel) : kernel_(kernel) {}
+  explicit PoolInverse(const CavityKernel& kernel) : kernel_(kernel) {}
 
   // False if rounding leaves the matrix indefinite.
   [[nodiscard]] bool Factor(const Eigen::ArrayXd& ridges);
@@ -60,7 +60,7 @@ class PoolInverse {
   [[nodiscard]] bool FactorLowRank(const Eigen::ArrayXd& ridges);
   void SquareOffDiagonal();
 
-  const SiteKernel& kernel_;
+  const CavityKernel& kernel_;
   Eigen::MatrixXd z_;
   Eigen::MatrixXd squares_;  // Below the diagonal. If K is whole, G stays above it.
   Eigen::ArrayXd diagonal_;

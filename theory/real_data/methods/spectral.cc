@@ -16,9 +16,11 @@ using Eigen::ArrayXd;
 using Eigen::Index;
 using Eigen::MatrixXd;
 
-// The method knows a point's variance only in total. It comes from the residuals of the points
-// that move its prediction, so it is large where the class is in doubt, and lies in the doubtful
-// classes. How much those points resemble it was fitted to Fashion-MNIST.
+// Error rates need the variance of each output, but the method gives only their sum at a point.
+// That variance comes from the residuals of the point's neighbours, which are taken to be
+// multinomial. Their class shares p are a mixture of the point's own prediction and the pool's
+// mean, so the sum goes as 1 - sum p^2 and is split as p. The weight of the mixture was fitted to
+// Fashion-MNIST.
 MatrixXd ShareAmongClasses(const ArrayXd& totals, const MatrixXd& labels, const MatrixXd& residuals,
                            bool few_features) {
   const double resemblance = few_features ? 0.5 : 0.8;
@@ -164,8 +166,9 @@ double LeaveOneOut::Amplification(double samples, double ridge) const {
   return samples / basis_.size() * diagonal_.sum() / slope;
 }
 
-// The first term of the cavity method's series is exact in the couplings; the others are summed as
-// for Gaussian data. Doing that to all of them mistakes unequal leverages for variance.
+// The variance at point i is w_i times this. In the cavity method's series e = r^2 + W r^2 + ...,
+// that keeps each point's own coupling in the first order, and sums the higher orders as for
+// Gaussian data.
 double LeaveOneOut::VariancePerCoupling(double samples, double ridge) const {
   return (basis_.size() / samples - 1) * mse_ * Amplification(samples, ridge);
 }

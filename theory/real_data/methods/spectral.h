@@ -9,10 +9,16 @@
 #include "theory/real_data/response.h"
 
 // The spectral method (docs/real-data.md). Training on n of N points at a ridge acts like training
-// on all of them at a larger ridge mu. Below, G = (K + mu)^-1.
+// on all of them at a larger ridge mu. With s the eigenvalues of K, and f = n / N:
+//
+//   sum (s + ridge) / (s + mu) = n,   G = (K + mu)^-1,   r_i = (G y)_i / G_ii,
+//   test_mse = mean |r|^2 (1 + (1 - f) (d mu / d ridge) mean w),   w_i = sum_(j != i) (G_ij /
+//   G_ii)^2.
+//
+// The r_i are the exact leave-one-out residuals at mu, and w_i is called a point's coupling.
 namespace replicurve {
 
-// The ridge itself; or for 0 and infinity, one at which the limit is reached.
+// Replaces the ridges 0 and infinity by finite ones that give the same errors to rounding.
 [[nodiscard]] double FiniteRidge(const PoolBasis& basis, double ridge);
 
 // The root of sum (s + ridge) / (s + mu) = samples, over the eigenvalues s of K.
@@ -49,9 +55,9 @@ class LeaveOneOut {
   // The mean over i of sum_(j != i) (G_ij / G_ii)^2: how far the others move a point's prediction.
   [[nodiscard]] double coupling() const { return couplings_.mean(); }
 
-  // The error with unlimited data at this resolution. An error is the bias times 1 + coupling, in
-  // the mean or point by point. A few lucky outliers can pull the first estimate down, and unlucky
-  // ones are missed by the second.
+  // The error with unlimited data at this resolution: the leave-one-out error over 1 + w. It is the
+  // larger of two estimates, the ratio of the means and the mean of the ratios, since outliers can
+  // make either too low.
   [[nodiscard]] double Bias() const;
 
   // For a size and a ridge whose PoolRidge is mu.

@@ -1,4 +1,4 @@
-#include "theory/real_data/methods/site_draws.h"
+#include "theory/real_data/methods/copy_draws.h"
 
 #include <algorithm>
 #include <cmath>
@@ -32,7 +32,7 @@ double BinomialMean(Eigen::Index trials, double chance, const Function& f) {
 
 }  // namespace
 
-std::pair<double, double> SiteDraws::RidgeAndScatter(double v) const {
+std::pair<double, double> CopyDraws::RidgeAndScatter(double v) const {
   const auto kept = [&](double k) { return ridge / (ridge + k * v); };
   const auto answer = [&](double k) { return k / (ridge + k * v); };
   const double mean = BinomialMean(copies, chance, answer);
@@ -41,7 +41,7 @@ std::pair<double, double> SiteDraws::RidgeAndScatter(double v) const {
   return {BinomialMean(copies, chance, kept) / mean, std::max(scatter, kEpsilon)};
 }
 
-Exposure SiteDraws::ExposureAt(double v) const {
+Exposure CopyDraws::ExposureAt(double v) const {
   const auto kept_squared = [&](double k) { return Square(ridge / (ridge + k * v)); };
   const Eigen::Index others = copies - 1;
   const double leak = 1 - std::pow(1 - chance, others);

@@ -7,9 +7,10 @@
 
 namespace replicurve {
 
-// Averages over how many copies k of a point are drawn, each with the same chance. In a field of
-// variance v they leave the share ridge / (ridge + k v) of its residual.
-struct SiteDraws {
+// Averages over how many copies k of a point are drawn, each with the same chance. If v is the
+// posterior variance there without them, training on them leaves the share ridge / (ridge + k v) of
+// its residual.
+struct CopyDraws {
   // With t = 1 / (v + ridge / k): the mu for which 1 / (v + mu) = E t, and var t / (E t)^2.
   [[nodiscard]] std::pair<double, double> RidgeAndScatter(double v) const;
 
