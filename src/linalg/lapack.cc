@@ -15,10 +15,12 @@
 #include "base/threads/thread_room.h"
 
 // OpenBLAS's cblas.h, which declares these, has a different path in each distribution.
+// NOLINTBEGIN(readability-redundant-declaration): not every cblas.h has these.
 extern "C" {
 int openblas_get_num_threads();              // NOLINT(readability-identifier-naming)
 void openblas_set_num_threads(int threads);  // NOLINT(readability-identifier-naming)
 }
+// NOLINTEND(readability-redundant-declaration)
 
 namespace replicurve {
 namespace {
@@ -122,10 +124,10 @@ QrFactorisation::QrFactorisation(Eigen::MatrixXd matrix)
                 "dgeqrf");
 }
 
-void QrFactorisation::SolveR(Eigen::Ref<Eigen::MatrixXd> b) const { r().solveInPlace(b); }
+void QrFactorisation::SolveR(Eigen::Ref<Eigen::MatrixXd> b) const { b = r().solve(b); }
 
 void QrFactorisation::SolveRTransposed(Eigen::Ref<Eigen::MatrixXd> b) const {
-  r().adjoint().solveInPlace(b);
+  b = r().adjoint().solve(b);
 }
 
 Eigen::MatrixXd QrFactorisation::TimesQ(const Eigen::MatrixXd& coefficients) const {

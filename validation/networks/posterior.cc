@@ -17,10 +17,10 @@ using Eigen::VectorXd;
 constexpr std::size_t kChains = 4;
 
 // The position is the weights in units of their prior deviations.
-class Chain {
+class WeightChain {
  public:
-  Chain(const NetworkShape& shape, const Examples& train, const PosteriorSampling& sampling,
-        RandomStream& random)
+  WeightChain(const NetworkShape& shape, const Examples& train, const PosteriorSampling& sampling,
+              RandomStream& random)
       : train_(train),
         random_(random),
         stiffness_(static_cast<double>(train.size()) / sampling.temperature),
@@ -118,7 +118,7 @@ PosteriorErrors SamplePosterior(const NetworkShape& shape, const Examples& train
   const Training exact{.single_precision = false};
   const auto run = [&](std::size_t index, const StopPoint& stop_point) {
     RandomStream random(sampling.seed, index + 1);  // The first stream is the data's.
-    Chain chain(shape, train, sampling, random);
+    WeightChain chain(shape, train, sampling, random);
     std::array<Draws, 2> errors;
     const std::size_t tuning = sampling.draws / 2;
     for (std::size_t draw = 0; draw < tuning + sampling.draws; ++draw) {
