@@ -1,5 +1,6 @@
 #include "replicurve/solver.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <utility>
@@ -16,21 +17,35 @@
 namespace replicurve {
 namespace {
 
-// These have equations of their own, and no counterpart in the general ones.
-bool HasVariant(const Problem& problem) {
-  return std::isfinite(problem.time) || problem.ensemble > 0 || problem.shift;
-}
-
 // The error is explicit in the resolution, so that searches need no inner solve.
-bool HasExplicitError(const Problem& problem) {
-  return problem.IsRidgeRegression() && std::isinf(problem.time) && problem.ensemble <= 1 &&
-         !problem.shift;
+bool HasExplicitError(Theory theory, const Problem& problem) {
+  return theory == Theory::kRidgeRegression && problem.ensemble <= 1 && !problem.shift;
 }
 
 // A ridge acts on the modes that n samples resolve; below a share of this it no longer matters.
 double FinestRidge(const Spectrum& spectrum, double samples) {
   const double kappa = SolveSquareLoss(spectrum, {samples}).kappa;
   return kappa > 0 ? kappa : samples * spectrum.smallest_eigenvalue();
+}
+
+// Gives these parameters ordinary values, so that the problem has the form that it will be solved
+// in.
+void Open(Problem& problem, std::span<const Hyperparameter> parameters) {
+  for (const Hyperparameter parameter : parameters) problem.Set(parameter, 1);
+}
+
+// The error of a student that knows all of the teacher that the features can express. 0 where a
+// student might do better than that.
+double IrreducibleError(const Spectrum& spectrum, const Problem& problem) {
+  const LabelLaw& law = problem.teacher.law;
+  if (problem.shift || law.is_mixture() || !(law.classifies() || law.is_linear())) return 0;
+  const LabelModel labels(problem.teacher, spectrum.signal(), problem.noise);
+  const double learnable = spectrum.signal() - spectrum.unlearnable();
+  const Overlaps perfect{.m = Jet(learnable),
+                         .q = Jet(learnable),
+                         .excess = Jet(spectrum.unlearnable()),
+                         .orthogonal = Jet(learnable * spectrum.unlearnable() / spectrum.signal())};
+  return law.classifies() ? ErrorRate(labels, perfect) : MeanSquaredError(labels, perfect);
 }
 
 }  // namespace
@@ -42,11 +57,53 @@ double ErrorOf(const Problem& problem, const Solution& solution) {
 
 struct Solver::State {
   Solution SolveRidgeRegression(const Problem& problem) {
-    if (std::isfinite(problem.time)) return SolveGradientFlow(spectrum, problem);
     const Solution solution = SolveSquareLoss(spectrum, problem, resolution * trend);
     const double ratio = solution.resolution / std::exchange(resolution, solution.resolution);
     trend = ratio > 0.3 && ratio < 3 ? ratio : 1;
     return solution;
+  }
+
+  Solution SolveBayes(const Problem& problem) {
+    if (!bayes || !bayes->Covers(problem)) bayes.emplace(spectrum, problem.teacher, problem.noise);
+    return bayes->Solve(problem.samples);
+  }
+
+  // Where to look for the best value. For the time it is the range of its inverse.
+  [[nodiscard]] SearchRange RangeOf(Hyperparameter parameter, const Problem& problem) const {
+    const double n = problem.samples;
+    const double finest = FinestRidge(spectrum, n);
+    const Teacher& teacher = problem.teacher;
+    const double label_size =
+        teacher.classifies()
+            ? 1
+            : std::sqrt(spectrum.signal() + VarianceOf(LabelNoise(teacher, problem.noise)));
+    switch (parameter) {
+      case Hyperparameter::kRidge: {
+        Problem at_limit = problem;
+        at_limit.ridge = kInfinity;
+        const bool has_limit = Covers(spectrum, at_limit).theory != Theory::kNone;
+        return {1e-8 * finest, (has_limit ? 1e4 : 1e2) * saddle_point.StrongRidge(problem),
+                has_limit};
+      }
+      case Hyperparameter::kL1: {
+        // The gradient at w = 0 is below `high`, so no weight is left there. Without a ridge, the
+        // limit at 0 is the fit of least L1 norm, but the value at 0 that of least length.
+        const double gradient = std::sqrt(spectrum.largest_eigenvalue()) * label_size;
+        return {1e-6 * std::sqrt(finest) * label_size, 10 * (n + 1) * gradient, false,
+                problem.ridge > 0};
+      }
+      case Hyperparameter::kLossParameter:
+        return {1e-4 * label_size, 30 * label_size, true,
+                problem.ridge == 0 && problem.penalty.none() && problem.temperature() == 0};
+      case Hyperparameter::kTemperature:
+        return {1e-3 * Square(label_size), 10 * Square(label_size)};
+      case Hyperparameter::kTime:
+        break;
+    }
+    // An inverse time acts much like a ridge per sample. Where the end of training is out of range,
+    // the search ends far past the time 1 / best ridge.
+    return {1e-4 * (finest > 0 ? finest : BestRidge(spectrum, n, problem.noise)) / n,
+            10 * (spectrum.largest_eigenvalue() + spectrum.trace() / n), true};
   }
 
   Spectrum spectrum;
@@ -61,101 +118,88 @@ Solver::Solver(const Spectrum& spectrum) : state_(std::make_unique<State>(State{
 Solver::~Solver() = default;
 
 Solution Solver::Solve(const Problem& problem) {
-  if (!problem.IsRidgeRegression()) return SolveSaddlePoint(problem);
-  Check(state_->spectrum, problem);
-  return state_->SolveRidgeRegression(problem);
+  switch (Check(state_->spectrum, problem)) {
+    case Theory::kRidgeRegression:
+      return state_->SolveRidgeRegression(problem);
+    case Theory::kGradientFlow:
+      return SolveGradientFlow(state_->spectrum, problem);
+    case Theory::kBayes:
+      return state_->SolveBayes(problem);
+    default:
+      return state_->saddle_point.Solve(problem);
+  }
 }
 
 Solution Solver::SolveSaddlePoint(const Problem& problem) {
-  Check(state_->spectrum, problem);
-  if (HasVariant(problem)) return state_->SolveRidgeRegression(problem);
-  if (!problem.bayes) return state_->saddle_point.Solve(problem);
-  if (!state_->bayes || !state_->bayes->Covers(problem)) {
-    state_->bayes.emplace(state_->spectrum, problem.teacher, problem.noise);
-  }
-  return state_->bayes->Solve(problem.samples);
+  const bool has_both = Check(state_->spectrum, problem) == Theory::kRidgeRegression &&
+                        problem.ensemble == 0 && !problem.shift;
+  return has_both ? state_->saddle_point.Solve(problem) : Solve(problem);
 }
 
-// An inverse time acts much like a ridge per sample.
-double Solver::BestTime(Problem problem) {
+double Solver::Best(Problem problem, Hyperparameter parameter,
+                    std::span<const Hyperparameter> also) {
   const Spectrum& spectrum = state_->spectrum;
-  problem.time = 1;
-  Check(spectrum, problem);
-  if (problem.samples == 0) return 0;
-  // Where the end of training is out of range, the search ends far past the time 1 / best ridge.
-  const double finest = FinestRidge(spectrum, problem.samples);
-  const bool ends = finest > 0;
-  const RidgeRange rates{
-      .low = 1e-4 *
-             (ends ? finest : replicurve::BestRidge(spectrum, problem.samples, problem.noise)) /
-             problem.samples,
-      .high = 10 * (spectrum.largest_eigenvalue() + spectrum.trace() / problem.samples),
-      .includes_infinity = true};
-  if (!(rates.low > 0)) return kNan;
-  return 1 / SearchRidge(
-                 [&](double rate) {
-                   if (rate == 0 && !ends && problem.ridge == 0) return kInfinity;
-                   problem.time = 1 / rate;
-                   return rate == 0 ? Solve(problem).test_mse : FlowTestError(spectrum, problem);
-                 },
-                 rates);
-}
-
-double Solver::BestRidge(Problem problem) {
-  const Spectrum& spectrum = state_->spectrum;
-  if (problem.bayes || !problem.loss.convex()) {
+  const bool of_ridge = parameter == Hyperparameter::kRidge;
+  if (of_ridge && (problem.bayes() || !problem.loss.convex())) {
     Refuse("there is no best ridge for {}: its error does not depend on one",
-           problem.bayes ? "the Bayes-optimal student" : "the " + problem.loss.name() + " loss");
+           problem.bayes() ? "the Bayes-optimal student" : "the " + problem.loss.name() + " loss");
   }
-  problem.ridge = 1;
-  Check(spectrum, problem);
-  if (HasExplicitError(problem))
-    return replicurve::BestRidge(spectrum, problem.samples, problem.noise);
+  if (parameter == Hyperparameter::kTemperature && !problem.loss.convex())
+    Refuse("there is no best temperature for the {} loss: it has no limit at 0",
+           problem.loss.name());
+  Open(problem, also);
+  problem.Set(parameter, 1);
+  const Theory theory = Check(spectrum, problem);
+  if (of_ridge && also.empty() && HasExplicitError(theory, problem))
+    return BestRidge(spectrum, problem.samples, problem.noise);
 
-  const bool has_limit = !(problem.intercept && problem.teacher.balance != 0.5);
-  const RidgeRange range{
-      .low = 1e-8 * FinestRidge(spectrum, problem.samples),
-      .high = (has_limit ? 1e4 : 1e2) * state_->saddle_point.StrongRidge(problem),
-
-      .includes_infinity = has_limit};
+  const bool of_time = parameter == Hyperparameter::kTime;
+  if (of_time && problem.samples == 0) return 0;
+  const SearchRange range = state_->RangeOf(parameter, problem);
   if (!(range.low > 0)) return kNan;
-  return SearchRidge(
-      [&](double ridge) {
-        problem.ridge = ridge;
-        return ErrorOf(problem, Solve(problem));
-      },
-      range);
+  const bool never_ends =
+      of_time && problem.ridge == 0 && !(FinestRidge(spectrum, problem.samples) > 0);
+  const auto error = [&](double x) {
+    if (x == 0 && never_ends) return kInfinity;
+    problem.Set(parameter, of_time ? 1 / x : x);
+    if (!Tune(problem, also)) return kNan;
+    return std::isfinite(problem.time()) ? FlowTestError(spectrum, problem)
+                                         : ErrorOf(problem, Solve(problem));
+  };
+  const double best = SearchBest(error, range);
+  return of_time ? 1 / best : best;
 }
 
-SampleSize Solver::SamplesForTarget(Problem problem, double target, bool best_ridge) {
+bool Solver::Tune(Problem& problem, std::span<const Hyperparameter> parameters) {
+  for (; !parameters.empty(); parameters = parameters.subspan(1)) {
+    const double best = Best(problem, parameters.front(), parameters.subspan(1));
+    if (std::isnan(best)) return false;
+    problem.Set(parameters.front(), best);
+  }
+  return true;
+}
+
+SampleSize Solver::SamplesForTarget(Problem problem, double target,
+                                    std::span<const Hyperparameter> tuned) {
   const Spectrum& spectrum = state_->spectrum;
   problem.samples = 1;
-  if (best_ridge) problem.ridge = 1;
-  Check(spectrum, problem);
+  Open(problem, tuned);
+  const Theory theory = Check(spectrum, problem);
   if (!(target >= 0)) Refuse("the target error must be at least 0, not {}", target);
-  if (HasExplicitError(problem)) {
-    return replicurve::SamplesForTarget(
-        spectrum, best_ridge ? std::nullopt : std::optional(problem.ridge), problem.noise, target);
+  if (HasExplicitError(theory, problem)) {  // Its only hyperparameter is the ridge.
+    return replicurve::SamplesForTarget(spectrum,
+                                        tuned.empty() ? std::optional(problem.ridge) : std::nullopt,
+                                        problem.noise, target);
   }
-  const LabelModel labels(problem.teacher, spectrum.signal(), problem.noise);
-  const double learnable = spectrum.signal() - spectrum.unlearnable();
-  const Overlaps perfect{.m = Jet(learnable),
-                         .q = Jet(learnable),
-                         .excess = Jet(spectrum.unlearnable()),
-                         .orthogonal = Jet(learnable * spectrum.unlearnable() / spectrum.signal())};
-  const bool known_floor = !problem.shift && problem.teacher.link != Link::kAbs &&
-                           problem.teacher.link != Link::kMixture;
-  const double floor =
-      problem.teacher.classifies() ? ErrorRate(labels, perfect) : MeanSquaredError(labels, perfect);
-  if (known_floor && floor > 0 && target <= floor) return {Status::kUnreachable};
+  const double floor = IrreducibleError(spectrum, problem);
+  if (floor > 0 && target <= floor) return {Status::kUnreachable};
 
   const auto error = [&](double samples) {
     problem.samples = samples;
-    if (best_ridge) problem.ridge = BestRidge(problem);
-    return std::isnan(problem.ridge) ? kNan : ErrorOf(problem, Solve(problem));
+    return Tune(problem, tuned) ? ErrorOf(problem, Solve(problem)) : kNan;
   };
   const double largest = std::isfinite(spectrum.rank()) ? 1e7 * spectrum.rank() : 1e12;
-  const bool monotone = best_ridge || problem.bayes;
+  const bool monotone = problem.bayes() || std::ranges::count(tuned, Hyperparameter::kRidge) > 0;
   return SearchSize(error, target, largest, monotone ? 1.5 : kScanStep);
 }
 

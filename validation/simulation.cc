@@ -11,6 +11,7 @@
 #include "base/numbers.h"
 #include "base/refuse.h"
 #include "base/threads/parallel.h"
+#include "replicurve/coverage.h"
 #include "validation/data/finite_levels.h"
 #include "validation/statistics/student_means.h"
 #include "validation/train/architecture_trial.h"
@@ -27,15 +28,19 @@ double LargestSize(const Experiment& experiment) {
   if (experiment.problems.empty() || experiment.scale == 0) {
     Refuse("an experiment needs a problem, and a scale of at least 1");
   }
-  Check(experiment.perturbation, experiment.problems);
+  const auto [input_noise, dropout] = experiment.perturbation;
+  if (!(input_noise >= 0 && std::isfinite(input_noise) && dropout >= 0 && dropout < 1))
+    Refuse("the input noise must be at least 0, and the dropout from 0 to below 1");
+  const auto shared = [](const Problem& one) {
+    return std::tuple(one.teacher.law, one.teacher.balance, one.teacher.prior, one.teacher.density,
+                      one.intercept, one.bayes());
+  };
   for (const Problem& problem : experiment.problems) {
-    Problem of_inputs = problem;
-    if (experiment.features) of_inputs.ensemble = 0;
-    Check(experiment.spectrum, of_inputs);
-    const auto shared = [](const Problem& one) {
-      return std::tie(one.teacher.link, one.teacher.balance, one.teacher.prior, one.teacher.density,
-                      one.intercept, one.bayes);
-    };
+    Check(experiment.spectrum, problem,
+          {.kernel = experiment.kernel && !experiment.twin,
+           .random_features = experiment.features.has_value(),
+           .perturbed = experiment.perturbation.changes_inputs(),
+           .simulated = true});
     if (shared(problem) != shared(experiment.problems.front())) {
       Refuse("problems of one experiment must share their teacher's law and their kind of student");
     }
@@ -54,7 +59,7 @@ void RequireSampleFits(double dimension, double samples) {
 GaussianFeatures FeaturesOf(const Experiment& experiment) {
   const double unscaled_size = LargestSize(experiment);
   const Problem& first = experiment.problems.front();
-  double listed = ListedLevels(first.bayes ? 4 * unscaled_size : unscaled_size);
+  double listed = ListedLevels(first.bayes() ? 4 * unscaled_size : unscaled_size);
   for (const std::size_t level : experiment.watched_levels) {
     if (static_cast<double>(level) >= experiment.spectrum.level_count()) {
       Refuse("there is no level {}; the last is {}", level + 1, experiment.spectrum.level_count());
@@ -69,7 +74,7 @@ GaussianFeatures FeaturesOf(const Experiment& experiment) {
                     size);
 
   std::vector<Level> levels = FiniteLevels(spectrum, static_cast<std::size_t>(listed));
-  if (first.bayes && std::isinf(spectrum.rank())) {  // Modes so weak are not learned at all.
+  if (first.bayes() && std::isinf(spectrum.rank())) {  // Modes so weak are not learned at all.
     levels.pop_back();
     levels.back().eigenvalue = 0;
   }
@@ -77,9 +82,9 @@ GaussianFeatures FeaturesOf(const Experiment& experiment) {
     level.eigenvalue /= scale;
     level.multiplicity *= scale;
   }
-  const bool sparse = std::ranges::any_of(experiment.problems,
-                                          [](const Problem& problem) { return problem.l1 > 0; });
-  const auto basis = sparse || experiment.perturbation.dropout > 0 || first.bayes ||
+  const bool sparse = std::ranges::any_of(
+      experiment.problems, [](const Problem& problem) { return !problem.penalty.none(); });
+  const auto basis = sparse || experiment.perturbation.dropout > 0 || first.bayes() ||
                              first.teacher.prior != Prior::kNone
                          ? GaussianFeatures::Basis::kOriginal
                          : GaussianFeatures::Basis::kTurned;

@@ -67,7 +67,7 @@ struct Learner {
   // Any other needs two classes, the features themselves, and an intercept.
   Loss loss = Loss::Square();
 
-  [[nodiscard]] bool is_ridge_regression() const { return loss.name() == "square"; }
+  [[nodiscard]] bool is_ridge_regression() const { return loss.is_square(); }
 };
 
 // Training on some of a data set's points.

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace replicurve {
@@ -59,6 +60,13 @@ class Loss {
   static Loss SquaredHinge();       // max(0, 1 - u)^2
   static Loss ZeroOne();            // 1 where u < 0. Not convex: for a Gibbs student only.
 
+  // One of Losses(). Throws InputError for any other name.
+  static Loss Named(std::string_view name);
+
+  // The same kind of loss with another value of its parameter, from 0 to infinity: Huber's is the
+  // absolute loss at 0 and the square loss at infinity. Throws InputError if it has no parameter.
+  [[nodiscard]] Loss WithParameter(double value) const;
+
   [[nodiscard]] Value operator()(double u) const;  // At a knot, from the right.
 
   // The minimiser f of loss(f) + (f - point)^2 / (2 step), for a convex loss.
@@ -98,6 +106,17 @@ class Loss {
   explicit Loss(Definition definition);
 
   std::shared_ptr<const Definition> definition_;
+  Loss (*family_)(double) = nullptr;  // Makes the loss from its parameter, if it has one.
 };
+
+struct NamedLoss {
+  std::string_view name;
+  std::string_view help;
+  Loss (*make)();                   // With the default of any parameter.
+  std::string_view parameter = {};  // Its name, if there is one.
+};
+
+// The losses that the program and the Python module know by name.
+[[nodiscard]] std::span<const NamedLoss> Losses();
 
 }  // namespace replicurve

@@ -3,21 +3,15 @@
 #include <limits>
 #include <memory>
 
+#include "replicurve/label_law.h"
 #include "replicurve/loss.h"
+#include "replicurve/penalty.h"
 #include "replicurve/spectrum.h"
+#include "replicurve/student.h"
 
 namespace replicurve {
 
 class CovariateShift;
-
-// How labels come about. With z the teacher's output plus the label noise:
-enum class Link {
-  kLinear,  // y = z
-  kAbs,     // y = |z|
-  kSign,    // y = sign z
-  kLogit,   // y = +1 with probability 1 / (1 + exp(-z)), otherwise -1
-  kMixture  // y is drawn first, and x = y mu + Gaussian features; see Spectrum::ClassMean.
-};
 
 // The law of the teacher's non-zero weights, on isotropic features.
 enum class Prior {
@@ -27,7 +21,7 @@ enum class Prior {
 };
 
 struct Teacher {
-  Link link = Link::kLinear;
+  LabelLaw law;
   double flip = 0;      // The share of class labels that are flipped, at most 1/2.
   double outliers = 0;  // The share of linear labels whose noise variance is outlier_noise.
   double outlier_noise = 0;
@@ -35,38 +29,47 @@ struct Teacher {
   Prior prior = Prior::kNone;
   double density = 1;  // The share of non-zero weights under that prior.
 
-  [[nodiscard]] bool classifies() const { return link != Link::kLinear && link != Link::kAbs; }
+  [[nodiscard]] bool classifies() const { return law.classifies(); }
   bool operator==(const Teacher&) const = default;
 };
 
+// The continuous parameters that a student is free to choose.
+enum class Hyperparameter { kRidge, kL1, kLossParameter, kTemperature, kTime };
+
 // One learning task on given features. The student's objective is
 //
-//   sum_i loss(y_i, w.x_i + b) + (ridge / 2) |w|^2 + l1 |w|_1.
-//
-// It takes the minimum, or at a temperature T a draw with the weight exp(-objective / T).
+//   sum_i loss(y_i, w.x_i + b) + (ridge / 2) |w|^2 + sum_k penalty(w_k).
 struct Problem {
   double samples = 0;
   double ridge = 0;  // 0 is the limit from above: minimum norm, or maximum margin.
-  double noise = 0;  // The variance of Gaussian noise before the link.
+  double noise = 0;  // The variance of Gaussian noise on the teacher's output.
   Teacher teacher;
   Loss loss = Loss::Square();
-  double l1 = 0;  // Takes the spectrum's modes to be the features themselves.
-  double temperature = 0;
+  Penalty penalty;
   bool intercept = false;  // Unpenalised; otherwise b = 0.
-  bool bayes = false;      // The Bayes-optimal student, which has no objective.
+  Student student;
 
-  // These are for ridge regression. Gradient flow on the objective over the number of samples
-  // starts at w = 0 and stops at `time`. An ensemble averages students that share their data but
-  // not their random features; 0 asks for no ensemble, and so for no split of the variance.
-  double time = std::numeric_limits<double>::infinity();
+  // These are for ridge regression. An ensemble averages students that share their data but not
+  // their random features; 0 asks for no ensemble, and so for no split of the variance.
   double ensemble = 0;
   std::shared_ptr<const CovariateShift> shift;
+
+  // A temperature of 0 makes a Gibbs student a Minimiser, as an infinite time does a Flow; other
+  // values do the reverse. Throws InputError if the student or the loss has no such parameter.
+  void Set(Hyperparameter parameter, double value);
+
+  [[nodiscard]] bool bayes() const { return std::holds_alternative<Bayes>(student); }
+  [[nodiscard]] double temperature() const {
+    const auto* gibbs = std::get_if<Gibbs>(&student);
+    return gibbs != nullptr ? gibbs->temperature : 0;
+  }
+  [[nodiscard]] double time() const {
+    const auto* flow = std::get_if<Flow>(&student);
+    return flow != nullptr ? flow->time : std::numeric_limits<double>::infinity();
+  }
 
   // The square loss on a fixed linear teacher and nothing more, which has a closed form.
   [[nodiscard]] bool IsRidgeRegression() const;
 };
-
-// Throws InputError for a value out of range, or a combination that no theory here covers.
-void Check(const Spectrum& spectrum, const Problem& problem);
 
 }  // namespace replicurve

@@ -32,8 +32,8 @@ struct Perturbation {
 struct Experiment {
   Spectrum spectrum;
 
-  // Each has a whole, positive number of samples. They agree in the teacher's link, balance and
-  // prior, in the intercept and in `bayes`.
+  // Each has a whole, positive number of samples. They agree in the teacher's law, balance and
+  // prior, in the intercept, and in whether the student is Bayes-optimal.
   std::vector<Problem> problems;
 
   // Multiplies the samples and every multiplicity, and divides the eigenvalues. That keeps all

@@ -1,14 +1,16 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
+#include "replicurve/coverage.h"
 #include "replicurve/problem.h"
 #include "replicurve/solution.h"
 #include "replicurve/spectrum.h"
 
 namespace replicurve {
 
-// The error that a search minimises.
+// What a search minimises: the error rate for classes, shifted_mse under a shift, or test_mse.
 [[nodiscard]] double ErrorOf(const Problem& problem, const Solution& solution);
 
 // Solves any problem on one spectrum (docs/saddle-point.md). It remembers its last solutions, so
@@ -27,18 +29,18 @@ class Solver {
   // training time, an ensemble and a shift have only their own equations, and give what Solve does.
   [[nodiscard]] Solution SolveSaddlePoint(const Problem& problem);
 
-  // These go by the error rate for classes, by shifted_mse under a shift, and otherwise by
-  // test_mse.
+  // The value with the least ErrorOf, where the parameters in `also` are at their best for each
+  // value. It may be a limit, 0 or infinity, which Problem::Set takes too. NaN if the search fails.
+  [[nodiscard]] double Best(Problem problem, Hyperparameter parameter,
+                            std::span<const Hyperparameter> also = {});
 
-  // The training time from 0 to infinity with the least error. NaN if the search fails.
-  [[nodiscard]] double BestTime(Problem problem);
+  // Sets all these parameters to their best values. False if a search fails.
+  [[nodiscard]] bool Tune(Problem& problem, std::span<const Hyperparameter> parameters);
 
-  // The ridge from 0 to infinity, both included, with the least error. NaN if the search fails.
-  [[nodiscard]] double BestRidge(Problem problem);
-
-  // The least size whose error is at most the target; a larger one may be worse again.
+  // The least size whose error is at most the target, with the parameters in `tuned` at their best
+  // for each size. A larger size may be worse again.
   [[nodiscard]] SampleSize SamplesForTarget(Problem problem, double target,
-                                            bool best_ridge = false);
+                                            std::span<const Hyperparameter> tuned = {});
 
  private:
   struct State;

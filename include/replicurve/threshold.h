@@ -13,7 +13,7 @@ struct Threshold {
 };
 
 // Labels on isotropic features.
-struct Labels {
+struct IsotropicLabels {
   Teacher teacher;
   double signal = 1;  // The teacher's variance; for a mixture, the squared separation.
   double noise = 0;
@@ -24,16 +24,16 @@ struct Labels {
 [[nodiscard]] Threshold BinaryCapacity(double margin = 0);
 
 // Below it, a hyperplane separates the classes. Infinite if there is no noise.
-[[nodiscard]] Threshold Separability(const Labels& labels, bool intercept = false);
+[[nodiscard]] Threshold Separability(const IsotropicLabels& labels, bool intercept = false);
 
 // Above it, the Bayes-optimal student is on the informed branch.
-[[nodiscard]] Threshold InformationThreshold(const Labels& labels);
+[[nodiscard]] Threshold InformationThreshold(const IsotropicLabels& labels);
 
 // Above it, the uninformed branch is gone, so that message passing reaches the informed one.
-[[nodiscard]] Threshold AlgorithmicThreshold(const Labels& labels);
+[[nodiscard]] Threshold AlgorithmicThreshold(const IsotropicLabels& labels);
 
 // Above it, message passing finds some overlap with the teacher.
-[[nodiscard]] Threshold WeakRecovery(const Labels& labels);
+[[nodiscard]] Threshold WeakRecovery(const IsotropicLabels& labels);
 
 // Above it, the least L1 norm that fits noiseless linear labels is the teacher's.
 [[nodiscard]] Threshold L1Recovery(double density);

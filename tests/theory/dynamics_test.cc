@@ -140,9 +140,10 @@ TEST_CASE("With plentiful samples each mode of a flow decays at its own rate, ho
     double exact = 0;
     for (int k = 3000000; k > 0; --k)
       exact += std::exp(-6 * std::log(k) - 2 * time / (k * std::sqrt(k)));
-    const Solution noisy = Solver(spectrum).Solve({.samples = 1e40, .noise = 1, .time = time});
+    const Solution noisy =
+        Solver(spectrum).Solve({.samples = 1e40, .noise = 1, .student = Flow{time}});
     CHECK_THAT(noisy.excess_mse, WithinRel(exact, 1e-5));
-    CHECK_THAT(Solver(spectrum).Solve({.samples = 1e40, .time = time}).train_mse,
+    CHECK_THAT(Solver(spectrum).Solve({.samples = 1e40, .student = Flow{time}}).train_mse,
                WithinRel(exact, 1e-5));
   }
 }
@@ -161,7 +162,8 @@ TEST_CASE("A flow's exponential decay keeps its digits") {
     excess += left;
     train += x * left;
   }
-  const Solution flow = Solver(Spectrum::Isotropic(100)).Solve({.samples = samples, .time = time});
+  const Solution flow =
+      Solver(Spectrum::Isotropic(100)).Solve({.samples = samples, .student = Flow{time}});
   CAPTURE(samples, time);
   CHECK_THAT(flow.excess_mse, WithinRel(excess, 1e-8));
   CHECK_THAT(flow.train_mse, WithinRel(train, 1e-8));
@@ -169,7 +171,7 @@ TEST_CASE("A flow's exponential decay keeps its digits") {
 
 TEST_CASE("A flow's error that rounding hides is not given") {
   const Solution solution =
-      Solver(Spectrum::PowerLaw(1.5, 20)).Solve({.samples = 1e100, .time = 1e12});
+      Solver(Spectrum::PowerLaw(1.5, 20)).Solve({.samples = 1e100, .student = Flow{1e12}});
   CHECK(solution.status == Status::kOutOfRange);
 }
 

@@ -88,7 +88,7 @@ TEST_CASE("A logistic student of logit labels does best at its posterior's own r
 
 TEST_CASE("SolveSaddlePoint keeps a training time, an ensemble and a shift") {
   const Spectrum spectrum = Spectrum::Isotropic(100);
-  Problem problem{.samples = 200, .noise = 0.25, .time = 100};
+  Problem problem{.samples = 200, .noise = 0.25, .student = Flow{100}};
   // An integral over Marchenko and Pastur's law.
   CHECK_THAT(Solver(spectrum).SolveSaddlePoint(problem).test_mse, WithinRel(0.5579319960, 1e-9));
 

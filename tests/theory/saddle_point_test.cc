@@ -71,7 +71,7 @@ TEST_CASE("At a temperature the square loss has its closed form") {
   for (const double temperature : {1e-3, 1.0, 30.0}) {
     Problem problem{200, 0.05, 0.05};
     const Solution cold = Solver(spectrum).Solve(problem);
-    problem.temperature = temperature;
+    problem.Set(Hyperparameter::kTemperature, temperature);
     const Solution warm = Solver(spectrum).Solve(problem);
     const double df1 = cold.effective_dimension;
     const double entropy =
@@ -109,8 +109,8 @@ void CheckWholeRange(const Spectrum& spectrum, Problem problem) {
       problem.samples = 1000 * ratio;
       const Solution followed = sweep.SolveSaddlePoint(problem);
       const Solution alone = Solver(spectrum).SolveSaddlePoint(problem);
-      CAPTURE(problem.loss.name(), problem.teacher.link, spectrum.trace(), problem.noise, ridge,
-              ratio);
+      CAPTURE(problem.loss.name(), problem.teacher.classifies(), spectrum.trace(), problem.noise,
+              ridge, ratio);
       REQUIRE_FALSE(IsFailure(alone.status));
       CHECK(alone.residual <= 1e-9);
       CHECK_THAT(followed.q, WithinRel(alone.q, 1e-9));
@@ -124,13 +124,15 @@ TEST_CASE("Every loss converges everywhere, alone or in a sweep") {
   for (const Spectrum& spectrum :
        {Spectrum::Isotropic(1000), Spectrum::PowerLaw(3, 2, 1000), Spectrum::PowerLaw(1.5, 2)}) {
     for (const Loss& loss : ConvexLosses()) {
-      CheckWholeRange(spectrum, {.teacher = {.link = Link::kSign}, .loss = loss});
-      CheckWholeRange(spectrum,
-                      {.noise = 0.1, .teacher = {.link = Link::kSign, .flip = 0.1}, .loss = loss});
+      CheckWholeRange(spectrum, {.teacher = {.law = LabelLaw::Named("sign")}, .loss = loss});
+      CheckWholeRange(
+          spectrum,
+          {.noise = 0.1, .teacher = {.law = LabelLaw::Named("sign"), .flip = 0.1}, .loss = loss});
       if (loss.argument() == Loss::Argument::kMargin) continue;
       CheckWholeRange(spectrum, {.loss = loss});
       CheckWholeRange(spectrum, {.teacher = {.outliers = 0.1, .outlier_noise = 9}, .loss = loss});
-      CheckWholeRange(spectrum, {.teacher = {.link = Link::kAbs}, .loss = loss, .intercept = true});
+      CheckWholeRange(
+          spectrum, {.teacher = {.law = LabelLaw::Named("abs")}, .loss = loss, .intercept = true});
     }
   }
 }
@@ -140,12 +142,12 @@ TEST_CASE("So do unbalanced mixtures and L1 penalties") {
   for (const Loss& loss : ConvexLosses()) {
     CheckWholeRange(
         isotropic.ClassMean(0.5),
-        {.teacher = {.link = Link::kMixture, .balance = 0.1}, .loss = loss, .intercept = true});
-    const Link link = loss.argument() == Loss::Argument::kMargin ? Link::kSign : Link::kLinear;
-    CheckWholeRange(isotropic,
-                    {.teacher = {.link = link, .prior = Prior::kGaussian, .density = 0.1},
-                     .loss = loss,
-                     .l1 = 0.1});
+        {.teacher = {.law = LabelLaw::Mixture(), .balance = 0.1}, .loss = loss, .intercept = true});
+    const auto law =
+        LabelLaw::Named(loss.argument() == Loss::Argument::kMargin ? "sign" : "linear");
+    CheckWholeRange(isotropic, {.teacher = {.law = law, .prior = Prior::kGaussian, .density = 0.1},
+                                .loss = loss,
+                                .penalty = {.l1 = 0.1}});
   }
 }
 
@@ -156,7 +158,14 @@ TEST_CASE("The free energy generates the training loss") {
     for (const auto& [l1, temperature] : {std::pair(0.0, 0.0), {0.2, 0.0}, {0.0, 0.5}}) {
       const auto solve = [&, l1 = l1, temperature = temperature](double k) {
         return Solver(Spectrum::PowerLaw(1, 1.5, 100))
-            .Solve({400, 0.1 / k, 0.2, {.link = Link::kSign}, loss, l1 / k, temperature / k});
+            .Solve({400,
+                    0.1 / k,
+                    0.2,
+                    {.law = LabelLaw::Named("sign")},
+                    loss,
+                    {l1 / k},
+                    false,
+                    Gibbs{temperature / k}});
       };
       CAPTURE(loss.name(), l1, temperature);
       CHECK_THAT((1.0001 * solve(1.0001).free_energy - 0.9999 * solve(0.9999).free_energy) / 2e-4,
@@ -196,15 +205,17 @@ TEST_CASE("Exact recovery, and the student that has no weights, are exact") {
 TEST_CASE("The best ridge and the least size work for every loss") {
   for (const Loss& loss : ConvexLosses()) {
     Solver solver(Spectrum::PowerLaw(1.2, 1.5, 200));
-    Problem problem{.samples = 300, .teacher = {.link = Link::kSign, .flip = 0.1}, .loss = loss};
+    Problem problem{
+        .samples = 300, .teacher = {.law = LabelLaw::Named("sign"), .flip = 0.1}, .loss = loss};
     const auto error = [&](double ridge) {
       problem.ridge = ridge;
       return solver.Solve(problem).test_error_rate;
     };
     CAPTURE(loss.name());
-    const double least = error(solver.BestRidge(problem));
+    const double least = error(solver.Best(problem, Hyperparameter::kRidge));
     for (int i = -30; i < 20; ++i) CHECK(error(std::pow(10, i / 5.0)) >= least);
-    CHECK_THAT(solver.SamplesForTarget(problem, least, true).samples, WithinRel(300, 1e-8));
+    CHECK_THAT(solver.SamplesForTarget(problem, least, std::array{Hyperparameter::kRidge}).samples,
+               WithinRel(300, 1e-8));
     CHECK(solver.SamplesForTarget(problem, 0.1).status == Status::kUnreachable);
   }
   CHECK_THAT(
@@ -225,7 +236,7 @@ TEST_CASE("The best ridge and the least size work for every loss") {
 TEST_CASE("The mixture of probit links is the logit link") {
   for (const double z : {0.1, 1.0, 5.0, 20.0}) {
     double sum = 0;
-    for (const auto& [share, variance] : LabelNoise({.link = Link::kLogit}, 0))
+    for (const auto& [share, variance] : LabelNoise({.law = LabelLaw::Named("logit")}, 0))
       sum += share * NormalCdf(-z / std::sqrt(variance));
     CHECK_THAT(sum, WithinAbs(1 / (1 + std::exp(z)), 1e-14));
   }

@@ -104,13 +104,13 @@ LabelInformation OfAbs(double q, double variance) {
 
 LabelInformation InformationIn(const LabelModel& labels, double q, double mmse) {
   if (labels.teacher.classifies()) return OfClasses(labels, q, mmse);
-  if (labels.teacher.link == Link::kAbs) return OfAbs(q, mmse + VarianceOf(labels.noise));
+  if (labels.teacher.law.is_absolute()) return OfAbs(q, mmse + VarianceOf(labels.noise));
   return OfLinear(labels.noise, mmse);
 }
 
 double LeastSquaredError(const LabelModel& labels, double q, double mmse) {
   const double variance = mmse + VarianceOf(labels.noise);
-  if (labels.teacher.link == Link::kLinear || variance == 0) return variance;
+  if (labels.teacher.law.is_linear() || variance == 0) return variance;
   // E z^2 - E |z| |z'| for two draws around the same omega, at this angle to each other.
   const double angle = 2 * std::asin(std::sqrt(variance / (q + variance) / 2));
   return variance -

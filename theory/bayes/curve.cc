@@ -120,7 +120,7 @@ Solution BayesCurve::Solve(double samples) const {
                                                  : Branch::kIntermediate;
   solution.test_error_rate = error_rate(*best);
   if (!labels_.teacher.classifies()) solution.test_mse = LeastSquaredError(labels_, q, mmse);
-  if (labels_.teacher.link == Link::kLinear) solution.excess_mse = mmse;
+  if (labels_.teacher.law.is_linear()) solution.excess_mse = mmse;
   solution.m = solution.q = q;
   solution.mmse = mmse;
   solution.resolution = q == 0      ? kInfinity

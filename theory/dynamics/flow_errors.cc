@@ -85,7 +85,7 @@ FlowErrors ErrorsByDifferences(std::span<const FlowTerm> terms, const Problem& p
   std::vector<Factors> factors;
   factors.reserve(terms.size());
   for (const FlowTerm& term : terms) {
-    const Complex t = term.t * problem.time;
+    const Complex t = term.t * problem.time();
     factors.push_back({t, t * term.sums.modes_h * (problem.noise / n)});
   }
   const auto alone = [&](const FlowTerm& term) -> PairError {

@@ -66,9 +66,9 @@ std::vector<FlowTerm> TermsOf(const Spectrum& spectrum, const Problem& problem, 
     if (!terms.empty()) {  // 1 - gamma = dz / dt
       const FlowTerm& last = terms.back();
       hint = last.t + (position - last.position) /
-                          (problem.time * (last.residual_share + last.sums.modes_hg / n));
+                          (problem.time() * (last.residual_share + last.sums.modes_hg / n));
     }
-    const std::complex<double> z = position / problem.time + problem.ridge / n;
+    const std::complex<double> z = position / problem.time() + problem.ridge / n;
     const auto [t, sums] = SolveComplexResolution(spectrum, n, z, hint);
     if (std::isnan(t.real())) return {};
     terms.push_back({position, decay * node.weight / position, t, z / t, sums});
@@ -128,15 +128,16 @@ double SampleEdgeAboveRank(const Spectrum& spectrum, double n) {
 bool HasConverged(const Spectrum& spectrum, const Problem& problem, const Solution& limit) {
   const double per_sample = problem.ridge / problem.samples;
   const double scale = limit.resolution > 0 ? limit.resolution : spectrum.smallest_eigenvalue();
-  return problem.time * std::max(per_sample, scale * Square(limit.replicon) / 100) > 40;
+  return problem.time() * std::max(per_sample, scale * Square(limit.replicon) / 100) > 40;
 }
 
 // One problem, by ever slower methods until its errors have their digits.
-class Flow {
+class FlowSolver {
  public:
-  Flow(const Spectrum& spectrum, const Problem& problem) : spectrum_(spectrum), problem_(problem) {
+  FlowSolver(const Spectrum& spectrum, const Problem& problem)
+      : spectrum_(spectrum), problem_(problem) {
     Problem ridge_regression = problem;
-    if (problem.time == 0) ridge_regression.ridge = kInfinity;
+    if (problem.time() == 0) ridge_regression.ridge = kInfinity;
     limit_ = SolveSquareLoss(spectrum, ridge_regression);
     at_limit_ = std::isinf(limit_.resolution) || HasConverged(spectrum, problem, limit_);
     if (!at_limit_) terms_ = TermsOf(spectrum, problem);
@@ -160,7 +161,8 @@ class Flow {
     solution.train_mse = errors_.train.value;
     // Stopping early learns about the same modes as this ridge.
     const double n = problem_.samples;
-    const Solution like = SolveSquareLoss(spectrum_, {n, problem_.ridge + n / (2 * problem_.time)});
+    const Solution like =
+        SolveSquareLoss(spectrum_, {n, problem_.ridge + n / (2 * problem_.time())});
     solution.resolution = like.resolution;
     solution.replicon = like.replicon;
     solution.spare_samples = like.spare_samples;
@@ -184,11 +186,11 @@ class Flow {
     double edge = 0;
     if (n < spectrum_.rank()) {
       edge = SampleEdgeBelowRank(spectrum_, n);
-    } else if (problem_.time * spectrum_.smallest_eigenvalue() > 0.1) {
+    } else if (problem_.time() * spectrum_.smallest_eigenvalue() > 0.1) {
       const std::optional<Spectrum> exact = Spectrum::Contents::ExactAtEdge(spectrum_);
       if (exact) edge = SampleEdgeAboveRank(spectrum_ = *exact, n);
     }
-    const double shift = (edge + problem_.ridge / n) * problem_.time;
+    const double shift = (edge + problem_.ridge / n) * problem_.time();
     if (!(shift > 1)) return;
     std::vector<FlowTerm> moved = TermsOf(spectrum_, problem_, shift, terms_.front().t);
     if (moved.empty()) return;
@@ -216,11 +218,11 @@ class Flow {
 }  // namespace
 
 Solution SolveGradientFlow(const Spectrum& spectrum, const Problem& problem) {
-  return Flow(spectrum, problem).Solve();
+  return FlowSolver(spectrum, problem).Solve();
 }
 
 double FlowTestError(const Spectrum& spectrum, const Problem& problem) {
-  return Flow(spectrum, problem).TestError();
+  return FlowSolver(spectrum, problem).TestError();
 }
 
 }  // namespace replicurve

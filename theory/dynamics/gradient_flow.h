@@ -5,8 +5,8 @@
 
 namespace replicurve {
 
-// Ridge regression trained by gradient flow until problem.time (docs/architectures.md). The status
-// is kOutOfRange where rounding hides one of the errors.
+// Ridge regression trained by gradient flow until problem.time() (docs/architectures.md). The
+// status is kOutOfRange where rounding hides one of the errors.
 [[nodiscard]] Solution SolveGradientFlow(const Spectrum& spectrum, const Problem& problem);
 
 // The test error alone, for a search. It is right to rounding on the scale of the labels' variance.

@@ -12,34 +12,35 @@ namespace {
 
 // Errors this near are equal to the solver's accuracy, and then a limit is the plainer answer.
 constexpr double kTie = 1e-10;
-constexpr double kRidgeStep = 0.7;
+constexpr double kLogStep = 0.7;
 constexpr double kLongestExtension = 40;
 
 }  // namespace
 
-double SearchRidge(const ScalarFunction& error_at_ridge, const RidgeRange& range) {
-  const auto error = [&](double log_ridge) { return error_at_ridge(std::exp(log_ridge)); };
-  double best_ridge = kNan;
+double SearchBest(const ScalarFunction& error_at, const SearchRange& range) {
+  const auto error = [&](double log_x) { return error_at(std::exp(log_x)); };
+  double best = kNan;
   double least = kInfinity;
   bool failed = false;
-  const auto offer = [&](double ridge, double value) {
+  const auto offer = [&](double x, double value) {
     failed = failed || std::isnan(value);
-    if (value < least * (1 - kTie)) std::tie(best_ridge, least) = std::pair(ridge, value);
+    if (value < least * (1 - kTie)) std::tie(best, least) = std::pair(x, value);
   };
-  const double at_zero = error_at_ridge(0);
+  const double at_zero = error_at(0);
   offer(0, at_zero);
   double top = std::log(range.high);
   if (range.includes_infinity) {
-    const double limit = error_at_ridge(kInfinity);
+    const double limit = error_at(kInfinity);
     offer(kInfinity, limit);
     for (int i = 0; i < 20 && std::abs(error(top) / limit - 1) > 1e-4; ++i) top += 5;
   }
 
   // Past the low end, the scan goes on for as long as the error falls, and is short of its limit.
   // It is near enough once the way left is small beside the lead of a lower error.
-  const auto at = [top](std::size_t step) { return top - kRidgeStep * static_cast<double>(step); };
+  const auto at = [top](std::size_t step) { return top - kLogStep * static_cast<double>(step); };
   std::vector<double> errors;
   const auto falling = [&] {
+    if (!range.continuous_at_zero) return false;
     const double near = std::max(1e-6 * at_zero, (at_zero - std::ranges::min(errors)) / 100);
     const bool arrived = errors.back() >= at_zero && errors.back() < at_zero + near;
     return !arrived && errors.back() < errors.rbegin()[1] * (1 - kTie);
@@ -55,8 +56,8 @@ double SearchRidge(const ScalarFunction& error_at_ridge, const RidgeRange& range
     const auto [lower, higher] = std::minmax(errors[i - 1], errors[i + 1]);
     if (errors[i] >= lower || 2 * errors[i] - higher > lowest || higher < errors[i] * (1 + kTie))
       continue;
-    const double log_ridge = FindMinimum(error, at(i + 1), at(i), at(i - 1));
-    offer(std::exp(log_ridge), error(log_ridge));
+    const double log_x = FindMinimum(error, at(i + 1), at(i), at(i - 1));
+    offer(std::exp(log_x), error(log_x));
   }
   // A plateau has no bracket, but may still beat the limits. An error that is least at an end of
   // the scan and still falling, below its limit, has no minimum to report.
@@ -64,7 +65,7 @@ double SearchRidge(const ScalarFunction& error_at_ridge, const RidgeRange& range
   const bool open_ended =
       step == 0 ? errors[1] > lowest * (1 + kTie) : step + 1 == errors.size() && falling();
   offer(open_ended ? kNan : std::exp(at(step)), lowest);
-  return failed ? kNan : best_ridge;
+  return failed ? kNan : best;
 }
 
 SampleSize SearchSize(const ScalarFunction& error_at_size, double target, double largest,

@@ -3,18 +3,22 @@
 #include "base/gsl.h"
 #include "replicurve/solution.h"
 
-// The best ridge and the least size, for a theory that is known only through its error at a point.
-// An error of NaN means that the point has no solution, and fails the search.
+// The best value of a parameter, and the least size, for a theory that is known only through its
+// error at a point. An error of NaN means that the point has no solution, and fails the search.
 namespace replicurve {
 
-struct RidgeRange {
-  double low;  // Where to scan at least.
+struct SearchRange {
+  double low;  // The scan covers at least this interval.
   double high;
+  bool includes_infinity = false;
 
-  bool includes_infinity;
+  // Whether the error at 0 is the limit from above. If so, the scan goes below `low` while the
+  // error falls short of that limit. If not, `low` stands for the limit.
+  bool continuous_at_zero = true;
 };
 
-[[nodiscard]] double SearchRidge(const ScalarFunction& error_at_ridge, const RidgeRange& range);
+// The x from 0 to infinity with the least error. It scans ln x, and refines each minimum.
+[[nodiscard]] double SearchBest(const ScalarFunction& error_at, const SearchRange& range);
 
 // From one sample to `largest`, by factors of exp(log_step).
 [[nodiscard]] SampleSize SearchSize(const ScalarFunction& error_at_size, double target,

@@ -58,7 +58,7 @@ std::vector<Level> EstimateLevels(const DataSet& data, double balance, int threa
 
 std::vector<PoolSolution> PredictAsMixture(const DataSet& data, const Learner& learner,
                                            std::span<const PoolPoint> points, int threads) {
-  Problem problem{.teacher = {.link = Link::kMixture,
+  Problem problem{.teacher = {.law = LabelLaw::Mixture(),
                               .balance = (data.labels.array() > 0).cast<double>().mean()},
                   .loss = learner.loss,
                   .intercept = true};
@@ -69,7 +69,7 @@ std::vector<PoolSolution> PredictAsMixture(const DataSet& data, const Learner& l
     problem.samples = point.samples;
 
     problem.ridge = point.ridge.value_or(0);
-    if (!point.ridge) problem.ridge = solver.BestRidge(problem);
+    if (!point.ridge) problem.ridge = solver.Best(problem, Hyperparameter::kRidge);
     const Solution found =
         std::isnan(problem.ridge) ? Solution(Status::kNotConverged) : solver.Solve(problem);
     solutions.push_back(

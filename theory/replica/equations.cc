@@ -32,15 +32,14 @@ WeightEvidence EvidenceOf(const Problem& problem, double signal, const Overlaps&
   WeightEvidence evidence{.t = problem.ridge * v / dimension,
                           .gain = Jet(1),
                           .noise = response.squared * per_dimension / dimension,
-                          .threshold = problem.l1 * v / dimension,
+                          .threshold = problem.penalty.l1 * v / dimension,
                           .multiple = Jet(1)};
-  if (problem.teacher.link == Link::kLinear) return evidence;
+  if (problem.teacher.law.is_linear()) return evidence;
 
   evidence.gain = response.signal * per_dimension;
   evidence.multiple = signal > 0 ? given.m / signal : Jet(0);
   evidence.surplus = evidence.gain - evidence.multiple;
-  const bool thresholds =
-      problem.teacher.link == Link::kSign || problem.teacher.link == Link::kLogit;
+  const bool thresholds = problem.teacher.classifies() && !problem.teacher.law.is_mixture();
   if (thresholds && std::abs(evidence.surplus.a) < 0.01 * evidence.gain.a) {
     // By Stein's lemma the surplus is the mean of z R, whose two terms do not cancel.
     evidence.surplus = (evidence.multiple * response.moment + given.orthogonal * response.signal) *
@@ -85,14 +84,14 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels, con
   const double signal = spectrum.signal();
   const Jet v = exp(x[0]);
   result.anchor = InterceptAnchor(problem);
-  const bool linear = problem.teacher.link == Link::kLinear;
+  const bool linear = problem.teacher.law.is_linear();
   Overlaps given = OverlapsOf(x, signal);
   if (setting.intercept_freedom > 0)
     given.intercept = linear || result.anchor != 0 ? sqrt(given.q + problem.noise) * x[3] : x[3];
   Response& response = result.response;
   for (const Population& population : PopulationsOf(problem, signal, given, result.anchor)) {
-    if (problem.temperature > 0) {
-      RespondThermally(population, v, problem.temperature, response);
+    if (problem.temperature() > 0) {
+      RespondThermally(population, v, problem.temperature(), response);
     } else {
       Respond(population, v, response);
     }
@@ -107,8 +106,9 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels, con
                         problem.ridge * v / (kInfiniteResolution * spectrum.largest_eigenvalue());
   const WeightEvidence evidence = EvidenceOf(problem, signal, given, response, v, dimension);
   if (problem.ridge > 0 && !(evidence.t.a >= spectrum.finest_resolution())) return result;
-  result.weights = problem.l1 > 0 ? LassoWeights(spectrum, levels, problem.teacher, evidence)
-                                  : RidgeWeights(spectrum, evidence);
+  result.weights = !problem.penalty.none()
+                       ? LassoWeights(spectrum, levels, problem.teacher, evidence)
+                       : RidgeWeights(spectrum, evidence);
   Overlaps& found = result.weights.overlaps;
   found.intercept = given.intercept;
   result.v = v.a;
@@ -122,8 +122,8 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels, con
       aligned ? result.weights.drift / sqrt(signal * given.q) : x[1],
       log(linear ? found.excess / given.excess : found.orthogonal / given.orthogonal),
       freedom * response.intercept / sqrt(response.squared) - (1 - freedom) * x[3]};
-  const bool has_shortfall = !problem.loss.pieces().empty() && problem.temperature == 0;
-  if (linear && has_shortfall && problem.l1 == 0 && response.shrinkage.a > 0.99)
+  const bool has_shortfall = !problem.loss.pieces().empty() && problem.temperature() == 0;
+  if (linear && has_shortfall && problem.penalty.none() && response.shrinkage.a > 0.99)
     ResolveInterpolation(spectrum, problem, given, result);
   result.next = {x[0].a + result.residuals[0].a,
                  aligned ? std::asinh(found.m.a / std::sqrt(signal * found.orthogonal.a)) : 0,
@@ -133,8 +133,9 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels, con
 
 bool HasFreeIntercept(const Problem& problem) {
   const Teacher& teacher = problem.teacher;
-  return problem.intercept && (teacher.link == Link::kAbs || teacher.balance != 0.5 ||
-                               (teacher.link == Link::kLinear && !problem.loss.even()));
+  const bool symmetric =
+      teacher.classifies() ? teacher.balance == 0.5 : teacher.law.odd() && problem.loss.even();
+  return problem.intercept && !symmetric;
 }
 
 }  // namespace replicurve

@@ -55,7 +55,7 @@ Solution Observe(const Spectrum& spectrum, const Problem& problem, const Evaluat
   Overlaps mean = weights.overlaps;
   Overlaps draw = mean;
   for (Jet* variance : {&draw.q, &draw.excess, &draw.orthogonal})
-    *variance += problem.temperature * evaluation.v;
+    *variance += problem.temperature() * evaluation.v;
 
   NewPoints new_points;
   for (const Population& population :
@@ -73,7 +73,7 @@ Solution Observe(const Spectrum& spectrum, const Problem& problem, const Evaluat
   solution.test_mse = MeanSquaredError(labels, draw);
   solution.train_mse = response.squared_error;
   solution.posterior_mean_mse = MeanSquaredError(labels, mean);
-  if (problem.teacher.link == Link::kLinear)
+  if (problem.teacher.law.is_linear())
     solution.excess_mse = draw.excess.a + Square(draw.intercept.a);
   solution.test_loss = new_points.loss / new_points.mass;
   if (problem.loss.logit_scale() > 0)
@@ -82,10 +82,10 @@ Solution Observe(const Spectrum& spectrum, const Problem& problem, const Evaluat
 
   const double df1 = weights.df1.a;
   solution.free_energy = response.free_loss + evaluation.v_hat * weights.penalty / n;
-  if (problem.temperature > 0) {
+  if (problem.temperature() > 0) {
     const double log_determinant =
         evaluation.t > 0 ? spectrum.LogDeterminant(evaluation.t) : kInfinity;
-    solution.free_energy += problem.temperature * (log_determinant - df1) / (2 * n);
+    solution.free_energy += problem.temperature() * (log_determinant - df1) / (2 * n);
   }
   solution.support_fraction = response.displaced / response.mass;
   solution.nonzero_fraction = weights.nonzero;

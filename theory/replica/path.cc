@@ -13,42 +13,45 @@ namespace {
 constexpr NewtonOptions kAtTarget = {.tolerance = 2e-11, .acceptable = 1e-9};
 constexpr NewtonOptions kOnTheWay = {.tolerance = 2e-4, .acceptable = 1e-3};
 
-// The parameters that a path or a sweep may change, all on a log scale.
-constexpr std::array kScales = {&Problem::samples, &Problem::ridge, &Problem::noise, &Problem::l1,
-                                &Problem::temperature};
+// A path or a sweep moves in the logarithms of these, and last in the intercept's freedom.
+using Direction = Eigen::Vector<double, 6>;
 
-using Direction = Eigen::Matrix<double, kScales.size() + 1, 1>;
+std::array<double, 5> ScalesOf(const Problem& problem) {
+  return {problem.samples, problem.ridge, problem.noise, problem.penalty.l1, problem.temperature()};
+}
 
 Direction Between(const Setting& from, const Setting& to) {
+  const std::array before = ScalesOf(from.problem);
+  const std::array after = ScalesOf(to.problem);
   Direction direction;
-  for (std::size_t i = 0; i < kScales.size(); ++i) {
-    const double before = from.problem.*kScales[i];
-    const double after = to.problem.*kScales[i];
-    direction(static_cast<Eigen::Index>(i)) =
-        before == after ? 0 : std::log(after) - std::log(before);
-  }
-  direction(kScales.size()) = to.intercept_freedom - from.intercept_freedom;
+  for (int i = 0; i < std::ssize(before); ++i)
+    direction(i) = before[i] == after[i] ? 0 : std::log(after[i]) - std::log(before[i]);
+  direction(5) = to.intercept_freedom - from.intercept_freedom;
   return direction;
 }
 
 Setting Moved(Setting setting, const Direction& by) {
-  for (std::size_t i = 0; i < kScales.size(); ++i)
-    setting.problem.*kScales[i] *= std::exp(by(static_cast<Eigen::Index>(i)));
-  setting.intercept_freedom += by(kScales.size());
+  Problem& problem = setting.problem;
+  problem.samples *= std::exp(by(0));
+  problem.ridge *= std::exp(by(1));
+  problem.noise *= std::exp(by(2));
+  problem.penalty.l1 *= std::exp(by(3));
+  problem.Set(Hyperparameter::kTemperature, problem.temperature() * std::exp(by(4)));
+  setting.intercept_freedom += by(5);
   return setting;
 }
 
 }  // namespace
 
 Evaluation SaddlePath::EvaluateAt(const Setting& setting, const Unknowns& unknowns) {
-  if (setting.problem.l1 > 0 && levels_.empty())
+  if (!setting.problem.penalty.none() && levels_.empty())
     levels_ = spectrum_.Levels(std::numeric_limits<std::size_t>::max());
   return Evaluate(spectrum_, levels_, setting, unknowns);
 }
 
 double SaddlePath::StrongRidge(const Problem& problem) const {
-  const double class_means = problem.teacher.link == Link::kMixture ? spectrum_.signal() : 0;
-  return 4 * (spectrum_.trace() * (1 + problem.temperature) +
+  const double class_means = problem.teacher.law.is_mixture() ? spectrum_.signal() : 0;
+  return 4 * (spectrum_.trace() * (1 + problem.temperature()) +
               problem.samples * spectrum_.largest_eigenvalue() * (1 + class_means));
 }
 
@@ -92,13 +95,13 @@ SaddlePoint SaddlePath::FromScratch(const Setting& target) {
   const double label_size =
       goal.teacher.classifies() ? 1 : std::sqrt(spectrum_.signal() + goal.noise);
   Setting next = {goal, 0};
-  if (goal.teacher.link == Link::kLinear)
+  if (goal.teacher.law.is_linear())
     next.problem.noise = std::max(goal.noise, 1e-2 * spectrum_.signal());
   if (InterceptAnchor(goal) != 0) next.problem.noise = 1e-2;
-  if (goal.l1 > 0) {
+  if (!goal.penalty.none()) {
     const double gradient =
         std::sqrt(goal.samples * spectrum_.trace() / spectrum_.rank()) * std::min(label_size, 1.0);
-    next.problem.l1 = std::min(goal.l1, 0.01 * gradient);
+    next.problem.penalty.l1 = std::min(goal.penalty.l1, 0.01 * gradient);
   }
   Waypoint path = Begin(next, scale_free);
   if (target.intercept_freedom > 0) {
@@ -111,7 +114,7 @@ SaddlePoint SaddlePath::FromScratch(const Setting& target) {
   next.problem.samples = goal.samples;
   next.problem.ridge = goal.ridge;
   path = goal.ridge > 0 ? Walk(path, next) : RemoveRidge(path);
-  next.problem.l1 = goal.l1;
+  next.problem.penalty.l1 = goal.penalty.l1;
   path = Walk(Walk(path, next), target);
   if (!path.reached()) return {.summary = path.summary};
   SaddlePoint root = Correct(target, path.unknowns, kAtTarget);
@@ -130,8 +133,8 @@ SaddlePath::Waypoint SaddlePath::Begin(Setting easy, bool scale_free) {
   for (int attempt = 1;; ++attempt) {
     const double v = spectrum_.trace() / problem.ridge;
     const double q =
-        scale_free ? 0.01 * (problem.temperature > 0 ? problem.temperature * v : 1) : v * v;
-    const bool linear = problem.teacher.link == Link::kLinear;
+        scale_free ? 0.01 * (problem.temperature() > 0 ? problem.temperature() * v : 1) : v * v;
+    const bool linear = problem.teacher.law.is_linear();
     Unknowns unknowns(std::log(v), 0, std::log(linear ? spectrum_.signal() + problem.noise : q), 0);
     for (int i = 0; i < 2; ++i) unknowns = EvaluateAt(easy, unknowns).next;
     const SaddlePoint root = Correct(easy, unknowns, kOnTheWay);

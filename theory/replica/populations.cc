@@ -7,7 +7,7 @@ namespace replicurve {
 double InterceptAnchor(const Problem& problem) {
   const Loss& loss = problem.loss;
   const bool sticks = problem.intercept && problem.teacher.balance != 0.5 &&
-                      problem.teacher.flip < 0.5 && problem.temperature == 0 && loss.kinked() &&
+                      problem.teacher.flip < 0.5 && problem.temperature() == 0 && loss.kinked() &&
                       std::isinf(loss.pieces().front().start);
   if (!sticks || std::isinf(loss.minimisers().low)) return 0;
   return problem.teacher.balance > 0.5 ? loss.minimisers().low : -loss.minimisers().low;

@@ -57,7 +57,7 @@ void RemoveTraceOfNoise(const Problem& problem, double signal, Solution& solutio
 Solution SaddlePointSolver::Solve(Problem problem) {
   if (problem.teacher.classifies()) problem.loss = problem.loss.OnMargins();
 
-  if (problem.l1 > 0) return WithL1(problem);
+  if (!problem.penalty.none()) return WithL1(problem);
   if (problem.ridge == 0)
     return problem.loss.convex() ? Unregularised(problem) : OverDirections(problem, problem.loss);
   return std::isinf(problem.ridge) ? Silenced(problem)
@@ -69,7 +69,7 @@ Solution SaddlePointSolver::Regular(const Problem& problem, const Loss& trained_
   Setting setting{problem, HasFreeIntercept(problem) ? 1.0 : 0.0};
   setting.problem.loss = trained_loss;
   setting.problem.ridge = ridge;
-  const bool noiseless = problem.teacher.link == Link::kLinear && problem.noise == 0;
+  const bool noiseless = problem.teacher.law.is_linear() && problem.noise == 0;
   if (noiseless)
     setting.problem.noise = kTraceOfNoise * (spectrum_.signal() + problem.teacher.outlier_noise);
   if (InterceptAnchor(setting.problem) != 0) setting.problem.noise = kTraceOfNoise;
@@ -82,7 +82,7 @@ Solution SaddlePointSolver::Regular(const Problem& problem, const Loss& trained_
   if (noiseless) RemoveTraceOfNoise(problem, spectrum_.signal(), solution);
   if (root.evaluation.anchor != 0 && solution.q < kExactRecovery) {
     solution.m = solution.q = solution.v = 0;
-    if (problem.l1 > 0) solution.nonzero_fraction = 0;
+    if (!problem.penalty.none()) solution.nonzero_fraction = 0;
     solution.support_fraction = kNan;  // The whole majority is on the margin, in any combination.
   }
   return solution;
@@ -98,7 +98,7 @@ Solution SaddlePointSolver::Unregularised(const Problem& problem) {
   if (std::isnan(excess)) return Solution(Status::kNotConverged);
   const bool at_threshold = std::abs(excess) < 1e-13;
   if (excess > 0 && !at_threshold) return Regular(problem, problem.loss, 0);
-  const bool gibbs = problem.temperature > 0;
+  const bool gibbs = problem.temperature() > 0;
   if (gibbs && std::isfinite(minimisers.high)) return Wandering(problem);
   if (at_threshold) return AtInterpolationThreshold(problem, limit.direction);
   if (gibbs) return InVersionSpace(problem);
@@ -113,7 +113,7 @@ Solution SaddlePointSolver::Unregularised(const Problem& problem) {
 
 // A loss that sees only the direction of the weights gives the same student at every ridge.
 Solution SaddlePointSolver::OverDirections(const Problem& problem, const Loss& trained_loss) {
-  Solution solution = Regular(problem, trained_loss, spectrum_.trace() * problem.temperature);
+  Solution solution = Regular(problem, trained_loss, spectrum_.trace() * problem.temperature());
   GrowWithoutBound(solution);
   if (!problem.loss.convex()) solution.test_loss = solution.test_error_rate;
   return solution;
@@ -122,7 +122,8 @@ Solution SaddlePointSolver::OverDirections(const Problem& problem, const Loss& t
 // On separable data a Gibbs classifier grows without bound as the ridge vanishes. A mistake then
 // costs infinitely much, so the student is uniform over the directions that make none (Gardner).
 Solution SaddlePointSolver::InVersionSpace(Problem problem) {
-  const double temperature = std::exchange(problem.temperature, 1);
+  const double temperature = problem.temperature();
+  problem.student = Gibbs{.temperature = 1};
   const Loss fitted = problem.loss.AsConstraint();
   Solution solution = OverDirections(problem, fitted.Shifted(-fitted.minimisers().low));
   solution.free_energy *= temperature;
@@ -135,9 +136,9 @@ Solution SaddlePointSolver::InVersionSpace(Problem problem) {
 Solution SaddlePointSolver::Wandering(const Problem& problem) {
   const bool classes = problem.teacher.classifies();
   const Site output = ThermalSite(problem.loss, problem.loss.minimisers().low, Jet(kUnconfined),
-                                  classes ? 1 : 0, problem.temperature);
+                                  classes ? 1 : 0, problem.temperature());
   Problem mean = problem;
-  mean.temperature = 0;
+  mean.student = Minimiser{};
   if (!classes && !problem.loss.even()) mean.loss = problem.loss.Shifted(output.displacement.a);
   Solution solution = Unregularised(mean);
   if (IsFailure(solution.status)) return solution;
@@ -145,7 +146,7 @@ Solution SaddlePointSolver::Wandering(const Problem& problem) {
   solution.test_mse = solution.test_loss = solution.free_energy = kInfinity;
   solution.train_mse = output.squared_error;
   solution.train_loss = output.loss;
-  if (problem.teacher.link == Link::kLinear) solution.excess_mse = kInfinity;
+  if (problem.teacher.law.is_linear()) solution.excess_mse = kInfinity;
   if (classes) {
     solution.test_error_rate = 0.5;
     solution.train_error_rate = output.negative;
@@ -158,14 +159,14 @@ Solution SaddlePointSolver::WithL1(const Problem& problem) {
   if (const std::optional<Solution> solution = WithoutWeights(problem)) return *solution;
   Problem weaker = problem;
   double too_weak = 0;
-  double too_strong = problem.l1;
+  double too_strong = problem.penalty.l1;
   for (int i = 0; i < 30; ++i) {
     const Solution solution =
         std::isinf(problem.ridge) ? Silenced(weaker) : Regular(weaker, problem.loss, problem.ridge);
     const bool solved = solution.status == Status::kOk;
     if (solved && (i == 0 || solution.nonzero_fraction < kFewWeights)) return solution;
-    (solved ? too_weak : too_strong) = weaker.l1;
-    weaker.l1 = (too_weak + too_strong) / 2;
+    (solved ? too_weak : too_strong) = weaker.penalty.l1;
+    weaker.penalty.l1 = (too_weak + too_strong) / 2;
   }
   return Solution(Status::kNotConverged);
 }
@@ -173,14 +174,14 @@ Solution SaddlePointSolver::WithL1(const Problem& problem) {
 Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
                                                      const Overlaps& direction) {
   const LabelModel labels(problem.teacher, spectrum_.signal(), problem.noise);
-  const bool linear = problem.teacher.link == Link::kLinear;
+  const bool linear = problem.teacher.law.is_linear();
   const bool exact = linear && spectrum_.unlearnable() + VarianceOf(labels.noise) == 0;
   const double learnable = spectrum_.signal() - spectrum_.unlearnable();
   Solution solution(exact || problem.teacher.classifies() ? Status::kOk : Status::kDiverges);
   solution.test_mse = solution.posterior_mean_mse = solution.test_loss = exact ? 0 : kInfinity;
   solution.train_loss = solution.free_energy = solution.train_mse = solution.replicon =
       solution.residual = 0;
-  if (problem.temperature > 0) solution.free_energy = kInfinity;  // One direction is left.
+  if (problem.temperature() > 0) solution.free_energy = kInfinity;  // One direction is left.
   solution.q = exact ? learnable : kInfinity;
   solution.v = kInfinity;
   solution.effective_dimension = spectrum_.rank();
@@ -218,7 +219,8 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
 // An infinite ridge leaves no weights, but the error rate of their direction has a limit. At a
 // temperature that is the posterior mean's, and a draw's own scatter shrinks far more slowly.
 Solution SaddlePointSolver::Silenced(Problem problem) {
-  const bool guesses = problem.loss.convex() && std::exchange(problem.temperature, 0) > 0;
+  const bool guesses = problem.loss.convex() && problem.temperature() > 0;
+  if (guesses) problem.student = Minimiser{};
   Solution solution = Regular(problem, problem.loss, kInfiniteRidge * StrongRidge(problem));
   if (solution.status != Status::kOk) return solution;
   solution.m = solution.q = solution.v = solution.effective_dimension = 0;
@@ -232,7 +234,7 @@ Solution SaddlePointSolver::Silenced(Problem problem) {
 std::optional<Solution> SaddlePointSolver::WithoutWeights(const Problem& problem) {
   if (HasFreeIntercept(problem)) return {};
   const double tiny = std::log(1e-40);
-  const bool linear = problem.teacher.link == Link::kLinear;
+  const bool linear = problem.teacher.law.is_linear();
   Setting setting{problem};
   setting.problem.ridge = StrongRidge(problem);  // Which weights are zero does not depend on it.
   Evaluation evaluation =

@@ -132,7 +132,7 @@ double KernelEquivalence::MissingTerm(double t, double gamma, double samples) co
 // The error from noise is spread evenly. The bias gathers in the gaps between the inputs, the more
 // so the further it has fallen.
 double KernelEquivalence::Sensitivity(const Problem& problem, double t) const {
-  if (problem.teacher.link != Link::kLinear) return 1;
+  if (!problem.teacher.law.is_linear()) return 1;
   const double bias = spectrum_.Sums(t).power_gg;
   const double noise =
       std::lerp(problem.noise, problem.teacher.outlier_noise, problem.teacher.outliers);
@@ -156,10 +156,11 @@ bool KernelEquivalence::Fails(const Problem& problem, const Solution& solution,
   if (std::isfinite(width)) t = SolveResolution(spectrum_, width, width * t).t;
 
   // For any loss, the replicon takes the place of 1 - gamma. A projection has a gamma of its own.
-  const double gamma = problem.bayes || std::isfinite(width)
+  const double gamma = problem.bayes() || std::isfinite(width)
                            ? spectrum_.Sums(t).modes_hh / problem.samples
                            : 1 - solution.replicon;
-  const double stability = std::max(problem.bayes ? 1 - gamma : solution.replicon, kLeastStability);
+  const double stability =
+      std::max(problem.bayes() ? 1 - gamma : solution.replicon, kLeastStability);
   const double error = MissingTerm(t, gamma, problem.samples) / (2 * stability);
   return error * kMostSensitivity > kMostError && error * Sensitivity(problem, t) > kMostError;
 }

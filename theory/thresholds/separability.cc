@@ -25,7 +25,7 @@ Jet Violation(const LabelModel& labels, const Overlaps& direction) {
 }
 
 // Of a convex function, from its derivative.
-double Minimiser(const ScalarFunction& derivative) {
+double ArgMin(const ScalarFunction& derivative) {
   const double at_zero = derivative(0);
   if (at_zero == 0) return 0;
   double far = at_zero < 0 ? 1 : -1;
@@ -36,7 +36,7 @@ double Minimiser(const ScalarFunction& derivative) {
 }  // namespace
 
 SeparabilityLimit FindSeparabilityLimit(const LabelModel& labels, bool free_intercept) {
-  if (labels.teacher.link == Link::kSign && labels.teacher.flip == 0 &&
+  if (!labels.teacher.law.is_mixture() && labels.teacher.flip == 0 &&
       VarianceOf(labels.noise) == 0) {
     return {kInfinity, {}};
   }
@@ -44,10 +44,10 @@ SeparabilityLimit FindSeparabilityLimit(const LabelModel& labels, bool free_inte
     const auto slope = [&](double b) {
       return Violation(labels, DirectionOf(along, b, labels.signal)).v(1);
     };
-    return DirectionOf(along, free_intercept ? Minimiser(slope) : 0, labels.signal);
+    return DirectionOf(along, free_intercept ? ArgMin(slope) : 0, labels.signal);
   };
   const Overlaps direction = best_direction(
-      Minimiser([&](double along) { return Violation(labels, best_direction(along)).v(0); }));
+      ArgMin([&](double along) { return Violation(labels, best_direction(along)).v(0); }));
   return {1 / Violation(labels, direction).a, direction};
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "base/refuse.h"
+#include "replicurve/coverage.h"
 #include "theory/bayes/curve.h"
 #include "theory/numerics/scan.h"
 #include "theory/thresholds/separability.h"
@@ -24,14 +25,15 @@ void CheckMargin(double margin) {
 }
 
 // One dimension stands for any number, so that sizes are ratios.
-Spectrum Checked(const Labels& labels, bool bayes) {
+Spectrum Checked(const IsotropicLabels& labels, const Student& student) {
   Spectrum spectrum = Spectrum::Isotropic(1).WithSignal(labels.signal);
-  Check(spectrum, {.samples = 1, .noise = labels.noise, .teacher = labels.teacher, .bayes = bayes});
+  Check(spectrum,
+        {.samples = 1, .noise = labels.noise, .teacher = labels.teacher, .student = student});
   return spectrum;
 }
 
-BayesCurve CurveOf(const Labels& labels) {
-  return {Checked(labels, true), labels.teacher, labels.noise};
+BayesCurve CurveOf(const IsotropicLabels& labels) {
+  return {Checked(labels, Bayes{}), labels.teacher, labels.noise};
 }
 
 // Krauth and Mezard's replica-symmetric equations are explicit in q^.
@@ -84,17 +86,17 @@ Threshold BinaryCapacity(double margin) {
                                       : BinaryPerceptron(margin, std::exp(root)).sample_ratio);
 }
 
-Threshold Separability(const Labels& labels, bool intercept) {
+Threshold Separability(const IsotropicLabels& labels, bool intercept) {
   if (!labels.teacher.classifies())
     Refuse("separability needs a teacher of classes: sign, logit or a mixture");
-  static_cast<void>(Checked(labels, false));
+  static_cast<void>(Checked(labels, Minimiser{}));
   const bool free_intercept = intercept && labels.teacher.balance != 0.5;
   return ThresholdAt(
       FindSeparabilityLimit({labels.teacher, labels.signal, labels.noise}, free_intercept)
           .sample_ratio);
 }
 
-Threshold InformationThreshold(const Labels& labels) {
+Threshold InformationThreshold(const IsotropicLabels& labels) {
   const BayesCurve curve = CurveOf(labels);
   const auto [low, high] = curve.Coexistence();
   if (std::isnan(low)) return {Status::kNoTransition, kNan};
@@ -109,12 +111,12 @@ Threshold InformationThreshold(const Labels& labels) {
   return ThresholdAt(FindRoot(advantage, first, high * (1 - kInside), 1e-13 * high));
 }
 
-Threshold AlgorithmicThreshold(const Labels& labels) {
+Threshold AlgorithmicThreshold(const IsotropicLabels& labels) {
   const double high = CurveOf(labels).Coexistence().high;
   return {std::isnan(high) ? Status::kNoTransition : Status::kOk, high};
 }
 
-Threshold WeakRecovery(const Labels& labels) {
+Threshold WeakRecovery(const IsotropicLabels& labels) {
   const double onset = CurveOf(labels).onset();
   return ThresholdAt(onset < 1e-20 ? 0 : onset);
 }

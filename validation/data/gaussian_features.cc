@@ -80,7 +80,7 @@ Sample GaussianFeatures::Draw(RandomStream& random) const {
       filled = first + samples_;
     }
     fill_normal(filled, dimension());
-    if (law_.link == Link::kMixture) input += sample.draws.classes(i) * sample.teacher;
+    if (law_.law.is_mixture()) input += sample.draws.classes(i) * sample.teacher;
     sample.learnable(i) = sample.teacher.dot(input);
     sample.unlearnable(i) = std::sqrt(unlearnable_) * random.Normal();
   }

@@ -20,18 +20,7 @@ Eigen::VectorXd LabelDraws::Labels(const Problem& problem,
   const auto label = [&](Eigen::Index i) -> double {
     const double variance = mishap(i) < teacher.outliers ? teacher.outlier_noise : problem.noise;
     const double z = outputs(i) + std::sqrt(variance) * noise(i);
-    switch (teacher.link) {
-      case Link::kAbs:
-        return std::abs(z);
-      case Link::kSign:
-        return z > 0 ? 1 : -1;
-      case Link::kLogit:
-        return chance(i) * (1 + std::exp(-z)) < 1 ? 1 : -1;
-      case Link::kMixture:
-        return classes(i);
-      default:
-        return z;
-    }
+    return teacher.law.is_mixture() ? classes(i) : teacher.law.Draw(z, chance(i));
   };
   Eigen::VectorXd labels(outputs.size());
   for (Eigen::Index i = 0; i < labels.size(); ++i)

@@ -17,7 +17,7 @@ struct LabelDraws {
                                        const Eigen::Ref<const Eigen::VectorXd>& outputs) const;
 
   Eigen::VectorXd noise;    // Standard normal.
-  Eigen::VectorXd chance;   // Uniform, for the logit link.
+  Eigen::VectorXd chance;   // Uniform, for a law that draws its label.
   Eigen::VectorXd mishap;   // Uniform, for a flip or an outlier.
   Eigen::VectorXd classes;  // Of a mixture.
 };

@@ -84,11 +84,11 @@ Outcome TrainGibbsStudent(const Problem& problem, const VectorXd& labels,
                           const Examiner& examiner, RandomStream& random,
                           const StopPoint& stop_point) {
   const Objective objective = coordinates.ObjectiveOf(problem, labels);
-  const std::optional<VectorXd> start = Start(objective, problem.temperature, stop_point);
+  const std::optional<VectorXd> start = Start(objective, problem.temperature(), stop_point);
   if (!start) return {};
   const Sampler sampler = problem.loss.piecewise_constant()
-                              ? BilliardSampler(objective, problem.temperature)
-                              : HamiltonianSampler(objective, problem.temperature, *start);
+                              ? BilliardSampler(objective, problem.temperature())
+                              : HamiltonianSampler(objective, problem.temperature(), *start);
   const auto run = [&](VectorXd& weights, int draws) {
     Chain chain{.mean = VectorXd::Zero(features.dimension())};
     for (int i = -draws / 2; i < draws; ++i) {
@@ -119,10 +119,11 @@ Outcome TrainGibbsStudent(const Problem& problem, const VectorXd& labels,
     if (moved && Agree(chains[0].energy, chains[1].energy) && Agree(chains[0].m, chains[1].m) &&
         Agree(chains[0].q, chains[1].q)) {
       // The modes that no point touches keep their prior.
-      return Measure(
-          problem, chains,
-          problem.ridge > 0 ? problem.temperature * features.untouched_trace() / problem.ridge : 0,
-          examiner);
+      return Measure(problem, chains,
+                     problem.ridge > 0
+                         ? problem.temperature() * features.untouched_trace() / problem.ridge
+                         : 0,
+                     examiner);
     }
   }
   return {};
@@ -138,7 +139,7 @@ Outcome TrainWanderingStudent(const Problem& problem, const VectorXd& labels, Co
   const VectorXd zero = VectorXd::Zero(kOutputs);
   VectorXd outputs = VectorXd::Constant(kOutputs, problem.loss.minimisers().low);
   const Objective objective{identity, VectorXd::Ones(kOutputs), zero, problem.loss, zero};
-  const Sampler sampler = HamiltonianSampler(objective, problem.temperature, outputs);
+  const Sampler sampler = HamiltonianSampler(objective, problem.temperature(), outputs);
   VectorXd drawn(kOutputs * kFirstDraws);
   for (int i = -kFirstDraws / 2; i < kFirstDraws; ++i) {
     sampler(outputs, random, i < 0);
@@ -147,13 +148,13 @@ Outcome TrainWanderingStudent(const Problem& problem, const VectorXd& labels, Co
 
   // The posterior mean is the shortest fit to the mean outputs.
   Problem mean = problem;
-  mean.temperature = 0;
+  mean.student = Minimiser{};
   if (!classes && !problem.loss.even()) mean.loss = problem.loss.Shifted(drawn.mean());
   Outcome outcome = convex.Train(mean, labels, examine);
   if (!outcome) return {};
   MeasureTraining(problem, drawn, VectorXd::Constant(drawn.size(), classes ? 1 : 0), *outcome);
   outcome->test_mse = outcome->test_loss = kInfinity;
-  if (problem.teacher.link == Link::kLinear) outcome->excess_mse = kInfinity;
+  if (problem.teacher.law.is_linear()) outcome->excess_mse = kInfinity;
   if (classes) outcome->test_error_rate = 0.5;
   return outcome;
 }

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "base/numbers.h"
+#include "replicurve/penalty.h"
 #include "validation/optimise/minimise.h"
 
 namespace replicurve {
@@ -36,9 +37,7 @@ class QuadraticModel {
     for (Index k = 0; k < weights.size(); ++k) {
       if (!all && weights(k) == 0) continue;
       const double pull = stiffness_(k) * weights(k) - by_feature_.col(k).dot(slopes_);
-      const double surplus = std::abs(pull) - objective_.l1(k);
-      const double next =
-          surplus > 0 ? std::copysign(surplus, pull) / (stiffness_(k) + objective_.ridge(k)) : 0;
+      const double next = Penalty{objective_.l1(k)}.Prox(pull, stiffness_(k) + objective_.ridge(k));
       if (next == weights(k)) continue;
       slopes_ += (next - weights(k)) * curvatures_.cwiseProduct(by_feature_.col(k));
       moved += Square(next - weights(k));

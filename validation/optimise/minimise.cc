@@ -48,9 +48,9 @@ double StepLength(const Derivative& derivative, double at_zero, double length) {
   return low;
 }
 
-class Minimiser {
+class NewtonMinimiser {
  public:
-  Minimiser(const Objective& objective, Fit& fit, const StopPoint& stop_point)
+  NewtonMinimiser(const Objective& objective, Fit& fit, const StopPoint& stop_point)
       : objective_(objective),
         fit_(fit),
         stop_point_(stop_point),
@@ -207,7 +207,7 @@ class Minimiser {
 }  // namespace
 
 bool Minimise(const Objective& objective, Fit& fit, const StopPoint& stop_point) {
-  return Minimiser(objective, fit, stop_point).Run();
+  return NewtonMinimiser(objective, fit, stop_point).Run();
 }
 
 }  // namespace replicurve

@@ -74,7 +74,7 @@ void HeldOutTrainer::TrainClassifiers(std::span<const Index> order, std::span<co
   for (const Index size : sizes) {
     problems.push_back({.samples = static_cast<double>(size),
                         .ridge = ridge,
-                        .teacher = {.link = Link::kSign},
+                        .teacher = {.law = LabelLaw::Named("sign")},
                         .loss = learner_.loss,
                         .intercept = true});
   }

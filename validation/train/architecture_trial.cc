@@ -39,13 +39,6 @@ ArchitectureTrial::ArchitectureTrial(const Experiment& experiment)
   RequireMemory(
       sizeof(double) * size * (width + (experiment.kernel && !experiment.twin ? size : 1)),
       fmt::format("a training set of {} points", size));
-  for (const Problem& problem : problems_) {
-    if (problem.temperature > 0 || problem.bayes || problem.l1 > 0 || problem.shift) {
-      Refuse(
-          "on real kernels and random features, no simulation here has a temperature, an L1 "
-          "penalty, a shift or message passing");
-    }
-  }
   size_ = static_cast<Index>(size);
   test_size_ = std::clamp<Index>(size_, 1000, 4000);
   members_ = members > 0 ? std::max<Index>(static_cast<Index>(members), 2) : 0;

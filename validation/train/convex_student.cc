@@ -71,7 +71,7 @@ Outcome ConvexStudent::Train(const Problem& problem, const VectorXd& labels,
     return measured;
   }
   // On data that can be fitted, a vanishing ridge picks the shortest fit.
-  const bool constrained = problem.ridge == 0 && problem.l1 == 0 && CanFit(problem, labels);
+  const bool constrained = problem.ridge == 0 && problem.penalty.none() && CanFit(problem, labels);
   Problem trained = problem;
   if (constrained) {
     trained.loss = problem.loss.AsConstraint();
@@ -90,7 +90,8 @@ Outcome ConvexStudent::Train(const Problem& problem, const VectorXd& labels,
       measured.train_loss + (constrained ? 0 : objective.Penalty(fit_.weights) / problem.samples);
   measured.posterior_mean_error_rate = measured.test_error_rate;
   measured.posterior_mean_mse = measured.test_mse;
-  measured.nonzero_fraction = problem.l1 > 0 ? (weights.array() != 0).cast<double>().mean() : 1;
+  measured.nonzero_fraction =
+      !problem.penalty.none() ? (weights.array() != 0).cast<double>().mean() : 1;
   VectorXd slopes = fit_.slopes;
   if (!objective.loss.kinked()) {
     slopes = objective.Arguments(fit_.weights).unaryExpr([&](double u) {

@@ -15,8 +15,9 @@ Index SpannedSize(std::span<const Problem> problems, Index dimension) {
   Index spanned = 0;
   for (const Problem& problem : problems) {
     const auto size = static_cast<Index>(problem.samples);
-    const bool minimises = !problem.bayes && problem.temperature == 0 && std::isinf(problem.time);
-    if (minimises && problem.l1 == 0 && size <= dimension) spanned = std::max(spanned, size);
+    const bool minimises =
+        !problem.bayes() && problem.temperature() == 0 && std::isinf(problem.time());
+    if (minimises && problem.penalty.none() && size <= dimension) spanned = std::max(spanned, size);
   }
   return spanned;
 }
@@ -39,7 +40,7 @@ Coordinates::Coordinates(const VectorXd& eigenvalues, const Sample& sample, Inde
 }
 
 bool Coordinates::InSpan(const Problem& problem) const {
-  return problem.l1 == 0 && problem.temperature == 0 &&
+  return problem.penalty.none() && problem.temperature() == 0 &&
          problem.samples <= static_cast<double>(in_span_.cols());
 }
 
@@ -60,9 +61,9 @@ Objective Coordinates::ObjectiveOf(const Problem& problem, const VectorXd& label
   } else {
     objective.ridge.tail(dimension) = (ridge * (unit_ / eigenvalues_.array())).min(1e250);
   }
-  if (problem.l1 > 0) {
+  if (!problem.penalty.none()) {
     objective.l1 = VectorXd::Zero(constants_ + dimension);
-    objective.l1.tail(dimension) = problem.l1 / eigenvalues_.array().sqrt();
+    objective.l1.tail(dimension) = problem.penalty.l1 / eigenvalues_.array().sqrt();
   }
   return objective;
 }

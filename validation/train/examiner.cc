@@ -67,7 +67,7 @@ Quantities<double> Examiner::Examine(const Problem& problem, const StudentSummar
   const double aside = std::sqrt(
       std::max(missed < q ? missed - Square(length - projection) : q - Square(projection), 0.0));
   VectorXd outputs = (projection * along_ + aside * across_).array() + b;
-  if (teacher.link == Link::kMixture) outputs += m * draws_.classes;
+  if (teacher.law.is_mixture()) outputs += m * draws_.classes;
   const Averages sampled = Average(problem, outputs, draws_.Labels(problem, length * along_));
 
   Quantities<double> measured{.test_error_rate = sampled.error_rate,
@@ -76,15 +76,17 @@ Quantities<double> Examiner::Examine(const Problem& problem, const StudentSummar
                               .intercept = b,
                               .m = m,
                               .q = q};
+  const bool is_sign =
+      teacher.classifies() && !teacher.law.is_mixture() && teacher.law.noise().empty();
   const auto flipped = [&](double rate) { return teacher.flip + (1 - 2 * teacher.flip) * rate; };
-  if (teacher.link == Link::kLinear) {
+  if (teacher.law.is_linear()) {
     measured.excess_mse = missed + b * b;
     measured.test_mse =
         measured.excess_mse + std::lerp(problem.noise, teacher.outlier_noise, teacher.outliers);
-  } else if (teacher.link == Link::kSign && b == 0 && q > 0) {
+  } else if (is_sign && b == 0 && q > 0) {
     const double cosine = m / std::sqrt(q * (Square(length) + problem.noise));
     measured.test_error_rate = flipped(std::acos(std::clamp(cosine, -1.0, 1.0)) / std::numbers::pi);
-  } else if (teacher.link == Link::kMixture && q > 0) {
+  } else if (teacher.law.is_mixture() && q > 0) {
     measured.test_error_rate = flipped(std::lerp(
         NormalCdf((b - m) / std::sqrt(q)), NormalCdf(-(b + m) / std::sqrt(q)), teacher.balance));
   }
@@ -100,7 +102,7 @@ void MeasureOnTestSet(const Problem& problem, const VectorXd& outputs,
   const VectorXd centred = outputs.array() - (problem.intercept ? measured.intercept : 0);
   measured.test_error_rate = averages.error_rate;
   measured.test_mse = averages.squared_error;
-  if (problem.teacher.link == Link::kLinear) {
+  if (problem.teacher.law.is_linear()) {
     measured.excess_mse = (outputs - teacher_outputs).squaredNorm() / count;
     measured.test_mse =
         measured.excess_mse +

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/numbers.h"
-#include "base/refuse.h"
 #include "validation/mcmc/gibbs_student.h"
 #include "validation/train/convex_student.h"
 #include "validation/train/message_passing.h"
@@ -13,10 +12,6 @@
 
 namespace replicurve {
 namespace {
-
-bool IsStepAtZero(const Loss& loss) {
-  return loss.pieces().size() == 2 && loss.pieces()[1].start == 0 && loss.piecewise_constant();
-}
 
 // Under a flat prior a classifier is infinitely long, and only its direction is sampled. If its
 // loss is convex, a mistake then costs infinitely much.
@@ -26,7 +21,7 @@ Outcome SampleDirections(Problem problem, const GaussianFeatures& features,
   if (problem.intercept) return {};
   const bool has_scale = problem.loss.convex();
   if (has_scale) problem.loss = Loss::Hinge().AsConstraint().Shifted(-1);
-  problem.ridge = features.eigenvalues().sum() * problem.temperature;
+  problem.ridge = features.eigenvalues().sum() * problem.temperature();
   Outcome outcome = sample_student(problem);
   if (!outcome) return {};
   if (has_scale) {
@@ -42,14 +37,7 @@ Outcome SampleDirections(Problem problem, const GaussianFeatures& features,
 IterativeTrainer::IterativeTrainer(std::vector<Problem> problems, Eigen::Index dimension)
     : problems_(WithLossesOnMargins(std::move(problems))),
       dimension_(dimension),
-      spanned_(SpannedSize(problems_, dimension)) {
-  for (const Problem& problem : problems_) {
-    if (!problem.loss.convex() && !IsStepAtZero(problem.loss)) {
-      Refuse("no sampler here covers the {} loss: it is neither convex nor one step at 0",
-             problem.loss.name());
-    }
-  }
-}
+      spanned_(SpannedSize(problems_, dimension)) {}
 
 double IterativeTrainer::Bytes() const {
   const auto d = static_cast<double>(dimension_);
@@ -58,10 +46,10 @@ double IterativeTrainer::Bytes() const {
   double work = 0;
   for (const Problem& problem : problems_) {
     const double side = std::min(problem.samples, d);
-    double own = problem.bayes ? 0 : 2 * side * side;
-    if (std::isfinite(problem.time)) own += 3 * d * problem.samples + 3 * side * side;
-    if (problem.l1 > 0) own += d * problem.samples;
-    if (problem.temperature > 0)
+    double own = problem.bayes() ? 0 : 2 * side * side;
+    if (std::isfinite(problem.time())) own += 3 * d * problem.samples + 3 * side * side;
+    if (!problem.penalty.none()) own += d * problem.samples;
+    if (problem.temperature() > 0)
       own += d * problem.samples + (problem.loss.convex() ? d * d : n * n);
     work = std::max(work, own);
   }
@@ -78,7 +66,7 @@ Students IterativeTrainer::Train(const GaussianFeatures& features, RandomStream&
   ConvexStudent convex(coordinates, stop_point);
   std::vector<Problem> flows;
   std::ranges::copy_if(problems_, std::back_inserter(flows),
-                       [](const Problem& problem) { return std::isfinite(problem.time); });
+                       [](const Problem& problem) { return std::isfinite(problem.time()); });
   const Eigen::VectorXd scales = features.eigenvalues().cwiseSqrt();
   const Eigen::MatrixXd flowed =
       flows.empty() ? Eigen::MatrixXd()
@@ -91,14 +79,14 @@ Students IterativeTrainer::Train(const GaussianFeatures& features, RandomStream&
     const auto examine = [&](const Eigen::VectorXd& weights, double intercept) {
       return examiner.Examine(problem, examiner.Summarise(weights, intercept));
     };
-    if (std::isfinite(problem.time)) {
+    if (std::isfinite(problem.time())) {
       const Eigen::VectorXd weights = flowed.col(next_flow++);
       MeasureTraining(problem, sample.inputs.leftCols(labels.size()).transpose() * weights, labels,
                       *students.outcomes.emplace_back(examine(weights, 0)));
-    } else if (problem.bayes) {
+    } else if (problem.bayes()) {
       students.outcomes.push_back(
           PassMessages(problem, labels, features, sample, examiner, random, stop_point));
-    } else if (problem.temperature > 0) {
+    } else if (problem.temperature() > 0) {
       const auto sample_student = [&](const Problem& sampled) {
         return TrainGibbsStudent(sampled, labels, features, coordinates, examiner, random,
                                  stop_point);

@@ -25,7 +25,7 @@ struct Score {
 
 Score ScoreOf(const Teacher& teacher, const std::vector<NoiseComponent>& noise, double y,
               double omega, double variance) {
-  if (teacher.link == Link::kAbs) {
+  if (teacher.law.is_absolute()) {
     const double total = variance + noise.front().variance;
     const double sign = std::tanh(y * omega / total);
     return {(y * sign - omega) / total, (1 - y * y * (1 - sign * sign) / total) / total};
@@ -135,7 +135,7 @@ Outcome PassMessages(const Problem& problem, const VectorXd& labels,
                      const GaussianFeatures& features, const Sample& sample,
                      const Examiner& examiner, RandomStream& random, const StopPoint& stop_point) {
   // An even link cannot tell the teacher from its negative, and zero is a fixed point.
-  const bool even = problem.teacher.link == Link::kAbs;
+  const bool even = problem.teacher.law.even();
   VectorXd start = VectorXd::Zero(features.dimension());
   if (even)
     start =
@@ -150,8 +150,11 @@ Outcome PassMessages(const Problem& problem, const VectorXd& labels,
   const StudentSummary student = examiner.Summarise(*mean);
   const Quantities<double> examined = examiner.Examine(problem, student);
   const double mmse = student.distance + features.unlearnable();
+  // For any other link, the best prediction is not linear in the weights.
+  const bool posterior_mean_predicts =
+      problem.teacher.classifies() || problem.teacher.law.is_linear();
   return Quantities<double>{.test_error_rate = examined.test_error_rate,
-                            .test_mse = even ? kNan : examined.test_mse,
+                            .test_mse = posterior_mean_predicts ? examined.test_mse : kNan,
                             .excess_mse = examined.excess_mse,
                             .m = student.m,
                             .q = student.q,

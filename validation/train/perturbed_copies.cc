@@ -7,7 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "base/refuse.h"
 #include "linalg/dense.h"
 #include "linalg/lapack.h"
 #include "replicurve/shift.h"
@@ -84,9 +83,9 @@ std::optional<VectorXd> SolveNormalEquations(MatrixXd scatter, const VectorXd& p
                                              const Problem& problem) {
   if (std::isinf(problem.ridge)) return VectorXd::Zero(pull.size());
   scatter.diagonal().array() += problem.ridge;
-  if (std::isfinite(problem.time)) {
+  if (std::isfinite(problem.time())) {
     const auto [stiffnesses, directions] = SymmetricEigen(std::move(scatter));
-    const double duration = problem.time / problem.samples;
+    const double duration = problem.time() / problem.samples;
     const VectorXd gains = stiffnesses.unaryExpr([duration](double stiffness) {
       return stiffness > 0 ? -std::expm1(-duration * stiffness) / stiffness : 0;
     });
@@ -124,20 +123,6 @@ bool StaysInSpan(const Perturbation& perturbation, double dimension, double samp
 }
 
 }  // namespace
-
-void Check(const Perturbation& perturbation, std::span<const Problem> problems) {
-  const auto [input_noise, dropout] = perturbation;
-  if (!(input_noise >= 0 && std::isfinite(input_noise) && dropout >= 0 && dropout < 1))
-    Refuse("the input noise must be at least 0, and the dropout from 0 to below 1");
-  if (!perturbation.changes_inputs()) return;
-  for (const Problem& problem : problems) {
-    if (!problem.loss.is_square() || problem.l1 > 0 || problem.temperature > 0 || problem.bayes) {
-      Refuse(
-          "input noise and dropout are simulated only for the square loss, without an L1 penalty "
-          "or a temperature");
-    }
-  }
-}
 
 double CopiesBytes(const Perturbation& perturbation, double dimension, double samples) {
   const double side = StaysInSpan(perturbation, dimension, samples) ? samples : dimension;

@@ -9,9 +9,6 @@
 // Students of the square loss that see each training point only through noisy copies of it.
 namespace replicurve {
 
-// Throws InputError for a perturbation out of range, or a student that is not simulated with one.
-void Check(const Perturbation& perturbation, std::span<const Problem> problems);
-
 // An upper bound on what TrainOnCopies allocates.
 [[nodiscard]] double CopiesBytes(const Perturbation& perturbation, double dimension,
                                  double samples);

@@ -160,7 +160,7 @@ void SolveNested(const Eigen::Ref<const MatrixXd>& factor, std::span<const Index
 }
 
 bool RidgeTrainer::Covers(const Problem& problem) {
-  return problem.IsRidgeRegression() && std::isinf(problem.time);
+  return problem.IsRidgeRegression() && std::isinf(problem.time());
 }
 
 RidgeTrainer::RidgeTrainer(std::span<const Problem> problems, Index dimension)

@@ -25,8 +25,8 @@ Eigen::MatrixXd FilterSpectrally(const Eigen::MatrixXd& inputs, const Sample& sa
       // dw/dt = -(X (X'w - y) + ridge w) / n relaxes each singular direction at its own rate.
       const auto gain = [&](double value) {
         const double stiffness = value * value + problem.ridge;
-        if (value <= rounding || problem.time == 0) return 0.0;
-        return -value * std::expm1(-problem.time * stiffness / size) / stiffness;
+        if (value <= rounding || problem.time() == 0) return 0.0;
+        return -value * std::expm1(-problem.time() * stiffness / size) / stiffness;
       };
       weights.col(j) = svd.left * svd.values.unaryExpr(gain).cwiseProduct(svd.right_transposed *
                                                                           sample.Labels(problem));

@@ -15,7 +15,7 @@ namespace replicurve {
 namespace {
 
 struct Question {
-  Labels labels;
+  IsotropicLabels labels;
   double margin;
   bool intercept;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
-#include <map>
 #include <utility>
 
 #include "base/refuse.h"
@@ -11,20 +10,15 @@
 namespace replicurve {
 namespace {
 
-Link LinkOf(const Options& options, bool wants_classes) {
+LabelLaw LawOf(const Options& options, bool wants_classes) {
   if (options.Has("mixture")) {
     options.RefuseWith("mixture", {"teacher", "signal"});
-    return Link::kMixture;
+    return LabelLaw::Mixture();
   }
-  const std::map<std::string, Link> named = {{"linear", Link::kLinear},
-                                             {"outliers", Link::kLinear},
-                                             {"sign", Link::kSign},
-                                             {"logit", Link::kLogit},
-                                             {"abs", Link::kAbs}};
   const std::string name = options.TextOr("teacher", wants_classes ? "sign" : "linear");
   if (name == "outliers" && !options.Has("outliers"))
     Refuse("--teacher outliers needs --outliers and --outlier-noise");
-  return named.at(name);
+  return LabelLaw::Named(name == "outliers" ? "linear" : name);
 }
 
 }  // namespace
@@ -39,17 +33,9 @@ std::vector<NamedSweep> SweepsOf(const Options& options, std::initializer_list<c
 }
 
 Loss LossOf(const Options& options) {
-  const std::map<std::string, Loss (*)()> named = {{"square", Loss::Square},
-                                                   {"logistic", Loss::Logistic},
-                                                   {"hinge", Loss::Hinge},
-                                                   {"squared-hinge", Loss::SquaredHinge},
-                                                   {"exponential", Loss::Exponential},
-                                                   {"absolute", Loss::Absolute},
-                                                   {"zero-one", Loss::ZeroOne},
-                                                   {"huber", [] { return Loss::Huber(1); }}};
   const std::string name = options.TextOr("loss", "square");
   if (name != "huber" && options.Has("huber-delta")) Refuse("--huber-delta needs --loss huber");
-  return named.at(name)();
+  return Loss::Named(name);
 }
 
 Problem FixedPartOf(const Options& options) {
@@ -57,11 +43,11 @@ Problem FixedPartOf(const Options& options) {
   options.RefuseWith("l1", {"covariance"});  // The theory is for independent features.
   Problem problem{.loss = LossOf(options),
                   .intercept = options.Has("intercept"),
-                  .bayes = options.Has("bayes")};
+                  .student = options.Has("bayes") ? Student(Bayes{}) : Student(Minimiser{})};
   const bool separates =
       options.command().command == kThreshold && options.operands().front() == "separability";
-  problem.teacher.link =
-      LinkOf(options, separates || problem.loss.argument() == Loss::Argument::kMargin);
+  problem.teacher.law =
+      LawOf(options, separates || problem.loss.argument() == Loss::Argument::kMargin);
   if (options.Has("prior"))
     problem.teacher.prior = options.Text("prior") == "binary" ? Prior::kBinary : Prior::kGaussian;
   if (options.Has("density") && !options.Has("prior")) problem.teacher.prior = Prior::kGaussian;
@@ -73,10 +59,10 @@ ProblemGrid::ProblemGrid(Problem fixed, const Grid& grid) : fixed_(std::move(fix
       {"samples", [](Problem& p, double x) { p.samples = x; }},
       {"ridge", [](Problem& p, double x) { p.ridge = x; }},
       {"noise", [](Problem& p, double x) { p.noise = x; }},
-      {"time", [](Problem& p, double x) { p.time = x; }},
+      {"time", [](Problem& p, double x) { p.Set(Hyperparameter::kTime, x); }},
       {"ensemble", [](Problem& p, double x) { p.ensemble = x; }},
-      {"l1", [](Problem& p, double x) { p.l1 = x; }},
-      {"temperature", [](Problem& p, double x) { p.temperature = x; }},
+      {"l1", [](Problem& p, double x) { p.penalty.l1 = x; }},
+      {"temperature", [](Problem& p, double x) { p.Set(Hyperparameter::kTemperature, x); }},
       {"huber_delta", [](Problem& p, double x) { p.loss = Loss::Huber(x); }},
       {"flip", [](Problem& p, double x) { p.teacher.flip = x; }},
       {"outliers", [](Problem& p, double x) { p.teacher.outliers = x; }},

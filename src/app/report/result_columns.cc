@@ -39,7 +39,7 @@ void AddRidgeRegression(const Problem& problem, bool gaussian, ColumnList& list)
         {"bias", "variance", "variance_data", "variance_noise", "variance_features"});
   list.Measured({"shifted_mse"}, problem.shift != nullptr);
   list.Measured({"train_mse"});
-  if (std::isfinite(problem.time)) return;
+  if (std::isfinite(problem.time())) return;
   list.Measured({"bias", "variance"}, gaussian);
   list.Predicted("bias", &S::bias);
   list.Predicted("variance", &S::variance);
@@ -52,8 +52,8 @@ void AddRidgeRegression(const Problem& problem, bool gaussian, ColumnList& list)
 void AddBayes(const Teacher& teacher, ColumnList& list) {
   const bool classes = teacher.classifies();
   list.Measured({"test_error_rate"}, classes);
-  list.Measured({"test_mse", "excess_mse"}, teacher.link == Link::kLinear);
-  list.Predicted("test_mse", &S::test_mse, teacher.link == Link::kAbs);
+  list.Measured({"test_mse", "excess_mse"}, teacher.law.is_linear());
+  list.Predicted("test_mse", &S::test_mse, !classes);
   list.Measured({"mmse", "m", "q"});
   list.Predicted("free_energy", &S::free_energy);
   list.Measured({"uninformed_error_rate"}, classes);
@@ -69,10 +69,10 @@ void AddSaddlePoint(const Problem& problem, ColumnList& list) {
   const Loss& loss = problem.loss;
   const bool classes = problem.teacher.classifies();
   const bool regresses = loss.argument() == Loss::Argument::kResidual;
-  const bool gibbs = problem.temperature > 0;
+  const bool gibbs = problem.temperature() > 0;
   list.Measured({"test_error_rate", "train_error_rate"}, classes);
   list.Measured({"test_mse"}, regresses);
-  list.Measured({"excess_mse"}, problem.teacher.link == Link::kLinear);
+  list.Measured({"excess_mse"}, problem.teacher.law.is_linear());
   list.Measured({"train_mse"}, regresses);
   list.Measured({"posterior_mean_error_rate"}, gibbs && classes);
   list.Measured({"posterior_mean_mse"}, gibbs && regresses);
@@ -81,7 +81,7 @@ void AddSaddlePoint(const Problem& problem, ColumnList& list) {
   list.Predicted("free_energy", &S::free_energy, gibbs);
   list.Measured({"calibration"}, loss.logit_scale() > 0);
   list.Measured({"support_fraction"}, !gibbs && loss.minimisers().low < loss.minimisers().high);
-  list.Measured({"nonzero_fraction"}, problem.l1 > 0);
+  list.Measured({"nonzero_fraction"}, !problem.penalty.none());
   list.Measured({"intercept"}, problem.intercept);
   list.Measured({"m", "q"});
   list.Predicted("v", &S::v);
@@ -96,9 +96,9 @@ std::vector<ResultColumn> ResultColumns(const Problem& problem, const ColumnChoi
   ColumnList list;
   if (problem.IsRidgeRegression()) {
     AddRidgeRegression(problem, choices.gaussian, list);
-    if (choices.comparable && problem.ensemble == 0 && std::isinf(problem.time))
+    if (choices.comparable && problem.ensemble == 0 && std::isinf(problem.time()))
       AddSaddlePoint(problem, list);
-  } else if (problem.bayes) {
+  } else if (problem.bayes()) {
     AddBayes(problem.teacher, list);
   } else {
     AddSaddlePoint(problem, list);
@@ -122,7 +122,7 @@ Scatter ScatterOf(const ResultColumn& column, const Problem& problem, const Solu
   if (name == "calibration") return {solution.test_error_rate, kNan, 0};
   if (name == "intercept") return {std::abs(own) + std::sqrt(solution.q), kNan, 0};
   if (name == "m" || name == "q")
-    return {std::abs(own) + (problem.bayes ? solution.mmse : solution.q), kNan, 0};
+    return {std::abs(own) + (problem.bayes() ? solution.mmse : solution.q), kNan, 0};
   return {own, 0, name.ends_with("_fraction") ? per_point : 0};
 }
 

@@ -6,13 +6,7 @@
 
 namespace replicurve {
 
-struct NoiseComponent {
-  double share;
-  double variance;
-};
-
-// The noise before the link, as a mixture of centred Gaussians. The logit link is the sign link
-// with logistic noise, and that is such a mixture too.
+// All the noise on the teacher's output: the problem's, its outliers' and that of its law.
 [[nodiscard]] std::vector<NoiseComponent> LabelNoise(const Teacher& teacher, double noise);
 
 [[nodiscard]] double VarianceOf(const std::vector<NoiseComponent>& noise);

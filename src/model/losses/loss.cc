@@ -156,6 +156,13 @@ Loss Loss::Piecewise(std::string name, Argument argument, std::vector<Piece> pie
   return Loss({.name = std::move(name), .argument = argument, .pieces = std::move(pieces)});
 }
 
+Loss Loss::WithParameter(double value) const {
+  if (family_ == nullptr) Refuse("the {} loss has no parameter", name());
+  Loss member = family_(value);
+  member.family_ = family_;
+  return member;
+}
+
 Loss::Value Loss::operator()(double u) const { return definition_->At(u); }
 
 Loss::Proximal Loss::Prox(double point, double step) const {

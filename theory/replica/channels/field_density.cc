@@ -8,28 +8,24 @@
 namespace replicurve {
 
 FieldDensity::FieldDensity(const LabelModel& labels, const Overlaps& overlaps, double only_label) {
-  switch (labels.teacher.link) {
-    case Link::kLinear:
-      for (const auto& [share, variance] : labels.noise) {
-        AddBump(share, overlaps.intercept, overlaps.excess + variance, 0, 1);
-      }
-      break;
-    case Link::kAbs: {
-      // A convex student has m = 0 here, and a Gaussian minus a half-normal is skew-normal.
-      const double label_variance = labels.signal + VarianceOf(labels.noise);
-      // Rounding must resolve its edge at the intercept. So slight a blur changes no average.
-      const Jet q = overlaps.q + 1e-20 * label_variance;
-      const Jet total = q + label_variance;
-      AddBump(2, overlaps.intercept, total, 0, 1);
-      untilted_ = 0;
-      AddTilt(1, -sqrt(label_variance / (total * q)), Jet(0));
-      break;
+  const LabelLaw& law = labels.teacher.law;
+  if (law.is_linear()) {
+    for (const auto& [share, variance] : labels.noise) {
+      AddBump(share, overlaps.intercept, overlaps.excess + variance, 0, 1);
     }
-    case Link::kMixture:
-      AddClasses(labels, overlaps, only_label);
-      break;
-    default:
-      AddSignTeacher(labels, overlaps);
+  } else if (law.is_absolute()) {
+    // A convex student has m = 0 here, and a Gaussian minus a half-normal is skew-normal.
+    const double label_variance = labels.signal + VarianceOf(labels.noise);
+    // Rounding must resolve its edge at the intercept. So slight a blur changes no average.
+    const Jet q = overlaps.q + 1e-20 * label_variance;
+    const Jet total = q + label_variance;
+    AddBump(2, overlaps.intercept, total, 0, 1);
+    untilted_ = 0;
+    AddTilt(1, -sqrt(label_variance / (total * q)), Jet(0));
+  } else if (law.is_mixture()) {
+    AddClasses(labels, overlaps, only_label);
+  } else {
+    AddSignTeacher(labels, overlaps);
   }
   if (untilted_ == 0) TrimTiltedSide();
 }
@@ -123,7 +119,7 @@ double ErrorRate(const LabelModel& labels, const Overlaps& overlaps) {
   const double m = overlaps.m.a;
   const double q = overlaps.q.a;
   double rate = 0;
-  if (labels.teacher.link == Link::kMixture) {
+  if (labels.teacher.law.is_mixture()) {
     const double balance = labels.teacher.balance;
     rate = balance * NormalCdf(-(m + overlaps.intercept.a) / std::sqrt(q)) +
            (1 - balance) * NormalCdf(-(m - overlaps.intercept.a) / std::sqrt(q));
@@ -142,23 +138,19 @@ double MeanSquaredError(const LabelModel& labels, const Overlaps& overlaps) {
   const double q = overlaps.q.a;
   const double b = overlaps.intercept.a;
   const double kept = 1 - 2 * labels.teacher.flip;
-  switch (labels.teacher.link) {
-    case Link::kLinear:
-      return overlaps.excess.a + VarianceOf(labels.noise) + b * b;
-    case Link::kAbs: {
-      const double label_variance = labels.signal + VarianceOf(labels.noise);
-      return label_variance + q + b * (b - 2 * std::sqrt(2 / std::numbers::pi * label_variance));
-    }
-    case Link::kMixture: {
-      const double mean_label = 2 * labels.teacher.balance - 1;
-      return 1 + q + m * m + b * b + 2 * m * b * mean_label - 2 * kept * (m + b * mean_label);
-    }
-    default:
-      double slope = 0;  // E y z / rho
-      for (const auto& [share, variance] : labels.noise)
-        slope += share * std::sqrt(2 / std::numbers::pi / (labels.signal + variance));
-      return 1 + q - 2 * kept * slope * m;
+  if (labels.teacher.law.is_linear()) return overlaps.excess.a + VarianceOf(labels.noise) + b * b;
+  if (labels.teacher.law.is_absolute()) {
+    const double label_variance = labels.signal + VarianceOf(labels.noise);
+    return label_variance + q + b * (b - 2 * std::sqrt(2 / std::numbers::pi * label_variance));
   }
+  if (labels.teacher.law.is_mixture()) {
+    const double mean_label = 2 * labels.teacher.balance - 1;
+    return 1 + q + m * m + b * b + 2 * m * b * mean_label - 2 * kept * (m + b * mean_label);
+  }
+  double slope = 0;  // E y z / rho
+  for (const auto& [share, variance] : labels.noise)
+    slope += share * std::sqrt(2 / std::numbers::pi / (labels.signal + variance));
+  return 1 + q - 2 * kept * slope * m;
 }
 
 }  // namespace replicurve

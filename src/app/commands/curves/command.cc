@@ -83,7 +83,7 @@ std::vector<double> Refined(std::vector<double> values, std::size_t parts) {
 Table SmoothTheory(Plan plan, const Source& source, const Table& table, const std::string& along,
                    const Monitor& monitor) {
   const std::size_t points_per_curve =
-      table.Find("kappa") != nullptr || plan.fixed.bayes ? 500 : 150;
+      table.Find("kappa") != nullptr || plan.fixed.bayes() ? 500 : 150;
   constexpr std::size_t kMostRows = 20000;
   const auto swept = std::ranges::find(plan.sweeps, along, &NamedSweep::column);
   if (swept == plan.sweeps.end() || (swept->sweep.whole() && along != "width") || along == "twin")

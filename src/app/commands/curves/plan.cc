@@ -34,7 +34,7 @@ void RefuseContradictions(const Options& options, const Source& source, const Pl
   if (AsksForBest(options, "time") && searches)
     Refuse("--time best does not combine with a best ridge or a target");
   for (const char* name : {"input-noise", "dropout"}) {
-    if (options.Has(name) && (searches || !plan.fixed.loss.is_square() || plan.fixed.bayes)) {
+    if (options.Has(name) && (searches || !plan.fixed.loss.is_square() || plan.fixed.bayes())) {
       Refuse("--{} is a ridge only for the square loss, and combines with no best ridge or target",
              name);
     }

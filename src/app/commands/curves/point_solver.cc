@@ -9,6 +9,9 @@
 namespace replicurve {
 namespace {
 
+constexpr Hyperparameter kRidge = Hyperparameter::kRidge;
+constexpr Hyperparameter kTime = Hyperparameter::kTime;
+
 // 1.1 * 100 is 110.00000000000001.
 double SnappedToWhole(double x) {
   return std::abs(x - std::round(x)) <= 4 * kEpsilon * x ? std::round(x) : x;
@@ -45,8 +48,8 @@ Status PointSolver::FindSize(std::size_t point, Problem& problem) {
       problem.samples = SnappedToWhole(size_.At(point) * inputs_.rank());
       break;
     case Plan::Size::kTarget: {
-      const SampleSize found =
-          solver_->SamplesForTarget(problem, size_.At(point), problem.ridge == kBest);
+      const SampleSize found = solver_->SamplesForTarget(
+          problem, size_.At(point), std::span(&kRidge, problem.ridge == kBest ? 1 : 0));
       problem.samples = plan_.whole_samples
                             ? std::max(std::ceil(SnappedToWhole(found.samples)), 1.0)
                             : found.samples;
@@ -80,9 +83,9 @@ Solution PointSolver::SolveAtSize(std::size_t point, Problem& problem) {
                                        : 0);
   added_ridge_ = problem.samples * variance;
   problem.ridge += added_ridge_;
-  if (problem.time == kBest) problem.time = solver_->BestTime(problem);
-  if (problem.ridge == kBest) problem.ridge = solver_->BestRidge(problem);
-  if (!std::isnan(problem.ridge + problem.time)) return solver_->Solve(problem);
+  if (problem.time() == kBest) problem.Set(kTime, solver_->Best(problem, kTime));
+  if (problem.ridge == kBest) problem.ridge = solver_->Best(problem, kRidge);
+  if (!std::isnan(problem.ridge + problem.time())) return solver_->Solve(problem);
   return Solution(problem.IsRidgeRegression() ? Status::kOutOfRange : Status::kNotConverged);
 }
 
@@ -97,7 +100,7 @@ double PointSolver::BestWidth(std::size_t point, const Problem& problem) {
     const Solution solution = SolveAtSize(point, split);
     return ErrorOf(split, solution);
   };
-  return std::clamp(SearchRidge(error, {.low = 0.4, .high = 2 * budget, .includes_infinity = true}),
+  return std::clamp(SearchBest(error, {.low = 0.4, .high = 2 * budget, .includes_infinity = true}),
                     1.0, budget);
 }
 
@@ -111,7 +114,7 @@ double PointSolver::LocalExponent(const Problem& problem) {
       moved.samples *= factor;
       moved.ridge += added_ridge_ * (factor - 1);
     }
-    if (plan_.exponent == "time") moved.time *= factor;
+    if (plan_.exponent == "time") moved.Set(kTime, moved.time() * factor);
     if (plan_.exponent == "width") SetWidth(std::max(own_width * factor, 1.0));
     const Solution solution = solver_->Solve(moved);
     return std::log(std::isnan(solution.excess_mse) || moved.shift ? ErrorOf(moved, solution)
@@ -123,7 +126,7 @@ double PointSolver::LocalExponent(const Problem& problem) {
   };
   double exponent = slope(kStep);
   // A flow's error may have too few digits for a slope. A second step shows that.
-  if (std::isfinite(problem.time) && !(std::abs(slope(3 * kStep) - exponent) < 1e-4))
+  if (std::isfinite(problem.time()) && !(std::abs(slope(3 * kStep) - exponent) < 1e-4))
     exponent = kNan;
   if (plan_.exponent == "width") SetWidth(own_width);
   return exponent;
@@ -131,9 +134,8 @@ double PointSolver::LocalExponent(const Problem& problem) {
 
 Solution PointSolver::Solve(std::size_t point, Problem& problem) {
   if (const Status status = FindSize(point, problem); status != Status::kOk) {
-    for (double* open : {&problem.ridge, &problem.time}) {
-      if (*open == kBest) *open = kNan;
-    }
+    if (problem.ridge == kBest) problem.ridge = kNan;
+    if (problem.time() == kBest) problem.Set(kTime, kNan);
     return Solution(status);
   }
   Solution solution = SolveAtSize(point, problem);

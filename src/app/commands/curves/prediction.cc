@@ -36,7 +36,7 @@ std::size_t PointsPerChunk(const Grid& grid, const Problem& widest) {
 
   const bool searches = size.column.starts_with("target") || grid.AsksForBest("ridge");
   if (size.column == "budget") return 1;
-  if (!widest.IsRidgeRegression() && (searches || widest.temperature > 0)) return kSlowPoints;
+  if (!widest.IsRidgeRegression() && (searches || widest.temperature() > 0)) return kSlowPoints;
   const std::size_t curve = size.values.size();
   return curve > kQuickPoints ? kQuickPoints : kQuickPoints / curve * curve;
 }
@@ -64,8 +64,8 @@ bool BeyondEquivalence(const Plan& plan, double concentration, const RandomFeatu
 void RefuseConstantTarget(const Problem& widest, const std::optional<KernelModel>& kernel,
                           const Spectrum& inputs) {
   if (!kernel || widest.IsRidgeRegression() ||
-      (widest.loss.is_square() && widest.teacher.link == Link::kLinear && !widest.intercept &&
-       !widest.bayes))
+      (widest.loss.is_square() && widest.teacher.law.is_linear() && !widest.intercept &&
+       !widest.bayes()))
     return;
   if (kernel->target_index || inputs.Levels(1).front().power > 0) {
     Refuse(
@@ -110,7 +110,7 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
     statuses[point] = solution.status;
     summaries[point] = solution.summary;
     branches[point] = solution.branch;
-    if (!times.empty()) times[point] = problem.time;
+    if (!times.empty()) times[point] = problem.time();
     if (!laws.empty()) laws[point] = LawAt(plan, grid, point);
     if (!widths.empty()) widths[point] = features->width = solver.width();
     if (features && (point == begin || !widths.empty()))
@@ -134,7 +134,7 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
 Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& monitor)
     : grid(plan.sweeps),
       block_size(grid.SharingFirst(source.sweeps().size())),
-      bayes(plan.fixed.bayes),
+      bayes(plan.fixed.bayes()),
       samples(grid.size()),
       ridges(grid.size()),
       times(grid.Find("time") != nullptr ? grid.size() : 0),

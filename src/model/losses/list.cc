@@ -1,5 +1,7 @@
-// The losses that the command line names.
+// The losses that have names. A new one is a function here, and a line in the list at the end.
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/numbers.h"
@@ -22,10 +24,14 @@ Loss Loss::Absolute() {
 Loss Loss::Huber(double delta) {
   if (!(delta > 0 && delta <= 1e100)) Refuse("Huber's delta must be positive, not {}", delta);
   const double at_knot = delta * delta / 2;
-  return Piecewise("huber", kResidual,
-                   {{-kInfinity, -delta, {at_knot, -delta}},
-                    {-delta, 0, {.curvature = 1}},
-                    {delta, delta, {at_knot, delta}}});
+  Loss huber = Piecewise("huber", kResidual,
+                         {{-kInfinity, -delta, {at_knot, -delta}},
+                          {-delta, 0, {.curvature = 1}},
+                          {delta, delta, {at_knot, delta}}});
+  huber.family_ = [](double other) {
+    return other == 0 ? Absolute() : other == kInfinity ? Square() : Huber(other);
+  };
+  return huber;
 }
 
 Loss Loss::Logistic() {
@@ -56,6 +62,27 @@ Loss Loss::SquaredHinge() {
 
 Loss Loss::ZeroOne() {
   return Piecewise("zero-one", kMargin, {{-kInfinity, 0, {.value = 1}}, {0, 0, {}}});
+}
+
+std::span<const NamedLoss> Losses() {
+  static constexpr auto kLosses = std::to_array<NamedLoss>({
+      {"square", "(y - f)^2/2", Loss::Square},
+      {"logistic", "ln(1 + exp(-y f))", Loss::Logistic},
+      {"hinge", "max(0, 1 - y f)", Loss::Hinge},
+      {"squared-hinge", "max(0, 1 - y f)^2", Loss::SquaredHinge},
+      {"exponential", "exp(-y f)", Loss::Exponential},
+      {"huber", "square up to |y - f| = delta, then linear", [] { return Loss::Huber(1); },
+       "huber-delta"},
+      {"absolute", "|y - f|", Loss::Absolute},
+      {"zero-one", "1 if y f < 0", Loss::ZeroOne},
+  });
+  return kLosses;
+}
+
+Loss Loss::Named(std::string_view name) {
+  const auto found = std::ranges::find(Losses(), name, &NamedLoss::name);
+  if (found == Losses().end()) Refuse("there is no loss '{}'", name);
+  return found->make();
 }
 
 }  // namespace replicurve

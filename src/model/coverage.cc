@@ -1,0 +1,170 @@
+#include "replicurve/coverage.h"
+
+#include <cmath>
+
+#include "base/numbers.h"
+#include "base/refuse.h"
+
+// Each function Against... gives the reason why its part of the problem is not covered, or null. In
+// a reason, {0} stands for the name of the loss and {1} for the number of levels.
+namespace replicurve {
+namespace {
+
+// The L1 equations sum over every level at each step.
+constexpr double kMostLassoLevels = 1e5;
+
+const char* AgainstSource(const Problem& problem, const Circumstances& given) {
+  const LabelLaw& law = problem.teacher.law;
+  const bool l1 = !problem.penalty.none();
+  if (problem.ensemble > 0 && !given.random_features) return "an ensemble needs random features";
+  if (given.random_features && (l1 || problem.bayes() || problem.shift)) {
+    return "no theory here covers random features with an L1 penalty, the Bayes-optimal student or "
+           "a covariate shift";
+  }
+  if (law.is_mixture() && (given.kernel || given.random_features))
+    return "a mixture needs plain features, not a kernel or random features";
+  if (l1 && given.kernel) return "an L1 penalty needs features of its own, which a kernel lacks";
+  if (l1 && given.correlated)
+    return "an L1 penalty needs independent features, not a covariance matrix";
+  // Any other loss, law or student feels the shape of the teacher's output.
+  if (given.non_gaussian_target &&
+      (!problem.loss.is_square() || !law.is_linear() || problem.intercept || problem.bayes())) {
+    return "no theory here covers a single-index target, or one with power in degree 0, except for "
+           "the square loss on real labels, without --intercept";
+  }
+  return nullptr;
+}
+
+const char* AgainstExtras(const Problem& problem, const Circumstances& given) {
+  const int variants = (std::isfinite(problem.time()) ? 1 : 0) + (problem.ensemble > 0 ? 1 : 0) +
+                       (problem.shift ? 1 : 0);
+  if (variants > 1 || (variants == 1 && !problem.IsRidgeRegression())) {
+    return "a training time, an ensemble and a covariate shift are each for plain ridge "
+           "regression, "
+           "and not together";
+  }
+  if (given.by_mode && !problem.IsRidgeRegression())
+    return "errors by mode are for plain ridge regression only";
+  if (given.perturbed && (!problem.loss.is_square() || problem.bayes()))
+    return "input noise or dropout is a ridge only for the square loss";
+  if (given.perturbed && given.simulated && (!problem.penalty.none() || problem.temperature() > 0))
+    return "input noise and dropout are simulated only without an L1 penalty or a temperature";
+  if (given.simulated && (given.kernel || given.random_features) &&
+      (problem.temperature() > 0 || problem.bayes() || problem.shift)) {
+    return "on real kernels and random features, no simulation here has a temperature, a shift or "
+           "message passing";
+  }
+  return nullptr;
+}
+
+const char* AgainstTeacher(const Spectrum& spectrum, const Problem& problem) {
+  const Teacher& teacher = problem.teacher;
+  const LabelLaw& law = teacher.law;
+  if (problem.samples == 0)
+    return "the number of samples must be positive, except for plain ridge regression";
+  if (teacher.flip > 0 && !law.classifies())
+    return "flipped labels need a teacher of classes: sign or logit";
+  if (teacher.outliers > 0 && !law.is_linear()) return "outliers need the linear teacher";
+  if (teacher.balance != 0.5 && !law.is_mixture()) return "a balance needs a mixture";
+  if (law.is_mixture() && problem.noise > 0)
+    return "a mixture has no label noise; flip its labels instead";
+  if (teacher.prior == Prior::kNone && teacher.density != 1) return "a density needs a prior";
+  if (teacher.prior != Prior::kNone && (spectrum.level_count() != 1 || spectrum.signal() == 0))
+    return "a prior on the teacher's weights needs isotropic features, and a signal";
+  if (spectrum.signal() + problem.noise + teacher.outliers * teacher.outlier_noise == 0 &&
+      law.noise().empty() && !law.is_mixture()) {
+    return "with no signal and no noise there are no labels to learn";
+  }
+  return nullptr;
+}
+
+const char* AgainstBayes(const Spectrum& spectrum, const Problem& problem) {
+  const LabelLaw& law = problem.teacher.law;
+  if (problem.ridge > 0 || !problem.penalty.none() || problem.intercept ||
+      !problem.loss.is_square())
+    return "the Bayes-optimal student takes no loss, ridge, L1 penalty or intercept";
+  if (law.is_mixture()) return "no theory here covers the Bayes-optimal student on a mixture";
+  if (!law.classifies() && !law.censors() && !law.is_absolute()) {
+    return "the Bayes-optimal student needs a link that is |z|, or is monotone and straight "
+           "between "
+           "its kinks";
+  }
+  if (spectrum.signal() == spectrum.unlearnable())
+    return "the Bayes-optimal student needs a teacher with learnable power";
+  return nullptr;
+}
+
+const char* AgainstLoss(const Problem& problem, const Circumstances& given) {
+  const Loss& loss = problem.loss;
+  const bool on_margins = loss.argument() == Loss::Argument::kMargin;
+  if (on_margins && !problem.teacher.classifies())
+    return "the {0} loss needs a teacher of classes (sign, logit or a mixture), not of real labels";
+  if (!on_margins && !loss.even() && problem.teacher.classifies())
+    return "the {0} loss is not even, so it needs a teacher of real labels";
+  if (!loss.convex() && (problem.temperature() == 0 || problem.intercept))
+    return "the {0} loss is not convex: it is for a Gibbs student, with a temperature and no "
+           "intercept";
+  if (!loss.convex() && given.simulated &&
+      !(loss.piecewise_constant() && loss.pieces().size() == 2 && loss.pieces()[1].start == 0))
+    return "no sampler here covers the {0} loss: it is neither convex nor one step at 0";
+  const auto [low, high] = loss.minimisers();
+  if (problem.ridge == 0 && problem.penalty.none() && low != high &&
+      !(low > 0 && high == kInfinity))
+    return "no theory here covers the {0} loss at ridge 0, since it is least on an interval";
+  return nullptr;
+}
+
+const char* AgainstPenalty(const Spectrum& spectrum, const Problem& problem) {
+  const bool l1 = !problem.penalty.none();
+  if (l1 && problem.temperature() > 0)
+    return "no theory here covers an L1 penalty at a temperature";
+  if (l1 && spectrum.level_count() > kMostLassoLevels)
+    return "an L1 penalty needs a spectrum of at most 100000 levels, not {1}";
+  if (std::isinf(problem.ridge) && problem.intercept && problem.teacher.balance != 0.5)
+    return "no theory here covers an infinite ridge with the intercept of unbalanced classes";
+  return nullptr;
+}
+
+void CheckRange(std::string_view name, double value, double least, double most) {
+  if (!(value >= least && value <= most))
+    Refuse("{} must be from {:g} to {:g}, not {}", name, least, most, value);
+}
+
+}  // namespace
+
+Coverage Covers(const Spectrum& spectrum, const Problem& problem,
+                const Circumstances& circumstances) {
+  Circumstances given = circumstances;
+  given.random_features = given.random_features || spectrum.level_count() == 0;
+  const char* reason = AgainstExtras(problem, given);
+  if (reason == nullptr) reason = AgainstSource(problem, given);
+  if (reason == nullptr && problem.IsRidgeRegression())
+    return {std::isfinite(problem.time()) ? Theory::kGradientFlow : Theory::kRidgeRegression};
+  if (reason == nullptr) reason = AgainstTeacher(spectrum, problem);
+  if (reason == nullptr)
+    reason = problem.bayes() ? AgainstBayes(spectrum, problem) : AgainstLoss(problem, given);
+  if (reason == nullptr) reason = AgainstPenalty(spectrum, problem);
+  if (reason == nullptr) return {problem.bayes() ? Theory::kBayes : Theory::kSaddlePoint};
+  return {.reason = fmt::format(fmt::runtime(reason), problem.loss.name(), spectrum.level_count())};
+}
+
+Theory Check(const Spectrum& spectrum, const Problem& problem, const Circumstances& circumstances) {
+  constexpr double kLargest = Spectrum::kLargestTotal;
+  CheckRange("the number of samples", problem.samples, 0, kLargest);
+  CheckRange("the ridge", problem.ridge, 0, kInfinity);
+  CheckRange("the noise variance", problem.noise, 0, kLargest);
+  CheckRange("the L1 penalty", problem.penalty.l1, 0, kLargest);
+  CheckRange("the time", problem.time(), 0, kInfinity);
+  CheckRange("the size of the ensemble", problem.ensemble, 0, kInfinity);
+  CheckRange("the temperature", problem.temperature(), 0, kLargest);
+  CheckRange("the share of flipped labels", problem.teacher.flip, 0, 0.5);
+  CheckRange("the share of outliers", problem.teacher.outliers, 0, 1);
+  CheckRange("the outliers' variance", problem.teacher.outlier_noise, 0, kLargest);
+  CheckRange("the balance", problem.teacher.balance, 1e-6, 1 - 1e-6);
+  CheckRange("the density", problem.teacher.density, 1e-9, 1);
+  const Coverage coverage = Covers(spectrum, problem, circumstances);
+  if (coverage.theory == Theory::kNone) throw InputError(coverage.reason);
+  return coverage.theory;
+}
+
+}  // namespace replicurve

@@ -1,0 +1,124 @@
+#include "replicurve/label_law.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "base/numbers.h"
+#include "base/refuse.h"
+
+namespace replicurve {
+namespace {
+
+using LinkFunction = std::function<double(double)>;
+
+// The distances at which a link's shape is inspected.
+constexpr std::array kProbes = {1e-3, 0.07, 0.3, 0.9, 1.7, 4.1, 40.0, 1e4};
+
+bool Near(double a, double b, double scale) { return std::abs(a - b) <= 1e-12 * scale; }
+
+bool HasParity(const LinkFunction& link, double sign) {
+  return std::ranges::all_of(
+      kProbes, [&](double z) { return Near(link(-z), sign * link(z), std::abs(link(z))); });
+}
+
+// Empty unless the link is straight between its kinks.
+std::vector<LabelLaw::Piece> StraightPieces(const LinkFunction& link, std::vector<double> ends) {
+  ends.push_back(kInfinity);
+  std::vector<LabelLaw::Piece> pieces;
+  double low = -kInfinity;
+  for (const double high : ends) {
+    const auto inside = [&](double t) {  // Maps t > 0 to a point between low and high.
+      if (std::isinf(low)) return std::isinf(high) ? t - 1 : high - t;
+      return std::isinf(high) ? low + t : std::lerp(low, high, t / (1 + t));
+    };
+    const double slope = (link(inside(3)) - link(inside(1))) / (inside(3) - inside(1));
+    const double offset = link(inside(1)) - slope * inside(1);
+    for (const double t : kProbes) {
+      const double z = inside(t);
+      if (!Near(link(z), offset + slope * z, std::abs(offset) + std::abs(slope * z))) return {};
+    }
+    pieces.push_back({std::exchange(low, high), high, offset, slope});
+  }
+  return pieces;
+}
+
+// Whether the pieces, times this sign, never fall, and no two flat ones have the same label.
+bool Rises(std::span<const LabelLaw::Piece> pieces, double sign) {
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const auto [low, high, offset, slope] = pieces[i];
+    if (sign * slope < 0) return false;
+    if (i == 0) continue;
+    const double before = pieces[i - 1].offset + pieces[i - 1].slope * low;
+    const double jump = sign * (offset + slope * low - before);
+    const bool continuous = Near(jump, 0, std::abs(offset) + std::abs(slope * low));
+    if (continuous ? slope == 0 && pieces[i - 1].slope == 0 : jump < 0) return false;
+  }
+  return !pieces.empty();
+}
+
+}  // namespace
+
+struct LabelLaw::Definition {
+  Sampler draw;                        // Empty for a mixture.
+  std::function<double(double)> link;  // Empty for classes.
+  std::vector<double> kinks;
+  std::vector<Piece> pieces;
+  std::vector<NoiseComponent> noise;
+  bool even = false;
+  bool odd = false;
+  bool linear = false;
+  bool absolute = false;
+  bool censors = false;
+};
+
+LabelLaw::LabelLaw(Definition definition)
+    : definition_(std::make_shared<const Definition>(std::move(definition))) {}
+
+const LabelLaw::Definition& LabelLaw::definition() const {
+  static const LabelLaw linear = Real([](double z) { return z; });
+  return definition_ ? *definition_ : *linear.definition_;
+}
+
+LabelLaw LabelLaw::Real(std::function<double(double)> link, std::vector<double> kinks) {
+  if (!std::ranges::all_of(kinks, [](double kink) { return std::isfinite(kink); }))
+    Refuse("the kinks of a link must be finite");
+  std::ranges::sort(kinks);
+  kinks.erase(std::unique(kinks.begin(), kinks.end()), kinks.end());
+  const std::vector<Piece> pieces = StraightPieces(link, kinks);
+  return LabelLaw(
+      {.draw = [link](double z, double /*chance*/) { return link(z); },
+       .link = link,
+       .kinks = kinks,
+       .pieces = pieces,
+       .even = HasParity(link, 1),
+       .odd = HasParity(link, -1),
+       .linear = pieces == std::vector<Piece>{{-kInfinity, kInfinity, 0, 1}},
+       .absolute = pieces == std::vector<Piece>{{-kInfinity, 0, 0, -1}, {0, kInfinity, 0, 1}},
+       .censors = Rises(pieces, 1) || Rises(pieces, -1)});
+}
+
+LabelLaw LabelLaw::Classes(Sampler draw, std::vector<NoiseComponent> noise) {
+  return LabelLaw({.draw = std::move(draw), .noise = std::move(noise)});
+}
+
+LabelLaw LabelLaw::Mixture() {
+  static const LabelLaw mixture(Definition{});
+  return mixture;
+}
+
+double LabelLaw::Draw(double z, double chance) const { return definition().draw(z, chance); }
+double LabelLaw::Link(double z) const { return definition().link(z); }
+bool LabelLaw::classifies() const { return !definition().link; }
+bool LabelLaw::is_mixture() const { return !definition().draw; }
+std::span<const NoiseComponent> LabelLaw::noise() const { return definition().noise; }
+std::span<const double> LabelLaw::kinks() const { return definition().kinks; }
+std::span<const LabelLaw::Piece> LabelLaw::pieces() const { return definition().pieces; }
+bool LabelLaw::even() const { return definition().even; }
+bool LabelLaw::odd() const { return definition().odd; }
+bool LabelLaw::is_linear() const { return definition().linear; }
+bool LabelLaw::is_absolute() const { return definition().absolute; }
+bool LabelLaw::censors() const { return definition().censors; }
+
+}  // namespace replicurve

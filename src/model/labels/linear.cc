@@ -1,0 +1,7 @@
+#include "model/labels/list.h"
+
+namespace replicurve {
+
+LabelLaw LinearLabels() { return {}; }
+
+}  // namespace replicurve
