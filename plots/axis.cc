@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/refuse.h"
-#include "plots/roles.h"
+#include "plots/layout.h"
 
 namespace replicurve {
 namespace {

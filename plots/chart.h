@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "plots/axis.h"
-#include "plots/roles.h"
+#include "plots/layout.h"
 #include "replicurve/figure.h"
 
 // What a figure shows, apart from how gnuplot is told.
@@ -58,7 +58,7 @@ struct MapChart {
 
 [[nodiscard]] CurveChart ChartCurves(std::span<const FigureSource> sources,
                                      const FigureOptions& options);
-[[nodiscard]] MapChart ChartMap(const Table& table, const Roles& roles,
+[[nodiscard]] MapChart ChartMap(const Table& table, const Layout& layout,
                                 const FigureOptions& options);
 
 }  // namespace replicurve

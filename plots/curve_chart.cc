@@ -14,25 +14,32 @@ namespace {
 
 using Scale = FigureOptions::Scale;
 using Rows = std::vector<std::size_t>;
-using Family = std::vector<double>;  // A value for each of Roles::families.
+using Family = std::vector<double>;  // A value for each of Layout::families.
+
+// The setting of a parameter that a curve's word does not use, as Huber's delta for the square
+// loss.
+constexpr double kUnused = -2;
 
 // The rows of each curve, in order along it.
-std::map<Family, Rows> Curves(const Table& table, const Roles& roles) {
+std::map<Family, Rows> Curves(const Table& table, const Layout& layout) {
   Rows order(table.rows());
   std::iota(order.begin(), order.end(), 0);
-  if (!roles.along.empty()) {
-    const std::vector<double> along = Settings(table, roles.along);
+  if (!layout.along.empty()) {
+    const std::vector<double> along = Settings(table, layout.along);
     std::erase_if(order,
                   [&](auto row) { return std::isnan(along[row]) || along[row] == kOptimised; });
     std::ranges::stable_sort(order, {}, [&](std::size_t row) { return along[row]; });
   }
   std::vector<std::vector<double>> settings;
-  settings.reserve(roles.families.size());
-  for (const std::string& name : roles.families) settings.push_back(Settings(table, name));
+  settings.reserve(layout.families.size());
+  for (const std::string& name : layout.families) settings.push_back(Settings(table, name));
+  const bool has_words = std::ranges::any_of(
+      layout.families, [&](const std::string& name) { return !table.Find(name)->words.empty(); });
   std::map<Family, Rows> curves;
   for (const std::size_t row : order) {
     Family family;
-    for (const std::vector<double>& setting : settings) family.push_back(setting[row]);
+    for (const std::vector<double>& setting : settings)
+      family.push_back(has_words && std::isnan(setting[row]) ? kUnused : setting[row]);
     if (std::ranges::none_of(family, [](double value) { return std::isnan(value); })) {
       curves[family].push_back(row);
     }
@@ -40,18 +47,21 @@ std::map<Family, Rows> Curves(const Table& table, const Roles& roles) {
   return curves;
 }
 
-std::vector<std::string> FamilyLabels(const Roles& roles, const Family& family) {
+std::string SettingLabel(const Column& column, const std::string& name, double setting) {
+  if (!column.words.empty())
+    return fmt::format("{} = {}", name, WordsOf(column)[static_cast<std::size_t>(setting)]);
+  if (column.name == "twin") return setting == 1 ? name : "real inputs";
+  if (setting == kOptimised) return "best " + name;
+  return fmt::format("{} = {:.{}g}", name, setting, IsWhole(setting) ? 6 : 3);
+}
+
+std::vector<std::string> FamilyLabels(const Table& table, const Layout& layout,
+                                      const Family& family) {
   std::vector<std::string> labels;
   for (std::size_t i = 0; i < family.size(); ++i) {
-    const std::string_view name = LabelOf(roles.families[i]);
-    if (roles.families[i] == "twin") {
-      labels.emplace_back(family[i] == 1 ? name : "real inputs");
-      continue;
-    }
-    const int digits = IsWhole(family[i]) ? 6 : 3;
-    labels.push_back(family[i] == kOptimised
-                         ? fmt::format("best {}", name)
-                         : fmt::format("{} = {:.{}g}", name, family[i], digits));
+    const std::string& name = layout.families[i];
+    if (family[i] != kUnused)
+      labels.push_back(SettingLabel(*table.Find(name), layout.labels.at(name), family[i]));
   }
   return labels;
 }
@@ -120,6 +130,9 @@ void SplitAtPilot(double pilot, Series& series) {
 // How many curves share each value of the first parameter, if dashes can tell that many apart.
 std::size_t DashesFor(const std::map<Family, Rows>& curves) {
   constexpr std::size_t kDistinctDashes = 5;
+  for (const auto& [family, rows] : curves) {
+    if (std::ranges::count(family, kUnused) > 0) return 1;  // The curves are not a full grid.
+  }
   const double first = curves.begin()->first.front();
   const auto count = static_cast<std::size_t>(
       std::ranges::count(curves, first, [](const auto& curve) { return curve.first.front(); }));
@@ -132,30 +145,30 @@ class CurveCollector {
       : options_(options), several_tables_(several_tables) {}
 
   void Add(const FigureSource& source) {
-    roles_ = AssignRoles(source.table, options_);
+    layout_ = LayoutOf(source.table, options_);
     const std::map<Family, Rows> smooth =
-        source.smooth.rows() > 0 ? Curves(source.smooth, roles_) : std::map<Family, Rows>();
-    const std::map<Family, Rows> curves = Curves(source.table, roles_);
+        source.smooth.rows() > 0 ? Curves(source.smooth, layout_) : std::map<Family, Rows>();
+    const std::map<Family, Rows> curves = Curves(source.table, layout_);
     const bool long_family = !several_tables_ && curves.size() > kDistinctColours;
-    const std::size_t dashes = long_family && roles_.y.size() == 1 ? DashesFor(curves) : 1;
+    const std::size_t dashes = long_family && layout_.y.size() == 1 ? DashesFor(curves) : 1;
     chart_.hidden += source.table.rows();
     for (const auto& [family, rows] : curves) {
       chart_.hidden -= rows.size();
-      for (std::size_t i = 0; i < roles_.y.size(); ++i) {
+      for (std::size_t i = 0; i < layout_.y.size(); ++i) {
         Series& series =
-            dashes > 1 ? StartDashed(family, dashes)
+            dashes > 1 ? StartDashed(source.table, family, dashes)
                        : Start(source, family, i, long_family && family == Family{kOptimised});
-        const std::string& y = roles_.y[i];
-        if (roles_.x.empty()) {
+        const std::string& y = layout_.y[i];
+        if (layout_.x.empty()) {
           AddSteps(source.table, y, series);
         } else {
-          AddLine(source.table, rows, roles_.x, y, series);
-          AddPoints(source.table, rows, roles_.x, y, series);
-          AddBand(source.table, rows, roles_.x, y, series);
+          AddLine(source.table, rows, layout_.x, y, series);
+          AddPoints(source.table, rows, layout_.x, y, series);
+          AddBand(source.table, rows, layout_.x, y, series);
         }
         series.on_right = y == "cumulative_power" && i > 0;
         if (series.on_right) {
-          chart_.right = Axis{std::string(LabelOf(y)), false, 0,
+          chart_.right = Axis{layout_.labels.at(y), false, 0,
                               1.05 * std::max(std::ranges::max(source.table.Numbers(y)), 1e-300)};
           continue;
         }
@@ -163,28 +176,28 @@ class CurveCollector {
         if (const auto finer = smooth.find(family); finer != smooth.end()) {
           series.line.clear();
           series.divergences.clear();
-          AddLine(source.smooth, finer->second, roles_.x, y, series);
+          AddLine(source.smooth, finer->second, layout_.x, y, series);
         }
         series.marked = series.line.size() == 1 && series.points.empty();
-        if (IsBound(y) && !y.ends_with("_samples") && chart_.rules.empty())
+        if (source.table.Find(y)->role == Column::Role::kBound && chart_.rules.empty())
           chart_.rules.push_back({"vacuous", false, 1});
-        if (IsForecast(source.table) && roles_.x == "samples")
-          MarkForecast(source.table, y, series);
+        MarkForecast(source.table, y, series);
       }
     }
   }
 
   CurveChart Finish() && {
-    const bool spectrum = roles_.x.empty();
+    const bool spectrum = layout_.x.empty();
     const auto or_log = [spectrum](Scale scale) {
       return spectrum && scale == Scale::kAutomatic ? Scale::kLog : scale;
     };
     const bool forecast =
         std::ranges::any_of(chart_.rules, &Rule::vertical) && options_.x_scale == Scale::kAutomatic;
-    chart_.x = ParameterAxis(spectrum ? "mode" : roles_.Label(roles_.x), xs_,
+    chart_.x = ParameterAxis(spectrum ? "mode" : layout_.labels.at(layout_.x), xs_,
                              forecast ? Scale::kLog : or_log(options_.x_scale));
     NotePeaks();
-    chart_.y = ResultAxis(YLabel(), ys_, or_log(options_.y_scale), chart_.x.log ? 4 : 100);
+    chart_.y = ResultAxis(chart_.right ? layout_.labels.at(layout_.y.front()) : layout_.y_label,
+                          ys_, or_log(options_.y_scale), chart_.x.log ? 4 : 100);
     for (const auto& [x, y] : asked_)
       chart_.hidden += chart_.x.CanShow(x) && (chart_.y.CanShow(y) || std::isinf(y)) ? 0 : 1;
     AddMargin(chart_.x, 0.02);
@@ -201,10 +214,10 @@ class CurveCollector {
   // Colour tells families and tables apart, and dashes the quantities; alone, those take colours.
   Series& Start(const FigureSource& source, const Family& family, std::size_t quantity,
                 bool envelope) {
-    std::vector<std::string> labels = FamilyLabels(roles_, family);
+    std::vector<std::string> labels = FamilyLabels(source.table, layout_, family);
     if (several_tables_) labels.insert(labels.begin(), source.name);
     const bool alone = labels.empty();
-    if (roles_.y.size() > 1) labels.emplace_back(roles_.Label(roles_.y[quantity]));
+    if (layout_.y.size() > 1) labels.emplace_back(layout_.labels.at(layout_.y[quantity]));
     if (!envelope && (alone || quantity == 0)) ++chart_.colours;
     return chart_.series.emplace_back(Series{.label = fmt::format("{}", fmt::join(labels, ", ")),
                                              .colour = envelope ? 0 : chart_.colours - 1,
@@ -213,8 +226,8 @@ class CurveCollector {
   }
 
   // Colour for the first parameter, and dashes for the others.
-  Series& StartDashed(const Family& family, std::size_t dashes) {
-    const std::vector<std::string> labels = FamilyLabels(roles_, family);
+  Series& StartDashed(const Table& table, const Family& family, std::size_t dashes) {
+    const std::vector<std::string> labels = FamilyLabels(table, layout_, family);
     const std::size_t dash = chart_.series.size() % dashes;
     if (dash == 0) ++chart_.colours;
     if (chart_.colours == 1)
@@ -225,11 +238,15 @@ class CurveCollector {
   }
 
   void MarkForecast(const Table& table, const std::string& y, Series& series) {
+    const Column* pilots = table.Find(Column::Role::kPilot);
+    if (pilots == nullptr || layout_.x.empty() ||
+        table.Find(layout_.x)->role != Column::Role::kSize)
+      return;
     const auto mark = [&](const Rule& rule) {
       if (std::ranges::count(chart_.rules, rule) == 0) chart_.rules.push_back(rule);
       (rule.vertical ? xs_ : ys_).push_back(rule.position);
     };
-    const double pilot = table.Numbers("pilot").front();
+    const double pilot = pilots->numbers.at(0);
     SplitAtPilot(pilot, series);
     mark({"pilot", true, pilot});
     const Column* targets = y.starts_with("test") ? table.Find("target" + y.substr(4)) : nullptr;
@@ -241,7 +258,7 @@ class CurveCollector {
   // The axes follow the rows that were asked for, so that a pole between two does not stretch them.
   void NoteExtent(const Series& series) {
     for (const auto& [x, y] : series.line) {
-      if (!roles_.x.empty()) asked_.push_back({x, y});
+      if (!layout_.x.empty()) asked_.push_back({x, y});
       xs_.push_back(x);
       ys_.push_back(y);
     }
@@ -268,33 +285,9 @@ class CurveCollector {
     }
   }
 
-  [[nodiscard]] std::string YLabel() const {
-    if (chart_.right) return roles_.Label(roles_.y.front());
-    const auto is_error = [](const std::string& y) {
-      return y.ends_with("mse") || y.ends_with("bias") || y.find("variance") != std::string::npos;
-    };
-    if (roles_.y.size() > 1 && std::ranges::all_of(roles_.y, is_error)) return "mean squared error";
-    if (roles_.y.size() > 1 && roles_.y.front().starts_with("hessian"))
-      return "curvature of the loss";
-    if (roles_.y.size() > 1 && roles_.y.front().starts_with("drift"))
-      return "drift of the tangent kernel";
-    const auto is_gap = [](const std::string& y) { return y.starts_with("gap"); };
-    if (std::ranges::all_of(roles_.y, is_gap)) return "generalisation gap";
-    if (IsBound(roles_.y.front()) && roles_.y.front().ends_with("_samples"))
-      return "samples needed";
-    const auto is_rate = [](const std::string& y) {
-      return y.ends_with("error_rate") || IsBound(y);
-    };
-    if (roles_.y.size() > 1 && std::ranges::all_of(roles_.y, is_rate)) return "error rate";
-    std::vector<std::string> labels;
-    labels.reserve(roles_.y.size());
-    for (const std::string& y : roles_.y) labels.push_back(roles_.Label(y));
-    return fmt::format("{}", fmt::join(labels, ", "));
-  }
-
   const FigureOptions& options_;
   bool several_tables_;
-  Roles roles_;  // Of the latest table.
+  Layout layout_;  // Of the latest table.
   CurveChart chart_;
   std::vector<std::array<double, 2>> asked_;
   std::vector<double> xs_;

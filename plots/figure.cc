@@ -60,8 +60,8 @@ Script Compose(std::span<const FigureSource> sources, FigureOptions options, Med
     options.style = Style::kCurves;
   }
   if (sources.empty()) Refuse("a figure needs a table");
-  if (const Roles roles = AssignRoles(sources.front().table, options); roles.map) {
-    return ScriptOf(ChartMap(sources.front().table, roles, options), options.title, medium);
+  if (const Layout layout = LayoutOf(sources.front().table, options); layout.map) {
+    return ScriptOf(ChartMap(sources.front().table, layout, options), options.title, medium);
   }
   const CurveChart chart = ChartCurves(sources, options);
   if (chart.series.empty() || chart.series.size() > kMostCurves) {
@@ -115,8 +115,8 @@ class ScratchFolder {
 }  // namespace
 
 std::string CurveParameter(const Table& table, const FigureOptions& options) {
-  const Roles roles = AssignRoles(table, options);
-  return roles.map ? "" : roles.along;
+  const Layout layout = LayoutOf(table, options);
+  return layout.map ? "" : layout.along;
 }
 
 std::vector<fs::path> FigureFiles(const fs::path& image) {

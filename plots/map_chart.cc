@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "base/refuse.h"
-#include "io/results/columns.h"
 #include "plots/chart.h"
 
 namespace replicurve {
@@ -12,10 +11,11 @@ namespace {
 // One side of the grid. Each cell reaches halfway to its neighbours.
 class Side {
  public:
-  Side(const Table& table, const std::string& parameter, FigureOptions::Scale scale)
+  Side(const Table& table, const Layout& layout, const std::string& parameter,
+       FigureOptions::Scale scale)
       : settings_(Settings(table, parameter)), centres_(Distinct(settings_)) {
     std::erase(centres_, kOptimised);
-    axis_ = ParameterAxis(std::string(LabelOf(parameter)), centres_, scale);
+    axis_ = ParameterAxis(layout.labels.at(parameter), centres_, scale);
     std::erase_if(centres_, [this](double value) { return !axis_.CanShow(value); });
     if (centres_.size() < 2) Refuse("a heat map needs two values of {} to show", parameter);
     for (std::size_t i = 0; i + 1 < centres_.size(); ++i) {
@@ -52,13 +52,14 @@ class Side {
 
 }  // namespace
 
-MapChart ChartMap(const Table& table, const Roles& roles, const FigureOptions& options) {
-  const Side across(table, roles.x, options.x_scale);
-  const Side up(table, roles.families.front(), FigureOptions::Scale::kAutomatic);
-  const std::vector<double>& values = table.Numbers(roles.y.front());
-  MapChart chart{.x = across.axis(),
-                 .y = up.axis(),
-                 .colour = ResultAxis(roles.Label(roles.y.front()), values, options.y_scale, 10)};
+MapChart ChartMap(const Table& table, const Layout& layout, const FigureOptions& options) {
+  const Side across(table, layout, layout.x, options.x_scale);
+  const Side up(table, layout, layout.families.front(), FigureOptions::Scale::kAutomatic);
+  const std::vector<double>& values = table.Numbers(layout.y.front());
+  MapChart chart{
+      .x = across.axis(),
+      .y = up.axis(),
+      .colour = ResultAxis(layout.labels.at(layout.y.front()), values, options.y_scale, 10)};
   for (std::size_t row = 0; row < table.rows(); ++row) {
     if (!across.Shows(row) || !up.Shows(row) || !std::isfinite(values[row])) {
       ++chart.hidden;

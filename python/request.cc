@@ -45,22 +45,21 @@ void AddInput(py::handle value, const std::string& label, std::string& text, Req
   request.arrays[name] = ContentsOf(value, name);
 }
 
-void AddOption(const OptionSpec& spec, const std::string& keyword, py::handle value,
+void AddOption(const Parameter& spec, const std::string& keyword, py::handle value,
                Request& request) {
   std::string& text = request.options[std::string(spec.name)];
-  if (spec.name == "weights" &&
-      (py::isinstance<py::list>(value) || py::isinstance<py::tuple>(value))) {
+  if (spec == kWeights && (py::isinstance<py::list>(value) || py::isinstance<py::tuple>(value))) {
     for (std::size_t layer = 0; const py::handle one : value) {
       if (layer > 0) text += ',';
       AddInput(one, fmt::format("layer {}", ++layer), text, request);
     }
-  } else if (spec.kind == OptionKind::kInput) {
+  } else if (spec.kind == Parameter::Kind::kInput) {
     AddInput(value, keyword, text, request);
-  } else if (spec.kind == OptionKind::kFlag) {
+  } else if (spec.kind == Parameter::Kind::kFlag) {
     if (py::isinstance<py::iterable>(value)) throw py::type_error(keyword + " is True or False");
     text = py::bool_(py::reinterpret_borrow<py::object>(value)) ? "true" : "false";
   } else {
-    text = spec.kind == OptionKind::kPath ? PathOf(value) : TextOf(value, keyword);
+    text = spec.kind == Parameter::Kind::kPath ? PathOf(value) : TextOf(value, keyword);
   }
 }
 
@@ -80,10 +79,9 @@ Request RequestOf(const CommandSpec& command, const py::args& operands, const py
   }
   for (const auto& [key, value] : options) {
     const std::string keyword = py::str(key);
-    const OptionSpec& spec =
-        FindOption(boost::replace_all_copy(keyword, "_", "-"), command.command);
+    const Parameter& spec = FindOption(boost::replace_all_copy(keyword, "_", "-"), command.command);
     if (!value.is_none()) AddOption(spec, keyword, value, request);
-    if (spec.kind != OptionKind::kInput) continue;
+    if (spec.kind != Parameter::Kind::kInput) continue;
     for (const auto& [other_key, other] : options)
       RefuseReordered(value, other,
                       fmt::format("{} and {}", keyword, std::string(py::str(other_key))));

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
 namespace replicurve::python {
@@ -33,27 +32,25 @@ class Table(dict[str, NDArray[Any]]):
     failures: list[str]
 )";
 
-std::string Keyword(const OptionSpec& spec) {
-  return boost::replace_all_copy(std::string(spec.name), "-", "_");
-}
-
 std::string LiteralOf(std::string_view choices) {
   return fmt::format("Literal['{}']", fmt::join(Split(choices, '|'), "', '"));
 }
 
-std::string TypeOf(const OptionSpec& spec) {
+std::string TypeOf(const Parameter& spec) {
   switch (spec.kind) {
-    case OptionKind::kFlag:
+    case Parameter::Kind::kFlag:
       return "bool";
-    case OptionKind::kInput:
+    case Parameter::Kind::kInput:
       return "_Input";
-    case OptionKind::kPath:
+    case Parameter::Kind::kPath:
       return "_Path";
-    case OptionKind::kChoice:
-      return LiteralOf(spec.value);
-    case OptionKind::kNumber:
+    case Parameter::Kind::kChoice:
+      return LiteralOf(spec.value.Text());
+    case Parameter::Kind::kSweptChoice:
+      return LiteralOf(spec.value.Text()) + " | Iterable[str]";
+    case Parameter::Kind::kNumber:
       return "SupportsFloat";
-    case OptionKind::kSweep:
+    case Parameter::Kind::kSwept:
       return "_Sweep";
     default:
       return "_Text";
@@ -74,11 +71,12 @@ std::string Docstring(const CommandSpec& command) {
   if (!command.operands.empty())
     text += fmt::format("\nBefore the keywords: {}\n", command.operands);
   std::string_view section;
-  for (const OptionSpec& spec : OptionsOf(command)) {
+  for (const Parameter& spec : OptionsOf(command)) {
     if (std::exchange(section, spec.section) != spec.section)
       text += fmt::format("\n{}:\n", section);
-    text += fmt::format("    {}={}: {}\n", Keyword(spec),
-                        spec.kind == OptionKind::kFlag ? "True" : spec.placeholder(), spec.Help());
+    text +=
+        fmt::format("    {}={}: {}\n", spec.Identifier(),
+                    spec.kind == Parameter::Kind::kFlag ? "True" : spec.Placeholder(), spec.Help());
   }
   return text;
 }
@@ -87,8 +85,8 @@ std::string Stubs() {
   std::string text(kPreamble);
   for (const CommandSpec& command : CommandTable()) {
     text += fmt::format("\ndef {}(\n    {},\n", command.name, Operands(command));
-    for (const OptionSpec& spec : OptionsOf(command))
-      text += fmt::format("    {}: {} | None = None,\n", Keyword(spec), TypeOf(spec));
+    for (const Parameter& spec : OptionsOf(command))
+      text += fmt::format("    {}: {} | None = None,\n", spec.Identifier(), TypeOf(spec));
     text += fmt::format(") -> Table:\n    \"\"\"{}    \"\"\"\n", Docstring(command));
   }
   return text;

@@ -97,6 +97,7 @@ Table TableFrom(py::handle columns) {
       throw py::value_error("the column '" + column.name +
                             "' has the wrong length, or mixes words with numbers");
   }
+  InferRoles(table);
   return table;
 }
 

@@ -30,7 +30,7 @@ Result Run(const std::string& command_line, const Monitor& monitor) {
   for (std::string word; words >> word;) {
     if (word.starts_with("--")) {
       std::string& value = request.options[word.substr(2)];
-      if (FindOption(word.substr(2)).kind != OptionKind::kFlag) words >> value;
+      if (FindOption(word.substr(2)).kind != Parameter::Kind::kFlag) words >> value;
     } else {
       request.operands.push_back(word);
     }

@@ -44,6 +44,13 @@ def assert_same(table, expected):
     )
 
 
+def test_a_list_of_words_sweeps():
+    table = replicurve.predict(isotropic=20, loss=["square", "hinge"], ridge=1, samples=30)
+    hinge = replicurve.predict(isotropic=20, loss="hinge", ridge=1, samples=30)
+    assert list(table["loss"]) == ["square", "hinge"]
+    assert table["test_error_rate"][1] == hinge["test_error_rate"][0]
+
+
 def test_keywords_are_the_programs_options():
     assert_same(
         replicurve.validate(

@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "app/commands/commands.h"
+#include "app/commands/word_sweep.h"
 #include "app/runs/trial_runner.h"
 #include "base/refuse.h"
 #include "io/results/output_file.h"
@@ -15,9 +16,9 @@
 namespace replicurve {
 namespace {
 
-bool DrawsInTerminal(const Options& options) { return options.Text("plot") == "terminal"; }
+bool DrawsInTerminal(const Options& options) { return options.Text(kPlotFile) == "terminal"; }
 bool DrawsInFile(const Options& options) {
-  return options.Has("plot") && !DrawsInTerminal(options);
+  return options.Has(kPlotFile) && !DrawsInTerminal(options);
 }
 
 std::filesystem::path TaggedName(std::filesystem::path name, const std::string& tag) {
@@ -32,40 +33,41 @@ void MarkPartial(const Options& options, Result& result) {
     result.failures.emplace_back("interrupted before the last trial");
   const auto taken = [&](const std::string& tag) {
     std::vector<std::filesystem::path> files;
-    if (DrawsInFile(options)) files = FigureFiles(TaggedName(options.Text("plot"), tag));
-    if (options.Has("output")) files.push_back(TaggedName(options.Text("output"), tag));
+    if (DrawsInFile(options)) files = FigureFiles(TaggedName(options.Text(kPlotFile), tag));
+    if (options.Has(kOutput)) files.push_back(TaggedName(options.Text(kOutput), tag));
     return std::ranges::any_of(files,
                                [](const auto& file) { return access(file.c_str(), F_OK) == 0; });
   };
   for (int number = 1; result.partial.empty() || taken(result.partial); ++number)
     result.partial = fmt::format(".partial-{}", number);
-  const auto note = [&](const char* what, const char* option) {
+  const auto note = [&](const char* what, const OtherFile& file) {
     result.notes.push_back(fmt::format("the partial {} goes to {}", what,
-                                       TaggedName(options.Text(option), result.partial).string()));
+                                       TaggedName(options.Text(file), result.partial).string()));
   };
-  if (options.Has("output")) note("table", "output");
-  if (DrawsInFile(options)) note("figure", "plot");
+  if (options.Has(kOutput)) note("table", kOutput);
+  if (DrawsInFile(options)) note("figure", kPlotFile);
 }
 
 void CheckOutputs(const Options& options) {
   std::vector<std::filesystem::path> outputs;
-  if (DrawsInFile(options)) outputs = FigureFiles(options.Text("plot"));
-  const auto add = [&](const char* name, const char* one = nullptr, const char* other = nullptr) {
-    if (!options.Has(name)) return;
+  if (DrawsInFile(options)) outputs = FigureFiles(options.Text(kPlotFile));
+  const auto add = [&](const OtherFile& file, const char* one = nullptr,
+                       const char* other = nullptr) {
+    if (!options.Has(file)) return;
+    const std::string& name = options.Text(file);
     const auto whole = [](const std::filesystem::path& path) {
       return absolute(path).lexically_normal();
     };
-    if (std::ranges::count(outputs, whole(options.Text(name)), whole) > 0)
-      Refuse("--{} names a file that another option writes", name);
-    const std::string extension = ExtensionOf(outputs.emplace_back(options.Text(name)));
+    if (std::ranges::count(outputs, whole(name), whole) > 0)
+      Refuse("--{} names a file that another option writes", file.name);
+    const std::string extension = ExtensionOf(outputs.emplace_back(name));
     if (one != nullptr && extension != one && extension != other)
-      Refuse("--{} takes a name ending in {} or {}, not '{}'", name, one, other,
-             options.Text(name));
+      Refuse("--{} takes a name ending in {} or {}, not '{}'", file.name, one, other, name);
   };
-  add("output", ".csv", ".json");
-  add("save-weights", ".npz", ".npy");
-  add("save-features", ".npz", ".npy");
-  add("checkpoint");
+  add(kOutput, ".csv", ".json");
+  add(kSaveWeights, ".npz", ".npy");
+  add(kSaveFeatures, ".npz", ".npy");
+  add(kCheckpoint);
   if (outputs.empty()) return;
   const std::vector<std::filesystem::path> inputs = options.InputFiles();
   for (const std::filesystem::path& output : outputs) CheckOutputPath(output, inputs);
@@ -76,7 +78,10 @@ Result RunPlot(const Options& options) {
   for (const std::filesystem::path path : options.operands()) {
     result.figure.push_back({.name = path.stem(), .table = ReadTable(path)});
   }
-  result.figure.insert(result.figure.end(), options.tables().begin(), options.tables().end());
+  for (const FigureSource& source : options.tables()) {
+    Table& table = result.figure.emplace_back(source).table;
+    if (table.view.y.empty()) InferRoles(table);
+  }
   return result;
 }
 
@@ -101,14 +106,13 @@ Result RunCommand(const Options& options, const Monitor& monitor) {
 
 bool HasTrials(const Options& options) {
   const Command command = options.command().command;
-  return command == kValidate ||
-         (command == kNetwork && (!options.Has("bayes") || options.Has("draws")));
+  return command == kValidate || (command == kNetwork && (!options.HasAny({kBayes, kDraws})));
 }
 
 Provenance ProvenanceOf(const Options& options, const Result& result) {
   std::vector<std::string> defaults;
   for (const auto& [name, text] : options.values()) {
-    if (!options.Given(name)) defaults.push_back(name);
+    if (!options.Given(FindOption(name))) defaults.push_back(name);
   }
   return {std::string(Version()),
           std::string(options.command().name),
@@ -127,23 +131,24 @@ std::string_view Version() { return REPLICURVE_VERSION; }
 FigureOptions FigureOptionsOf(const Options& options) {
   using Scale = FigureOptions::Scale;
   using Style = FigureOptions::Style;
-  const auto scale = [&](const char* name) {
-    if (!options.Has(name)) return Scale::kAutomatic;
-    return options.Text(name) == "log" ? Scale::kLog : Scale::kLinear;
+  const auto scale = [&](const Choice& choice) {
+    if (!options.Has(choice)) return Scale::kAutomatic;
+    return options.Text(choice) == "log" ? Scale::kLog : Scale::kLinear;
   };
-  FigureOptions figure{.x = options.TextOr("x", ""),
-                       .title = options.TextOr("title", ""),
-                       .x_scale = scale("x-scale"),
-                       .y_scale = scale("y-scale")};
-  if (options.Has("y")) figure.y = Split(options.Text("y"), ',');
-  if (options.Has("style"))
-    figure.style = options.Text("style") == "map" ? Style::kMap : Style::kCurves;
+  FigureOptions figure{.x = options.TextOr(kX, ""),
+                       .y = options.ListOf(kY),
+                       .title = options.TextOr(kTitle, ""),
+                       .x_scale = scale(kXScale),
+                       .y_scale = scale(kYScale)};
+
+  if (options.Has(kStyle))
+    figure.style = options.Text(kStyle) == "map" ? Style::kMap : Style::kCurves;
   return figure;
 }
 
 SimulationOptions SimulationOptionsOf(const Options& options) {
-  return {.trials = static_cast<std::size_t>(options.Number("trials")),
-          .seed = static_cast<std::uint64_t>(options.Number("seed")),
+  return {.trials = static_cast<std::size_t>(options.Number(kTrials)),
+          .seed = static_cast<std::uint64_t>(options.Number(kSeed)),
           .threads = options.threads()};
 }
 
@@ -169,22 +174,26 @@ Result Study::Run(const Monitor& monitor, Ranks* ranks) const {
       return interrupted.load();
     };
   }
-  if (options.Has("checkpoint") || (has_trials && ranks != nullptr && ranks->size() > 1))
+  if (options.Has(kCheckpoint) || (has_trials && ranks != nullptr && ranks->size() > 1))
     hosted.host = &runner.emplace(options, ranks);
-  Result result = RunCommand(options, hosted);
+  Result result = RunForEachWord(options, [&](const Options& one) {
+    Result part = RunCommand(one, hosted);
+    if (one.Has(kPlotFile) && part.figure.empty()) part.figure.push_back({.table = part.table});
+    return part;
+  });
   if (runner) runner->Close(result);
   if (interrupted || (runner && runner->interrupted())) MarkPartial(options, result);
   for (const std::string& file : options.ChangedInputs())
     result.notes.push_back(
-        fmt::format("{} has changed since {} was made", file, options.Text("config")));
+        fmt::format("{} has changed since {} was made", file, options.Text(kConfig)));
   return result;
 }
 
 bool Study::Save(const Result& result) const {
-  if (!options_->Has("output")) return false;
-  OutputFile file(TaggedName(options_->Text("output"), result.partial));
+  if (!options_->Has(kOutput)) return false;
+  OutputFile file(TaggedName(options_->Text(kOutput), result.partial));
   const TextSink sink = [&file](std::string_view text) { file.Write(text); };
-  if (ExtensionOf(options_->Text("output")) == ".json") {
+  if (ExtensionOf(options_->Text(kOutput)) == ".json") {
     WriteJson(result.table, ProvenanceOf(*options_, result), sink);
   } else {
     WriteCsv(result.table, sink, threads());
@@ -197,7 +206,7 @@ Drawing Study::Draw(const Result& result, int columns, int lines) const {
   if (result.figure.empty()) return {};
   const FigureOptions figure = FigureOptionsOf(*options_);
   if (DrawsInTerminal(*options_)) return DrawAsText(result.figure, figure, columns, lines);
-  return DrawFigure(result.figure, figure, TaggedName(options_->Text("plot"), result.partial));
+  return DrawFigure(result.figure, figure, TaggedName(options_->Text(kPlotFile), result.partial));
 }
 
 }  // namespace replicurve

@@ -87,9 +87,9 @@ TEST_CASE("A large grid is a heat map") {
   const Table grid =
       Run("predict --isotropic 20 --noise 0.1 --samples 10:50:5 --ridge log:1e-3:1:10").table;
   CHECK(CurveParameter(grid, {}) == "ridge");
-  const Roles roles = AssignRoles(grid, {.x = "samples"});
-  REQUIRE(roles.map);
-  const MapChart chart = ChartMap(grid, roles, {});
+  const Layout layout = LayoutOf(grid, {.x = "samples"});
+  REQUIRE(layout.map);
+  const MapChart chart = ChartMap(grid, layout, {});
   CHECK(chart.cells.size() == 50);
   CHECK((chart.x.low == 5 && chart.x.high == 55 && chart.y.log));
 }

@@ -1,6 +1,7 @@
 #include "theory/ridge/square_loss.h"
 
 #include "base/numbers.h"
+#include "replicurve/coverage.h"
 #include "tests/random_spectra.h"
 #include "tests/testing.h"
 

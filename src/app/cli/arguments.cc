@@ -15,14 +15,13 @@ namespace po = boost::program_options;
 
 constexpr unsigned kHelpWidth = 100;
 
-void Declare(const OptionSpec& spec, po::options_description& description) {
-  const std::string names = spec.name == "output" ? "output,o" : std::string(spec.name);
+void Declare(const Parameter& spec, po::options_description& description) {
+  const std::string names = spec == kOutput ? "output,o" : std::string(spec.name);
   const std::string help = spec.Help();
-  if (spec.kind == OptionKind::kFlag)
+  if (spec.kind == Parameter::Kind::kFlag)
     return static_cast<void>(description.add_options()(names.c_str(), help.c_str()));
 
-  description.add_options()(names.c_str(),
-                            po::value<std::string>()->value_name(std::string(spec.placeholder())),
+  description.add_options()(names.c_str(), po::value<std::string>()->value_name(spec.Placeholder()),
                             help.c_str());
 }
 
@@ -38,7 +37,7 @@ std::string Overview() {
 std::string Help(const CommandSpec& command) {
   std::vector<po::options_description> sections;
   std::string_view section;
-  for (const OptionSpec& spec : OptionsOf(command)) {
+  for (const Parameter& spec : OptionsOf(command)) {
     if (spec.section != section) sections.emplace_back(std::string(spec.section), kHelpWidth);
     section = spec.section;
     Declare(spec, sections.back());
@@ -57,7 +56,7 @@ std::string Help(const CommandSpec& command) {
 std::vector<po::option> Tokenise(const std::vector<std::string>& words) {
   po::options_description known;
   known.add_options()("help,h", "");
-  for (const OptionSpec& spec : OptionTable()) {
+  for (const Parameter& spec : OptionTable()) {
     if (&spec == &FindOption(spec.name)) Declare(spec, known);
   }
   try {
@@ -96,11 +95,11 @@ Arguments ParseArguments(const std::vector<std::string>& words) {
       request.options.emplace(option.string_key, "");  // Study refuses it, knowing the command.
       continue;
     }
-    const OptionSpec& spec =
+    const Parameter& spec =
         FindOption(option.string_key, named ? FindCommand(request.command).command : 0U);
     const std::string value = option.value.empty() ? "" : option.value.front();
     if (value.starts_with("--") && option.original_tokens.size() > 1) {
-      Refuse("--{} needs a value ({}) before {}", spec.name, spec.value, value);
+      Refuse("--{} needs a value ({}) before {}", spec.name, spec.value.Text(), value);
     }
     if (!request.options.emplace(spec.name, value).second) Refuse("--{} is given twice", spec.name);
   }

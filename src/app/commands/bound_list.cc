@@ -9,27 +9,25 @@
 namespace replicurve {
 
 BoundList::BoundList(const Options& options) : options_(options) {
-  const bool has_norms = options.Has("weights") || options.Has("weight-norm");
-  if (has_norms && !options.Has("margin")) Refuse("a margin bound needs --margin");
-  for (const char* name : {"margin", "radius", "input-norm"}) {
-    if (options.Has(name) && !has_norms) Refuse("--{} needs --weight-norm or --weights", name);
-  }
-  if (options.Has("weights")) {
-    network_ = ReadNetwork(options.InputsOf("weights"));
+  const bool has_norms = options.HasAny({kWeights, kWeightNorm});
+  if (has_norms && !options.Has(kMargin)) Refuse("a margin bound needs --margin");
+  options.RefuseUnless(has_norms, {kMargin, kRadius, kInputNorm}, "--weight-norm or --weights");
+  if (options.Has(kWeights)) {
+    network_ = ReadNetwork(options.InputsOf(kWeights));
     norms_ = NormsOf(network_.weights, network_.starts);
     if (network_.input_norms.size() > 0 && network_.margins.size() == 0)
       Refuse("{} was trained for regression, and the bounds are on an error rate",
-             options.Text("weights"));
-    for (const char* name : {"activation", "input-norm", "training-error"}) {
-      if (network_.activation && options.Has(name))
-        Refuse("--{} would contradict what {} records", name, options.Text("weights"));
+             options.Text(kWeights));
+    for (const Parameter& recorded : Parameters{kActivation, kInputNorm, kTrainingError}) {
+      if (network_.activation && options.Has(recorded))
+        Refuse("--{} would contradict what {} records", recorded.name, options.Text(kWeights));
     }
     if (!network_.activation)
-      network_.activation = ActivationNamed(options.TextOr("activation", "relu"));
+      network_.activation = ActivationNamed(options.TextOr(kActivation, "relu"));
   }
-  const bool knows_inputs = options.Has("radius") || options.Has("input-norm");
+  const bool knows_inputs = options.HasAny({kRadius, kInputNorm});
   if (!knows_inputs &&
-      (options.Has("weight-norm") || (has_norms && network_.input_norms.size() == 0)))
+      (options.Has(kWeightNorm) || (has_norms && network_.input_norms.size() == 0)))
     Refuse("a margin bound needs the inputs' --radius or --input-norm");
 }
 
@@ -61,44 +59,44 @@ void BoundList::AddNetworkBounds(double margin, double radius, double input_norm
 }
 
 std::vector<NamedBound> BoundList::At(const Grid& grid, std::size_t point, double dimension) const {
-  const auto at = [&](const char* column) { return grid.ValueOr(column, point, kNan); };
+  const auto at = [&](const Swept& parameter) { return grid.At(parameter, point, kNan); };
   std::vector<NamedBound> bounds;
   const auto add = [&](const char* column, auto bound, auto argument, const char* hypothesis = "",
                        double margin = 0) {
     bounds.push_back({column, [=](const Evidence& evidence) { return bound(evidence, argument); },
                       hypothesis, margin});
   };
-  if (options_.Has("hypotheses")) {
-    add("finite_class", FiniteClassBound, at("hypotheses"));
-    if (!options_.Has("training-error") && dimension == 0 && margins().size() == 0)
-      add("finite_class_realisable", RealisableClassBound, at("hypotheses"));
+  if (options_.Has(kHypotheses)) {
+    add("finite_class", FiniteClassBound, at(kHypotheses));
+    if (!options_.Has(kTrainingError) && dimension == 0 && margins().size() == 0)
+      add("finite_class_realisable", RealisableClassBound, at(kHypotheses));
   }
-  dimension = grid.ValueOr("vc_dimension", point, dimension);
+  dimension = grid.At(kVcDimension, point, dimension);
   if (dimension > 0)
     add(
         "vc", [](const Evidence& evidence, double h) { return VcBound(evidence, h); }, dimension,
         "at least as many samples as the dimension");
-  const double margin = at("margin");
-  if (at("input_norm") > at("radius"))
+  const double margin = at(kMargin);
+  if (at(kInputNorm) > at(kRadius))
     Refuse("--input-norm cannot exceed --radius, the greatest length of an input");
-  if (options_.Has("weight-norm") && options_.Has("radius")) {
-    const LinearClass linear{at("weight_norm"), at("radius"), margin};
+  if (options_.Has(kWeightNorm) && options_.Has(kRadius)) {
+    const LinearClass linear{at(kWeightNorm), at(kRadius), margin};
     add("rademacher", RademacherBound, linear, "", margin);
     add("rademacher_any_margin", UniformMarginBound, linear,
         "a margin below the weights' norm times the radius", margin);
   }
-  if (options_.Has("weight-norm") && options_.Has("input-norm"))
+  if (options_.Has(kWeightNorm) && options_.Has(kInputNorm))
     add("rademacher_empirical", EmpiricalRademacherBound,
-        LinearClass{at("weight_norm"), at("input_norm"), margin}, "", margin);
-  if (options_.Has("fat-dimension"))
-    add("fat_shattering", FatShatteringBound, margin >= 1 ? kNan : at("fat_dimension"),
+        LinearClass{at(kWeightNorm), at(kInputNorm), margin}, "", margin);
+  if (options_.Has(kFatDimension))
+    add("fat_shattering", FatShatteringBound, margin >= 1 ? kNan : at(kFatDimension),
         "a dimension of at most 2n, a delta below 1/2, and a margin below 1",
         std::fmax(margin, 0.0));
-  if (options_.Has("kl")) {
-    add("pac_bayes_kl", KlInverseBound, at("kl"), "8 samples");
-    add("pac_bayes_mcallester", McAllesterBound, at("kl"), "8 samples");
+  if (options_.Has(kKl)) {
+    add("pac_bayes_kl", KlInverseBound, at(kKl), "8 samples");
+    add("pac_bayes_mcallester", McAllesterBound, at(kKl), "8 samples");
   }
-  if (options_.Has("weights")) AddNetworkBounds(margin, at("radius"), at("input_norm"), bounds);
+  if (options_.Has(kWeights)) AddNetworkBounds(margin, at(kRadius), at(kInputNorm), bounds);
   if (bounds.empty())
     Refuse(
         "bounds needs any of --hypotheses, --vc-dimension, --weight-norm, --fat-dimension, --kl, "

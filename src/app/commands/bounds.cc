@@ -9,7 +9,6 @@
 #include "app/parameters/problem_options.h"
 #include "app/report/failures.h"
 #include "app/report/row_writer.h"
-#include "base/memory.h"
 #include "base/numbers.h"
 #include "base/refuse.h"
 #include "base/threads/step_counter.h"
@@ -39,84 +38,76 @@ double SizeFor(const NamedBound& bound, Evidence evidence, double target) {
 }
 
 Table Bottleneck(const Options& options) {
-  for (const OptionSpec& spec : OptionTable()) {
-    if (spec.is_for_error_bounds() && options.Given(std::string(spec.name)))
-      Refuse("--covariance does not combine with --{}", spec.name);
-  }
+  for (const Parameter& other : kBoundOptions) options.RefuseWith(kCovariance, {other});
+  for (const Parameter& other : kTypicalCaseOptions) options.RefuseWith(kCovariance, {other});
   const InformationBottleneck bottleneck(
-      MatrixOf(ReadArray(options.InputOf("covariance"))),
-      MatrixOf(ReadArray(options.InputOf("conditional-covariance"))));
-  RequireMemory(kBytesABoundsRow * options.SweepOf("beta").size(), "the table");
+      MatrixOf(ReadArray(options.InputOf(kCovariance))),
+      MatrixOf(ReadArray(options.InputOf(kConditionalCovariance))));
+  RequireTableMemory(options.SweepOf(kBeta).size(), kBytesABoundsRow);
   RowWriter rows;
-  for (const double beta : options.SweepOf("beta").Values()) {
+  for (const double beta : options.SweepOf(kBeta).Values()) {
     const auto [compression, relevance, components] = bottleneck.At(beta);
-    for (const auto& [column, value] : {std::pair("beta", beta),
-                                        {"compression", compression},
-                                        {"relevance", relevance},
-                                        {"components", components}})
-      rows.Add(column, value);
+    rows.Add(kBeta, beta);
+    rows.Add("compression", compression);
+    rows.Add("relevance", relevance);
+    rows.Add("components", components);
     rows.EndRow();
   }
-  return std::move(rows).Finish();
+  return std::move(rows).Finish({.y = {"relevance"}, .x = "compression"});
 }
 
 class BoundsStudy {
  public:
   explicit BoundsStudy(const Options& options)
-      : options_(options), list_(options), source_(SourceOf(options)), grid_(Sweeps()) {}
+      : options_(options), list_(options), source_(SourceOf(options)), grid_(AllSweeps()) {}
 
   Result Run(const Monitor& monitor) && {
-    if (list_.margins().size() > 0 &&
-        (options_.Has("samples") || options_.Has("target-error-rate")))
+    if (list_.margins().size() > 0 && options_.HasAny({kSamples, kTargetErrorRate}))
       notes_.insert(fmt::format(
           "the network was trained on {} samples; other sizes suppose the same norms and margins",
           list_.margins().size()));
-    if (source_ &&
-        (options_.Has("hypotheses") || options_.Has("kl") || options_.Has("fat-dimension")))
+    if (source_ && options_.HasAny({kHypotheses, kKl, kFatDimension}))
       notes_.insert(
           "only vc is derived from the source; the other bounds apply to it only if the numbers "
           "given for them do");
+    if (source_) drawn_.emplace_back("test_error_rate");
     StepCounter progress(monitor, "solving", grid_.size());
     for (std::size_t point = 0; point < grid_.size(); ++point) {
       AddRow(point);
       progress.Advance();
     }
-    return {.table = std::move(rows_).Finish(),
+    return {.table = std::move(rows_).Finish({drawn_}),
             .notes = {notes_.begin(), notes_.end()},
             .failures = std::move(failures_).Finish()};
   }
 
  private:
   static std::optional<Source> SourceOf(const Options& options) {
-    if (options.Has("isotropic") || options.Has("power-law") || options.Has("spectrum")) {
-      if (options.Has("weights") || options.Has("margin") || options.Has("training-error") ||
-          !options.Has("samples"))
+    if (options.HasAny({kIsotropic, kPowerLaw, kSpectrumFile})) {
+      if (options.HasAny({kWeights, kMargin, kTrainingError}) || !options.Has(kSamples))
         Refuse(
             "a typical-case curve needs --samples, and has its own training error; it does not "
             "combine with margins or weights");
-      options.RefuseWith("vc-dimension", {"isotropic", "power-law", "spectrum"});
+      options.RefuseWith(kVcDimension, {kIsotropic, kPowerLaw, kSpectrumFile});
       return Source(options);
     }
-    for (const char* name : {"loss", "ridge", "teacher", "noise", "flip", "intercept"}) {
-      if (options.Given(name))
-        Refuse("--{} needs a source: --isotropic, --power-law or --spectrum", name);
-    }
+    options.RefuseUnless(false, {kLoss, kRidge, kTeacher, kNoise, kFlip, kIntercept},
+                         "a source: --isotropic, --power-law or --spectrum");
     return {};
   }
 
-  [[nodiscard]] std::vector<NamedSweep> Sweeps() const {
-    std::vector<NamedSweep> sweeps =
-        SweepsOf(options_, {"delta", "training-error", "hypotheses", "vc-dimension",
-                            "fat-dimension", "kl", "weight-norm", "radius", "input-norm", "margin",
-                            "noise", "flip", "ridge", "samples", "target-error-rate"});
-    if (source_) sweeps.insert(sweeps.begin(), source_->sweeps().begin(), source_->sweeps().end());
-    if (list_.margins().size() > 0 && !options_.Has("samples") &&
-        !options_.Has("target-error-rate")) {
-      sweeps.push_back({"samples", Sweep({static_cast<double>(list_.margins().size())})});
+  [[nodiscard]] Sweeps AllSweeps() const {
+    Sweeps sweeps = ProblemSweeps(
+        options_, source_ ? source_->sweeps() : Sweeps(),
+        {kDelta, kTrainingError, kHypotheses, kVcDimension, kFatDimension, kKl, kWeightNorm,
+         kRadius, kInputNorm, kMargin, kNoise, kFlip, kRidge, kSamples, kTargetErrorRate});
+
+    if (list_.margins().size() > 0 && !options_.Has(kSamples) && !options_.Has(kTargetErrorRate)) {
+      sweeps.push_back({&kSamples, Sweep({static_cast<double>(list_.margins().size())})});
     } else {
-      static_cast<void>(options_.OneOf({"samples", "target-error-rate"}));
+      static_cast<void>(options_.OneOf({kSamples, kTargetErrorRate}));
     }
-    RequireGridMemory(GridSize(sweeps), kBytesABoundsRow);
+    RequireTableMemory(GridSize(sweeps), kBytesABoundsRow);
     return sweeps;
   }
 
@@ -128,8 +119,7 @@ class BoundsStudy {
       solver_.emplace(spectrum);
       rank_ = spectrum.rank();
     }
-    Problem problem = FixedPartOf(options_);
-    ProblemGrid(problem, grid_).MoveTo(point, problem);
+    const Problem problem = ProblemGrid(FixedPartOf(options_), grid_).At(point);
     typical = solver_->Solve(problem);
     rows_.Add("test_error_rate", typical.test_error_rate);
     rows_.Add("train_error_rate", typical.train_error_rate);
@@ -138,27 +128,27 @@ class BoundsStudy {
 
   [[nodiscard]] double TrainingError(const NamedBound& bound, std::size_t point) const {
     const auto margins = list_.margins().array();
-    return grid_.ValueOr("training_error", point,
-                         margins.size() > 0 ? (margins <= bound.margin).cast<double>().mean() : 0);
+    return grid_.At(kTrainingError, point,
+                    margins.size() > 0 ? (margins <= bound.margin).cast<double>().mean() : 0);
   }
 
   void AddRow(std::size_t point) {
-    const bool sizes = options_.Has("target-error-rate");
-    rows_.AddSweeps(grid_, point, {sizes ? "target_error_rate" : "samples"});
+    const bool sizes = options_.Has(kTargetErrorRate);
+    rows_.AddSweeps(grid_, point, {sizes ? kTargetErrorRate : kSamples});
     Solution typical(Status::kOk);
     const double dimension = source_ ? AddTypical(point, typical) : 0;
     if (list_.margins().size() > 0)
-      rows_.Add("margin_error_rate",
-                TrainingError({.margin = grid_.ValueOr("margin", point, 0)}, point));
+      rows_.Add("margin_error_rate", TrainingError({.margin = grid_.At(kMargin, point)}, point));
     std::vector<std::string> vacuous;
     Status status = typical.status;
     for (const NamedBound& bound : list_.At(grid_, point, dimension)) {
-      const Evidence evidence{grid_.ValueOr("samples", point, 0), grid_.ValueOr("delta", point, 0),
+      const Evidence evidence{grid_.At(kSamples, point), grid_.At(kDelta, point),
                               source_ ? typical.train_error_rate : TrainingError(bound, point)};
-      const double value =
-          sizes ? SizeFor(bound, evidence, grid_.ValueOr("target_error_rate", point, 0))
-                : bound.value(evidence);
-      rows_.Add(sizes ? bound.column + "_samples" : bound.column, value);
+      const double value = sizes ? SizeFor(bound, evidence, grid_.At(kTargetErrorRate, point))
+                                 : bound.value(evidence);
+      const std::string column = sizes ? bound.column + "_samples" : bound.column;
+      rows_.Add(column, value, sizes ? Column::Role::kResult : Column::Role::kBound);
+      if (point == 0) drawn_.push_back(column);
       if (!(value < (sizes ? kInfinity : 1))) vacuous.push_back(bound.column);
       if (!std::isnan(value) || typical.status != Status::kOk) continue;
       status = Status::kHypothesisFails;
@@ -177,6 +167,7 @@ class BoundsStudy {
   std::optional<Solver> solver_;
   double rank_ = 0;  // Of its spectrum.
   RowWriter rows_;
+  std::vector<std::string> drawn_;  // The columns that a figure shows.
   FailureList failures_;
   std::set<std::string> notes_;
 };
@@ -184,10 +175,8 @@ class BoundsStudy {
 }  // namespace
 
 Result RunBounds(const Options& options, const Monitor& monitor) {
-  Result result = options.Has("covariance") ? Result{.table = Bottleneck(options)}
-                                            : BoundsStudy(options).Run(monitor);
-  if (options.Has("plot")) result.figure.push_back({.table = result.table});
-  return result;
+  return options.Has(kCovariance) ? Result{.table = Bottleneck(options)}
+                                  : BoundsStudy(options).Run(monitor);
 }
 
 }  // namespace replicurve

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "app/commands/commands.h"
 #include "app/commands/curves/source.h"
 #include "app/commands/real_data/source.h"
+#include "app/report/row_writer.h"
 #include "base/memory.h"
 #include "base/refuse.h"
 #include "replicurve/pool.h"
@@ -20,26 +20,27 @@ Level Folded(const Tail& tail) {
 }
 
 Table TableOf(const std::vector<Level>& levels, bool by_degree) {
-  Table table{{{.name = "eigenvalue"}, {.name = "power"}, {.name = "multiplicity"}}};
+  RowWriter rows;
+  double degree = 0;
+  double cumulative_power = 0;
   for (const Level& level : levels) {
-    table.columns[0].numbers.push_back(level.eigenvalue);
-    table.columns[1].numbers.push_back(level.power);
-    table.columns[2].numbers.push_back(level.multiplicity);
+    rows.Add("eigenvalue", level.eigenvalue);
+    rows.Add("power", level.power);
+    rows.Add("multiplicity", level.multiplicity);
+    if (by_degree) {
+      rows.Add(kDegree, degree++, Column::Role::kDependent);
+      rows.Add("cumulative_power", cumulative_power += level.power);
+    }
+    rows.EndRow();
   }
-  if (!by_degree) return table;
-  Column degree{.name = "degree", .numbers = std::vector<double>(levels.size())};
-  Column cumulative{.name = "cumulative_power", .numbers = table.columns[1].numbers};
-  std::iota(degree.numbers.begin(), degree.numbers.end(), 0);
-  std::partial_sum(cumulative.numbers.begin(), cumulative.numbers.end(),
-                   cumulative.numbers.begin());
-  table.columns.insert(table.columns.end(), {degree, cumulative});
-  return table;
+  return std::move(rows).Finish(
+      {.y = {"eigenvalue", by_degree ? "cumulative_power" : "power"}, .spectrum = true});
 }
 
-void RefuseSweeps(const std::vector<NamedSweep>& sweeps) {
+void RefuseSweeps(const Sweeps& sweeps) {
   for (const NamedSweep& named : sweeps) {
     if (named.sweep.size() > 1)
-      Refuse("spectrum prints one spectrum, so {} cannot sweep", named.column);
+      Refuse("spectrum prints one spectrum, so {} cannot sweep", named.parameter->Identifier());
   }
 }
 
@@ -61,7 +62,7 @@ Result RunPoolSpectrum(const Options& options, const Monitor& monitor) {
   const PoolSpectrum spectrum = SpectrumOfPool(
       source.data(), source.LearnerAt(Grid(source.sweeps()), 0), options.threads(), monitor);
   Result result{.table = TableOf(spectrum.levels, false), .notes = source.data().notes};
-  if (options.Has("plot")) result.figure.push_back({.table = result.table});
+  if (options.Has(kPlotFile)) result.figure.push_back({.table = result.table});
   AddExponent("eigenvalue", spectrum.eigenvalue_decay, result);
   AddExponent("power", spectrum.power_decay, result);
   return result;
@@ -75,16 +76,16 @@ Result RunSpectrum(const Options& options, const Monitor& monitor) {
   RefuseSweeps(source.sweeps());
   const Spectrum spectrum = source.At(Grid(source.sweeps()), 0);
   const bool infinite = std::isinf(spectrum.level_count());
-  if (!infinite && options.Has("levels"))
+  if (!infinite && options.Has(kLevels))
     Refuse("--levels is for an infinite spectrum; this one is finite");
 
   constexpr double kDefaultLevels = 1000;
-  const double count = !infinite               ? spectrum.level_count()
-                       : options.Has("levels") ? options.Number("levels")
-                                               : kDefaultLevels;
+  const double count =
+      infinite ? options.NumberOr(kLevels, kDefaultLevels) : spectrum.level_count();
   RequireMemory(4 * count * sizeof(Level), fmt::format("a table of {:.3g} levels", count));
   std::vector<Level> levels = spectrum.Levels(static_cast<std::size_t>(count));
-  Result result{.notes = source.notes()};
+  Result result;
+  result.notes = source.notes();
   if (infinite) {
     levels.push_back(Folded(spectrum.TailAfter(levels.size())));
     result.notes.push_back(
@@ -92,7 +93,7 @@ Result RunSpectrum(const Options& options, const Monitor& monitor) {
   }
   const bool kernel = source.architecture().has_kernel();
   result.table = TableOf(levels, kernel);
-  if (options.Has("plot")) {
+  if (options.Has(kPlotFile)) {
     if (infinite) levels.pop_back();
     constexpr double kMostDrawn = 1e9;  // Modes of a kernel; no training set resolves more.
     double modes = 0;

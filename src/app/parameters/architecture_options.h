@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "app/parameters/grid.h"
 #include "app/parameters/options.h"
@@ -11,11 +10,9 @@
 namespace replicurve {
 
 [[nodiscard]] Activation ActivationNamed(const std::string& name);
-[[nodiscard]] bool TakesLengthScale(const std::string& kernel);
 
-// Throws InputError for an option that the named kernel, or none if the name is empty, would
-// ignore.
-void RefuseUnusedKernelOptions(const Options& options, const std::string& kernel);
+// Throws InputError for the unused options that their records alone do not reveal.
+void RefuseUnusedKernelOptions(const Options& options);
 
 // What --kernel names, at a point of its sweeps. `spread` is the default length scale.
 [[nodiscard]] Kernel KernelOf(const Options& options, const Grid& grid, std::size_t point,
@@ -25,7 +22,7 @@ void RefuseUnusedKernelOptions(const Options& options, const std::string& kernel
 class Architecture {
  public:
   // `source` is the option that names the inputs.
-  Architecture(const Options& options, const std::string& source);
+  Architecture(const Options& options, const Parameter& source);
 
   [[nodiscard]] bool has_kernel() const { return kernel_.has_value(); }
   [[nodiscard]] bool has_features() const { return features_.has_value(); }

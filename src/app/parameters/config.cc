@@ -11,7 +11,7 @@
 namespace replicurve {
 namespace {
 
-bool IsOn(const OptionSpec& flag, const std::string& text) {
+bool IsOn(const Parameter& flag, const std::string& text) {
   constexpr std::array kOn = {"", "true", "yes", "on", "1"};
   constexpr std::array kOff = {"false", "no", "off", "0"};
   const std::string word = boost::to_lower_copy(text);
@@ -22,10 +22,11 @@ bool IsOn(const OptionSpec& flag, const std::string& text) {
 
 // A result is repeated without its outputs. Its defaults are left to be defaults again, unless they
 // have changed since.
-bool IsRepeated(const Provenance& result, const OptionSpec& spec, const std::string& text) {
+bool IsRepeated(const Provenance& result, const Parameter& spec, const std::string& text) {
   const bool was_given = result.defaults && std::ranges::count(*result.defaults, spec.name) == 0;
-  const bool reads_data = result.options.contains("data") || result.options.contains("gram");
-  return !spec.is_incidental() && !spec.name.starts_with("save-") &&
+  const bool reads_data = result.options.contains(std::string(kData.name)) ||
+                          result.options.contains(std::string(kGram.name));
+  return !IsIncidental(spec) && !SavesArrays(spec) &&
          (was_given || spec.fallback.empty() || text != spec.Default(reads_data));
 }
 
@@ -36,12 +37,12 @@ void Merge(const Provenance& config, Configured& configured) {
   if (request.operands.empty()) request.operands = config.operands;
   const Command command = FindCommand(request.command).command;
   for (const auto& [name, text] : config.options) {
-    const OptionSpec& spec = FindOption(name, command);
+    const Parameter& spec = FindOption(name, command);
     if (request.options.contains(name)) {
       configured.checksums.erase(name);
-      if (name == "config" && config.version.empty()) Refuse("it cannot name another config");
+      if (spec == kConfig && config.version.empty()) Refuse("it cannot name another config");
     } else if (config.version.empty() || IsRepeated(config, spec, text)) {
-      if (spec.kind == OptionKind::kInput && text.starts_with('<') && text.ends_with('>'))
+      if (spec.kind == Parameter::Kind::kInput && text.starts_with('<') && text.ends_with('>'))
         Refuse("its --{} was an array in memory; give it again", name);
       request.options[name] = text;
     }
@@ -63,12 +64,12 @@ void ReadInto(Configured& configured, const std::string& file) {
 Configured ApplyConfig(Request request) {
   Configured configured{std::move(request)};
   std::map<std::string, std::string>& options = configured.request.options;
-  if (options.contains("config") && !options["config"].empty())
-    ReadInto(configured, options["config"]);
+  const auto file = options.find(std::string(kConfig.name));
+  if (file != options.end() && !file->second.empty()) ReadInto(configured, file->second);
   const Command command = FindCommand(configured.request.command).command;
   for (auto& [name, text] : std::exchange(options, {})) {
-    const OptionSpec& spec = FindOption(name, command);
-    if (spec.kind != OptionKind::kFlag) {
+    const Parameter& spec = FindOption(name, command);
+    if (spec.kind != Parameter::Kind::kFlag) {
       options[name] = std::move(text);
     } else if (IsOn(spec, text)) {
       options[name] = "";

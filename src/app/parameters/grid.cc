@@ -8,36 +8,34 @@
 
 namespace replicurve {
 
-double GridSize(const std::vector<NamedSweep>& sweeps) {
+double GridSize(const Sweeps& sweeps) {
   double size = 1;
   for (const NamedSweep& named : sweeps) size *= named.sweep.size();
   return size;
 }
 
-void RequireGridMemory(double points, double bytes_each) {
-  RequireMemory(bytes_each * points, fmt::format("a grid of {:.3g} points", points));
+void RequireTableMemory(double rows, double bytes_each) {
+  RequireMemory(bytes_each * rows, fmt::format("a table of {:.3g} rows", rows));
 }
 
-Grid::Grid(const std::vector<NamedSweep>& sweeps) : axes_(sweeps.size()) {
+bool Grid::Axis::AsksForBest() const { return std::ranges::count(values, kBest) > 0; }
+
+Grid::Grid(const Sweeps& sweeps) : axes_(sweeps.size()) {
   for (std::size_t i = sweeps.size(); i-- > 0;) {
-    axes_[i] = {sweeps[i].column, sweeps[i].sweep.Values(), size_};
+    axes_[i] = {sweeps[i].parameter, sweeps[i].sweep.Values(), size_};
     size_ *= axes_[i].values.size();
   }
 }
 
-const Grid::Axis* Grid::Find(std::string_view column) const {
-  const auto found = std::ranges::find(axes_, column, &Axis::column);
+const Grid::Axis* Grid::Find(const Swept& parameter) const {
+  const auto found =
+      std::ranges::find_if(axes_, [&](const Axis& axis) { return axis.Is(parameter); });
   return found == axes_.end() ? nullptr : &*found;
 }
 
-bool Grid::AsksForBest(std::string_view column) const {
-  const Axis* axis = Find(column);
-  return axis != nullptr && std::ranges::count(axis->values, kBest) > 0;
-}
-
-double Grid::ValueOr(std::string_view column, std::size_t point, double fallback) const {
-  const Axis* axis = Find(column);
-  return axis == nullptr ? fallback : axis->At(point);
+double Grid::At(const Swept& parameter, std::size_t point, double otherwise) const {
+  const Axis* axis = Find(parameter);
+  return axis == nullptr ? otherwise : axis->At(point);
 }
 
 }  // namespace replicurve

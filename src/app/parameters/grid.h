@@ -1,46 +1,50 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
-#include <string_view>
 #include <vector>
 
+#include "app/parameters/parameter.h"
 #include "app/parameters/sweep.h"
 
 namespace replicurve {
 
 struct NamedSweep {
-  std::string column;
+  const Parameter* parameter;
   Sweep sweep;
 };
+using Sweeps = std::vector<NamedSweep>;
 
 // How many points these sweeps make together.
-[[nodiscard]] double GridSize(const std::vector<NamedSweep>& sweeps);
+[[nodiscard]] double GridSize(const Sweeps& sweeps);
 
-// Throws InputError unless that many points fit in memory.
-void RequireGridMemory(double points, double bytes_each);
+// Throws InputError unless a table of that many rows fits in memory.
+void RequireTableMemory(double rows, double bytes_each);
 
 // Every combination of some sweeps. The last changes fastest.
 class Grid {
  public:
   struct Axis {
-    std::string column;
+    const Parameter* parameter;
     std::vector<double> values;
     std::size_t stride = 1;
 
+    [[nodiscard]] bool Is(const Parameter& other) const { return *parameter == other; }
+    [[nodiscard]] bool AsksForBest() const;  // At any point.
     [[nodiscard]] std::size_t PositionAt(std::size_t point) const {
       return point / stride % values.size();
     }
     [[nodiscard]] double At(std::size_t point) const { return values[PositionAt(point)]; }
   };
 
-  explicit Grid(const std::vector<NamedSweep>& sweeps);
+  explicit Grid(const Sweeps& sweeps);
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
-  [[nodiscard]] const Axis* Find(std::string_view column) const;  // Null if there is none.
-  [[nodiscard]] double ValueOr(std::string_view column, std::size_t point, double fallback) const;
-  [[nodiscard]] bool AsksForBest(std::string_view column) const;  // At any point.
+  [[nodiscard]] const Axis* Find(const Swept& parameter) const;  // Null if there is none.
+  [[nodiscard]] bool Has(const Swept& parameter) const { return Find(parameter) != nullptr; }
+
+  // The parameter's value at a point, or `otherwise` if it has no axis.
+  [[nodiscard]] double At(const Swept& parameter, std::size_t point, double otherwise = 0) const;
 
   // How many points in a row agree in so many leading axes.
   [[nodiscard]] std::size_t SharingFirst(std::size_t axes) const {

@@ -28,9 +28,9 @@ std::size_t EditDistance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
-std::vector<OptionSpec> OptionsOf(const CommandSpec& command) {
-  std::vector<OptionSpec> options;
-  std::ranges::copy_if(OptionTable(), std::back_inserter(options), [&](const OptionSpec& spec) {
+std::vector<Parameter> OptionsOf(const CommandSpec& command) {
+  std::vector<Parameter> options;
+  std::ranges::copy_if(OptionTable(), std::back_inserter(options), [&](const Parameter& spec) {
     return (spec.commands & command.command) != 0;
   });
   return options;
@@ -45,25 +45,22 @@ const CommandSpec& FindCommand(std::string_view name) {
   Refuse("there is no command '{}'; the commands are {}", name, fmt::join(names, ", "));
 }
 
-const OptionSpec& FindOption(std::string_view name, unsigned command) {
-  for (const OptionSpec& spec : OptionTable()) {
+const Parameter& FindOption(std::string_view name, unsigned command) {
+  for (const Parameter& spec : OptionTable()) {
     if (spec.name == name && (spec.commands & command) != 0) return spec;
   }
-  const auto found = std::ranges::find(OptionTable(), name, &OptionSpec::name);
+  const auto found = std::ranges::find(OptionTable(), name, &Parameter::name);
   if (found != OptionTable().end()) return *found;
-  std::vector<OptionSpec> offered(OptionTable().begin(), OptionTable().end());
+  std::vector<Parameter> offered(OptionTable().begin(), OptionTable().end());
   if (command != 0)
     std::erase_if(offered,
-                  [command](const OptionSpec& spec) { return (spec.commands & command) == 0; });
-  const auto offers = [&](std::string_view other) {
-    return std::ranges::count(offered, other, &OptionSpec::name) > 0;
-  };
-  if (name == "alpha" && offers("sample-ratio") && offers("ridge"))
+                  [command](const Parameter& spec) { return (spec.commands & command) == 0; });
+  if (name == "alpha" && IsAmong(kSampleRatio, offered) && IsAmong(kRidge, offered))
     Refuse("--alpha is ambiguous: use --sample-ratio for n/D, or --ridge");
-  const auto distance = [name](const OptionSpec& spec) {
+  const auto distance = [name](const Parameter& spec) {
     return spec.name.starts_with(name) ? 1 : EditDistance(name, spec.name);
   };
-  const OptionSpec& nearest = *std::ranges::min_element(offered, {}, distance);
+  const Parameter& nearest = *std::ranges::min_element(offered, {}, distance);
   if (3 * distance(nearest) > name.size() + 1) Refuse("there is no option --{}; see --help", name);
   Refuse("there is no option --{}; did you mean --{}?", name, nearest.name);
 }

@@ -1,26 +1,16 @@
 #pragma once
 
-#include <optional>
+#include <algorithm>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "app/parameters/sweep.h"
+#include "app/parameters/records/bounds.h"
+#include "app/parameters/records/data.h"
+#include "app/parameters/records/output.h"
 
-// The one declaration of every command and option. Checking, help and JSON all follow it.
+// Every command and option, in the order of the help.
 namespace replicurve {
-
-enum Command : unsigned {
-  kPredict = 1U << 0U,
-  kValidate = 1U << 1U,
-  kSpectrum = 1U << 2U,
-  kThreshold = 1U << 3U,
-  kPlot = 1U << 4U,
-  kForecast = 1U << 5U,
-  kNetwork = 1U << 6U,
-  kBounds = 1U << 7U,
-};
 
 struct CommandSpec {
   Command command;
@@ -30,56 +20,29 @@ struct CommandSpec {
   std::string_view example;
 };
 
-enum class OptionKind {
-  kFlag,
-  kText,
-  kInput,   // A file that is read, or an array in its place.
-  kPath,    // Any other file.
-  kChoice,  // One of the words in OptionSpec::value, between bars.
-  kNumber,
-  kSweep,
-};
-
-struct OptionSpec {
-  std::string_view name;
-  std::string_view value;  // Its placeholder in the help.
-  OptionKind kind;
-  unsigned commands;
-  std::string_view section;
-  std::string_view help;
-  std::string_view fallback = {};  // The default.
-  std::string_view needs = {};     // An option without which this one would be ignored.
-  Bounds domain = {};
-  std::string_view data_fallback = {};  // The default with --data or --gram, if that is another.
-
-  [[nodiscard]] std::string_view Default(bool reads_data) const {
-    return reads_data && !data_fallback.empty() ? data_fallback : fallback;
-  }
-  [[nodiscard]] std::string_view placeholder() const { return value.size() > 16 ? "NAME" : value; }
-  [[nodiscard]] std::string Help() const;  // With the choices and the default.
-
-  // Whether the table is the same whatever it says.
-  [[nodiscard]] bool is_incidental() const;
-
-  // Whether it applies to real data, to synthetic sources, or to both.
-  [[nodiscard]] bool needs_data() const;
-  [[nodiscard]] bool fits_data() const;
-
-  [[nodiscard]] bool is_for_training() const;      // Of `network`, without --bayes.
-  [[nodiscard]] bool is_for_error_bounds() const;  // Of `bounds`, without --covariance.
-};
-
 inline constexpr std::string_view kSweepHelp =
     "A parameter can sweep: a list 1,2,5, a range FIRST:LAST:COUNT, or log:FIRST:LAST:COUNT.\n"
-    "Several sweeps give their grid.\n";
+    "Words can too, as in --loss square,logistic. Several sweeps give their grid.\n";
 
 [[nodiscard]] std::span<const CommandSpec> CommandTable();
-[[nodiscard]] std::span<const OptionSpec> OptionTable();
-[[nodiscard]] std::vector<OptionSpec> OptionsOf(const CommandSpec& command);
+[[nodiscard]] std::span<const Parameter> OptionTable();
+[[nodiscard]] std::vector<Parameter> OptionsOf(const CommandSpec& command);
 
 // Each throws InputError, suggesting the nearest name, if there is none. Commands may differ in an
 // option's range and default, but not in whether it takes a value.
 [[nodiscard]] const CommandSpec& FindCommand(std::string_view name);
-[[nodiscard]] const OptionSpec& FindOption(std::string_view name, unsigned command = 0);
+[[nodiscard]] const Parameter& FindOption(std::string_view name, unsigned command = 0);
+
+[[nodiscard]] inline bool IsAmong(const Parameter& parameter, std::span<const Parameter> list) {
+  return std::ranges::count(list, parameter) > 0;
+}
+
+// Whether the table is the same whatever this option says.
+[[nodiscard]] bool IsIncidental(const Parameter& parameter);
+
+// Whether it names a file for a trained network or its features.
+[[nodiscard]] inline bool SavesArrays(const Parameter& parameter) {
+  return parameter == kSaveWeights || parameter == kSaveFeatures;
+}
 
 }  // namespace replicurve

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <initializer_list>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,12 +8,13 @@
 #include <vector>
 
 #include "app/parameters/config.h"
+#include "app/parameters/grid.h"
 #include "app/parameters/option_table.h"
 #include "replicurve/study.h"
 
 namespace replicurve {
 
-// A request that has been checked against the option table, with its defaults filled in.
+// A request that has been checked against the parameters' records, with its defaults filled in.
 class Options {
  public:
   explicit Options(Configured configured);  // Throws InputError.
@@ -23,22 +23,28 @@ class Options {
   [[nodiscard]] const std::map<std::string, std::string>& values() const { return values_; }
   [[nodiscard]] const std::vector<std::string>& operands() const { return request_.operands; }
   [[nodiscard]] const std::vector<FigureSource>& tables() const { return request_.tables; }
-  [[nodiscard]] std::vector<std::filesystem::path> InputFiles() const;
   [[nodiscard]] int threads() const;
   [[nodiscard]] bool reads_data() const;
 
-  [[nodiscard]] bool Has(const std::string& name) const { return values_.contains(name); }
-  [[nodiscard]] bool Given(const std::string& name) const {
-    return request_.options.contains(name);
-  }  // Not by default.
-  [[nodiscard]] const std::string& Text(const std::string& name) const { return values_.at(name); }
-  [[nodiscard]] std::string TextOr(const std::string& name, const std::string& fallback) const;
-  [[nodiscard]] double Number(const std::string& name) const;
-  [[nodiscard]] Sweep SweepOf(const std::string& name) const;
+  // A parameter is given by the request, but it may also have its value by default.
+  [[nodiscard]] bool Given(const Parameter& parameter) const;
+  [[nodiscard]] bool Has(const Parameter& parameter) const;
+  [[nodiscard]] bool HasAny(Parameters parameters) const;
+
+  [[nodiscard]] const std::string& Text(const Parameter& parameter) const;
+  [[nodiscard]] std::string TextOr(const Parameter& parameter, const std::string& fallback) const;
+  [[nodiscard]] std::vector<std::string> ListOf(const Parameter& parameter) const;  // May be empty.
+  [[nodiscard]] double Number(const OneNumber& parameter) const;
+  [[nodiscard]] double NumberOr(const OneNumber& parameter, double fallback) const;
+  [[nodiscard]] Sweep SweepOf(const Parameter& parameter) const;
+
+  // The sweeps in `outer`, followed by one for each of these parameters that has a value.
+  [[nodiscard]] Sweeps SweepsOf(Parameters parameters, Sweeps outer = {}) const;
 
   // An input without a name if the option is absent. Only --weights has several.
-  [[nodiscard]] Input InputOf(const std::string& name) const { return Named(TextOr(name, "")); }
-  [[nodiscard]] std::vector<Input> InputsOf(const std::string& name) const;
+  [[nodiscard]] Input InputOf(const Parameter& file) const { return Named(TextOr(file, "")); }
+  [[nodiscard]] std::vector<Input> InputsOf(const Parameter& file) const;
+  [[nodiscard]] std::vector<std::filesystem::path> InputFiles() const;
 
   // Of each input that can be read again, by option. Those for a JSON result or a checkpoint are
   // taken at the start, since a file may change during the work.
@@ -48,24 +54,41 @@ class Options {
   [[nodiscard]] std::vector<std::string> ChangedInputs() const;
 
   // Which of these alternatives was given. Throws InputError unless exactly one was.
-  [[nodiscard]] std::string OneOf(std::initializer_list<const char*> names) const;
+  [[nodiscard]] const Parameter& OneOf(Parameters alternatives) const;
 
-  // Throws InputError if `name` was given together with any of the others.
-  void RefuseWith(const std::string& name, std::initializer_list<const char*> others) const;
+  // Throws InputError if the parameter was given together with any of the others.
+  void RefuseWith(const Parameter& parameter, Parameters others) const;
+
+  // Throws InputError, saying that it needs `what`, if one of these was given and that is not met.
+  void RefuseUnless(bool met, Parameters parameters, std::string_view what) const;
+
+  // The same request with this one word for a choice, less the options that the word does not use.
+  [[nodiscard]] Options With(const Parameter& choice, const std::string& word) const;
+
+  // Whether this is such a request, whose table is to be joined with others.
+  [[nodiscard]] bool is_for_one_word() const { return is_for_one_word_; }
 
  private:
-  [[nodiscard]] const OptionSpec& SpecOf(const std::string& name) const {
+  [[nodiscard]] const Parameter& RecordOf(std::string_view name) const {
     return FindOption(name, command_->command);
   }
+  [[nodiscard]] bool Takes(const Parameter& parameter) const {
+    return (parameter.commands & command_->command) != 0;
+  }
+  [[nodiscard]] bool Meets(const Condition& condition) const;
   [[nodiscard]] Input Named(const std::string& file) const;
-  void CheckOption(const OptionSpec& spec) const;
-  void CheckSource(const OptionSpec& spec) const;
+  void CheckCommand(const Parameter& parameter) const;
+  void CheckSource(const Parameter& parameter) const;
+  void CheckValue(const Parameter& parameter) const;
+  void CheckCompanions(const Parameter& parameter) const;
+  void AddDefault(const Parameter& parameter);
 
   Request request_;
   std::map<std::string, std::string> earlier_checksums_;
   std::optional<std::map<std::string, std::string>> checksums_;
   const CommandSpec* command_;
   std::map<std::string, std::string> values_;
+  bool is_for_one_word_ = false;
 };
 
 }  // namespace replicurve

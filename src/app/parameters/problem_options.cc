@@ -1,89 +1,137 @@
 #include "app/parameters/problem_options.h"
 
 #include <algorithm>
-#include <array>
-#include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
 #include "base/refuse.h"
+#include "replicurve/coverage.h"
 
 namespace replicurve {
 namespace {
 
-LabelLaw LawOf(const Options& options, bool wants_classes) {
-  if (options.Has("mixture")) {
-    options.RefuseWith("mixture", {"teacher", "signal"});
-    return LabelLaw::Mixture();
+// The linear teacher, under a name that demands --outliers.
+constexpr const char* kOutlierTeacher = "outliers";
+
+std::vector<std::string> NamesOf(const auto& parts, const auto& keeps) {
+  std::vector<std::string> names;
+  for (const auto& part : parts) {
+    if (keeps(part)) names.emplace_back(part.name);
   }
-  const std::string name = options.TextOr("teacher", wants_classes ? "sign" : "linear");
-  if (name == "outliers" && !options.Has("outliers"))
-    Refuse("--teacher outliers needs --outliers and --outlier-noise");
-  return LabelLaw::Named(name == "outliers" ? "linear" : name);
+  return names;
+}
+
+std::vector<std::string> TeachersThat(bool (*keeps)(const LabelLaw&)) {
+  std::vector<std::string> names =
+      NamesOf(LabelLaws(), [keeps](const NamedLabelLaw& one) { return keeps(one.law); });
+  if (keeps(LabelLaw())) names.emplace_back(kOutlierTeacher);
+  return names;
+}
+
+bool NeedsClasses(const Loss& loss) { return loss.argument() == Loss::Argument::kMargin; }
+
+LabelLaw LawOf(const Options& options) {
+  options.RefuseWith(kMixture, {kTeacher, kSignal});
+  if (options.Has(kMixture)) return LabelLaw::Mixture();
+  const std::string name = options.TextOr(kTeacher, DefaultTeacher(options));
+  if (name != kOutlierTeacher) return LabelLaw::Named(name);
+  if (!options.Has(kOutliers)) Refuse("--teacher outliers needs --outliers and --outlier-noise");
+  return {};
 }
 
 }  // namespace
 
-std::vector<NamedSweep> SweepsOf(const Options& options, std::initializer_list<const char*> names) {
-  std::vector<NamedSweep> sweeps;
-  for (const std::string name : names) {
-    if (options.Has(name))
-      sweeps.push_back({boost::replace_all_copy(name, "-", "_"), options.SweepOf(name)});
-  }
-  return sweeps;
+std::vector<std::string> option::AllTeachers() {
+  return TeachersThat([](const LabelLaw& /*law*/) { return true; });
 }
 
-Loss LossOf(const Options& options) {
-  const std::string name = options.TextOr("loss", "square");
-  if (name != "huber" && options.Has("huber-delta")) Refuse("--huber-delta needs --loss huber");
-  return Loss::Named(name);
+std::vector<std::string> option::TeachersOfClasses() {
+  return TeachersThat([](const LabelLaw& law) { return law.classifies(); });
+}
+
+std::vector<std::string> option::TeachersWithOutliers() {
+  return TeachersThat([](const LabelLaw& law) { return law.is_linear(); });
+}
+
+std::vector<std::string> option::AllLosses() {
+  return NamesOf(Losses(), [](const NamedLoss& /*loss*/) { return true; });
+}
+
+std::vector<std::string> option::ClassifierLosses() {
+  return NamesOf(Losses(), [](const NamedLoss& named) {
+    const Loss loss = named.make();
+    return loss.is_square() || (NeedsClasses(loss) && loss.convex());
+  });
+}
+
+std::string DefaultTeacher(const Options& options) {
+  const bool separates =
+      options.command().command == kThreshold && options.operands().front() == "separability";
+  const auto needs_classes = [](const std::string& name) {
+    return NeedsClasses(Loss::Named(name));
+  };
+  return separates || std::ranges::any_of(options.ListOf(kLoss), needs_classes) ? "sign" : "linear";
 }
 
 Problem FixedPartOf(const Options& options) {
-  options.RefuseWith("bayes", {"loss", "ridge", "l1", "temperature", "intercept"});
-  options.RefuseWith("l1", {"covariance"});  // The theory is for independent features.
-  Problem problem{.loss = LossOf(options),
-                  .intercept = options.Has("intercept"),
-                  .student = options.Has("bayes") ? Student(Bayes{}) : Student(Minimiser{})};
-  const bool separates =
-      options.command().command == kThreshold && options.operands().front() == "separability";
-  problem.teacher.law =
-      LawOf(options, separates || problem.loss.argument() == Loss::Argument::kMargin);
-  if (options.Has("prior"))
-    problem.teacher.prior = options.Text("prior") == "binary" ? Prior::kBinary : Prior::kGaussian;
-  if (options.Has("density") && !options.Has("prior")) problem.teacher.prior = Prior::kGaussian;
+  options.RefuseWith(kBayes, {kLoss, kRidge, kL1, kTemperature, kIntercept});
+  Problem problem{.teacher = {.law = LawOf(options)},
+                  .loss = Loss::Named(options.TextOr(kLoss, "square")),
+                  .intercept = options.Has(kIntercept)};
+  if (options.Has(kBayes)) problem.student = Bayes{};
+  if (options.HasAny({kPrior, kDensity}))
+    problem.teacher.prior =
+        options.TextOr(kPrior, "") == "binary" ? Prior::kBinary : Prior::kGaussian;
   return problem;
 }
 
+void CheckFixedPart(const Options& options) {
+  Problem problem = FixedPartOf(options);
+  for (const Parameter& parameter : Parameters{kRidge, kL1, kTemperature, kTime}) {
+    const bool is_on = options.Has(parameter) && options.Text(parameter) != "0";
+    if (is_on) parameter.Place(problem, 1);
+  }
+  problem.samples = 1;
+  Check(Spectrum::Isotropic(1), problem);
+}
+
+Sweeps ProblemSweeps(const Options& options, Sweeps outer, Parameters innermost) {
+  for (const Parameter& parameter : OptionTable()) {
+    const auto is_this = [&](const Parameter& other) { return other == parameter; };
+    const auto sweeps_this = [&](const NamedSweep& sweep) { return is_this(*sweep.parameter); };
+    if (parameter.has_place() && std::ranges::none_of(innermost, is_this) &&
+        std::ranges::none_of(outer, sweeps_this))
+      outer = options.SweepsOf({parameter}, std::move(outer));
+  }
+  return options.SweepsOf(innermost, std::move(outer));
+}
+
 ProblemGrid::ProblemGrid(Problem fixed, const Grid& grid) : fixed_(std::move(fixed)) {
-  const auto setters = std::to_array<std::pair<std::string_view, Setter>>({
-      {"samples", [](Problem& p, double x) { p.samples = x; }},
-      {"ridge", [](Problem& p, double x) { p.ridge = x; }},
-      {"noise", [](Problem& p, double x) { p.noise = x; }},
-      {"time", [](Problem& p, double x) { p.Set(Hyperparameter::kTime, x); }},
-      {"ensemble", [](Problem& p, double x) { p.ensemble = x; }},
-      {"l1", [](Problem& p, double x) { p.penalty.l1 = x; }},
-      {"temperature", [](Problem& p, double x) { p.Set(Hyperparameter::kTemperature, x); }},
-      {"huber_delta", [](Problem& p, double x) { p.loss = Loss::Huber(x); }},
-      {"flip", [](Problem& p, double x) { p.teacher.flip = x; }},
-      {"outliers", [](Problem& p, double x) { p.teacher.outliers = x; }},
-      {"outlier_noise", [](Problem& p, double x) { p.teacher.outlier_noise = x; }},
-      {"balance", [](Problem& p, double x) { p.teacher.balance = x; }},
-      {"density", [](Problem& p, double x) { p.teacher.density = x; }},
-  });
-  for (const auto& [column, setter] : setters) {
-    if (const Grid::Axis* axis = grid.Find(column)) setters_.emplace_back(axis, setter);
+  for (const Grid::Axis& axis : grid.axes()) {
+    if (axis.parameter->has_place()) axes_.push_back(&axis);
   }
 }
 
 void ProblemGrid::MoveTo(std::size_t point, Problem& problem) const {
-  for (const auto& [axis, set] : setters_) set(problem, axis->At(point));
+  for (const Grid::Axis* axis : axes_) {
+    const double value = axis->At(point);
+    axis->parameter->Place(problem, value == kBest ? 1 : value);
+  }
 }
 
+Problem ProblemGrid::At(std::size_t point) const {
+  Problem problem = fixed_;
+  MoveTo(point, problem);
+  return problem;
+}
+
+// At infinity a hyperparameter may vanish, as a training time does, so 1 stands for all but 0.
 Problem ProblemGrid::Widest() const {
   Problem problem = fixed_;
-  for (const auto& [axis, set] : setters_) {
-    set(problem, axis->column == "time" ? 1 : std::ranges::max(axis->values));
+  for (const Grid::Axis* axis : axes_) {
+    const double largest = axis->AsksForBest() ? 1 : std::ranges::max(axis->values);
+    axis->parameter->Place(problem, axis->parameter->hyperparameter && largest > 0 ? 1 : largest);
   }
+  problem.samples = 1;
   return problem;
 }
 

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "app/parameters/grid.h"
+#include "app/report/captions.h"
 #include "replicurve/estimate.h"
 #include "replicurve/table.h"
 
@@ -14,16 +13,24 @@ namespace replicurve {
 // Builds a table a row at a time. Every row has the same columns, in the same order.
 class RowWriter {
  public:
-  void Add(std::string_view column, double number) { Next(column).numbers.push_back(number); }
+  void Add(std::string_view result, double number, Column::Role role = Column::Role::kResult) {
+    Next(result, role).numbers.push_back(number);
+  }
+  void Add(const Parameter& parameter, double value, Column::Role role = Column::Role::kParameter) {
+    Next(parameter, role).numbers.push_back(value);
+  }
   void AddWord(std::string_view column, std::string_view word) {
-    Next(column).words.emplace_back(word);
+    Next(column, Column::Role::kResult).words.emplace_back(word);
   }
 
-  // The named axes, and then the others that have several values.
+  // The leading axes, of which the first is the size, and then the others that have several values.
   void AddSweeps(const Grid& grid, std::size_t point,
-                 std::initializer_list<std::string_view> named = {});
+                 std::initializer_list<std::reference_wrapper<const Swept>> leading = {});
 
-  // The columns X, X_sim, X_sem and X_z.
+  // The columns X_sim, X_sem and X_z, which follow the theory's X.
+  void AddSimulated(std::string_view column, double mean, double standard_error, double score);
+
+  // All four.
   void AddCompared(std::string_view column, double theory, const Estimate& measured);
 
   void EndRow() { next_ = 0; }
@@ -31,10 +38,14 @@ class RowWriter {
   // "samples = 100, ridge = 0.1": the parameters of the last row.
   [[nodiscard]] std::string DescribeRow() const;
 
-  [[nodiscard]] Table Finish() && { return std::move(table_); }
+  [[nodiscard]] Table Finish(View view) && { return {std::move(table_.columns), std::move(view)}; }
+  [[nodiscard]] const Table& table() const { return table_; }
 
  private:
-  Column& Next(std::string_view column);
+  Column& Next(const auto& name, Column::Role role) {
+    if (next_ == table_.columns.size()) table_.columns.push_back(ColumnOf(name, role));
+    return table_.columns[next_++];
+  }
 
   Table table_;
   std::size_t next_ = 0;

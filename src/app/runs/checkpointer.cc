@@ -12,17 +12,16 @@ namespace {
 using OptionValues = std::map<std::string, std::string>;
 
 // An option that an earlier version lacked had its default there, except that splits were plain.
-std::string ValueIn(const OptionValues& values, const OptionSpec& spec) {
+std::string ValueIn(const OptionValues& values, const Parameter& spec) {
   const auto found = values.find(std::string(spec.name));
   if (found != values.end()) return found->second;
-  return spec.name == "keep-repeats" ? "on" : std::string(spec.fallback);
+  return spec == kKeepRepeats ? "on" : std::string(spec.fallback);
 }
 
-bool MeanTheSame(const OptionSpec& spec, const std::string& one, const std::string& other) {
-  const bool numeric = spec.kind == OptionKind::kNumber || spec.kind == OptionKind::kSweep;
-  if (one == other || !numeric || one.empty() || other.empty()) return one == other;
-  const Sweep first(one, spec.name, spec.domain);
-  const Sweep second(other, spec.name, spec.domain);
+bool MeanTheSame(const Parameter& spec, const std::string& one, const std::string& other) {
+  if (one == other || !spec.is_numeric() || one.empty() || other.empty()) return one == other;
+  const Sweep first(one, spec.name, spec.range);
+  const Sweep second(other, spec.name, spec.range);
   return first.size() == second.size() && first.Values() == second.Values();
 }
 
@@ -35,13 +34,13 @@ void RefuseAnotherProblem(const std::string& file, const Checkpoint& stored,
   const Command command = FindCommand(asked.command).command;
   for (const OptionValues* values : {&stored.problem, &asked.problem}) {
     for (const auto& [name, text] : *values) {
-      const OptionSpec& spec = FindOption(name, command);
+      const Parameter& spec = FindOption(name, command);
       const std::string there = ValueIn(stored.problem, spec);
       const std::string here = ValueIn(asked.problem, spec);
       if (MeanTheSame(spec, there, here)) continue;
       if (there.empty() || here.empty())
         refuse(fmt::format("it was made {} --{}", there.empty() ? "without" : "with", name));
-      refuse(spec.kind == OptionKind::kInput
+      refuse(spec.kind == Parameter::Kind::kInput
                  ? fmt::format("its --{} had other contents", name)
                  : fmt::format("it has --{} {}, not {}", name, there, here));
     }
@@ -54,10 +53,10 @@ std::map<std::string, std::string> ProblemOf(const Options& options) {
   OptionValues problem;
   const OptionValues checksums = options.Checksums();
   for (const auto& [name, text] : options.values()) {
-    const OptionSpec& spec = FindOption(name, options.command().command);
-    if (spec.is_incidental() || name == "trials") continue;
-    if (spec.kind != OptionKind::kInput) {
-      problem[name] = spec.kind == OptionKind::kFlag || name.starts_with("save-") ? "on" : text;
+    const Parameter& spec = FindOption(name, options.command().command);
+    if (IsIncidental(spec) || spec == kTrials) continue;
+    if (spec.kind != Parameter::Kind::kInput) {
+      problem[name] = spec.kind == Parameter::Kind::kFlag || SavesArrays(spec) ? "on" : text;
     } else if (checksums.contains(name)) {
       problem[name] = checksums.at(name);
     } else {
@@ -65,12 +64,13 @@ std::map<std::string, std::string> ProblemOf(const Options& options) {
              text);
     }
   }
-  if (options.reads_data() && LoadData(options).copies > 0) problem["keep-repeats"] = "off";
+  if (options.reads_data() && LoadData(options).copies > 0)
+    problem[std::string(kKeepRepeats.name)] = "off";
   return problem;
 }
 
 Checkpointer::Checkpointer(const Options& options, std::map<std::string, std::string> problem)
-    : path_(options.Text("checkpoint")),
+    : path_(options.Text(kCheckpoint)),
       lock_(path_),
       checkpoint_{std::string(options.command().name), std::move(problem)} {
   if (!exists(path_) || (is_regular_file(path_) && file_size(path_) == 0)) return;

@@ -9,7 +9,7 @@ namespace replicurve {
 TrialRunner::TrialRunner(const Options& options, Ranks* ranks) : ranks_(ranks) {
   std::map<std::string, std::string> problem = ProblemOf(options);
   problem_ = std::string(Version()) + Pack(problem);
-  if (options.Has("checkpoint") && leads()) checkpointer_.emplace(options, std::move(problem));
+  if (options.Has(kCheckpoint) && leads()) checkpointer_.emplace(options, std::move(problem));
 }
 
 std::size_t TrialRunner::Run(const TrialSeries& series, const Monitor& monitor) {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 
-// What is known about a column from its name alone, so that a saved table needs nothing else.
+#include "replicurve/table.h"
+
+// How the columns that accompany another are named, and how a saved table is read.
 namespace replicurve {
 
 inline constexpr std::string_view kSimulatedSuffix = "_sim";
@@ -13,13 +16,13 @@ inline constexpr std::string_view kScoreSuffix = "_z";
 inline constexpr std::string_view kLowSuffix = "_low";
 inline constexpr std::string_view kHighSuffix = "_high";
 
-// Whether the column says which point a row is, rather than what was found there.
-[[nodiscard]] bool IsParameter(std::string_view column);
+// Says of each row whether a parameter was "given", or chosen as the "best".
+inline constexpr std::string_view kChoiceSuffix = "_choice";
 
-// Whether it is a classical bound, or the size that one needs.
-[[nodiscard]] bool IsBound(std::string_view column);
+// Stands in a column of words where that does not apply, as NaN does among numbers.
+inline constexpr std::string_view kNoWord = "none";
 
-// Its name on an axis or in a legend; that of an unknown column is the column's own.
-[[nodiscard]] std::string_view LabelOf(std::string_view column);
+// ReadTable, without the roles.
+[[nodiscard]] Table ReadBareTable(const std::filesystem::path& path);
 
 }  // namespace replicurve

@@ -13,6 +13,11 @@ const Column* Table::Find(std::string_view name) const {
   return found == columns.end() ? nullptr : &*found;
 }
 
+const Column* Table::Find(Column::Role role) const {
+  const auto found = std::ranges::find(columns, role, &Column::role);
+  return found == columns.end() ? nullptr : &*found;
+}
+
 const std::vector<double>& Table::Numbers(std::string_view name) const {
   const Column* column = Find(name);
   if (column == nullptr || !column->words.empty()) {

@@ -1,9 +1,9 @@
 #include "base/refuse.h"
 #include "io/numeric_file.h"
+#include "io/results/columns.h"
 #include "io/results/output_file.h"
 #include "io/results/table_json.h"
 #include "io/text/sheet.h"
-#include "replicurve/table.h"
 
 namespace replicurve {
 namespace {
@@ -30,7 +30,7 @@ Table TableOf(const Sheet& sheet) {
 
 }  // namespace
 
-Table ReadTable(const std::filesystem::path& path) {
+Table ReadBareTable(const std::filesystem::path& path) {
   const std::string name = path.string();
   const Contents contents = ReadContents(name);
   if (const auto* sheet = std::get_if<Sheet>(&contents)) return TableOf(*sheet);

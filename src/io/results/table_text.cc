@@ -99,7 +99,7 @@ std::string AlignedText(const Table& table, std::size_t width) {
   std::vector<std::string> parameters = blank;
   std::vector<std::vector<std::string>> quantities;  // Theory and simulation stay side by side.
   for (const Column& column : table.columns) {
-    if (IsParameter(column.name)) {
+    if (column.is_parameter()) {
       Append(parameters, PaddedCells(column));
       continue;
     }

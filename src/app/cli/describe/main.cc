@@ -25,11 +25,11 @@ std::string ManualOf(const CommandSpec& command) {
       boost::to_upper_copy(std::string(command.name)), command.name, Roff(command.operands),
       Roff(command.help), command.name, Roff(command.example));
   std::string_view section;
-  for (const OptionSpec& spec : OptionsOf(command)) {
+  for (const Parameter& spec : OptionsOf(command)) {
     if (std::exchange(section, spec.section) != spec.section)
       text += fmt::format(".SS {}\n", Roff(section));
     text += fmt::format(".TP\n\\fB\\-\\-{}\\fR \\fI{}\\fR\n{}\n", Roff(spec.name),
-                        Roff(spec.placeholder()), Roff(spec.Help()));
+                        Roff(spec.Placeholder()), Roff(spec.Help()));
   }
   return text;
 }
@@ -71,11 +71,11 @@ std::string BashCompletion() {
   for (const CommandSpec& command : CommandTable()) {
     commands += fmt::format("{} ", command.name);
     std::string options = "--help";
-    for (const OptionSpec& spec : OptionsOf(command)) {
+    for (const Parameter& spec : OptionsOf(command)) {
       options += fmt::format(" --{}", spec.name);
-      if (spec.kind != OptionKind::kChoice) continue;
+      if (!spec.is_choice()) continue;
       after_option += fmt::format("    '{} --{}') words='{}' ;;\n", command.name, spec.name,
-                                  fmt::join(Split(spec.value, '|'), " "));
+                                  fmt::join(spec.value.List(), " "));
     }
     by_command +=
         fmt::format("    '{} '*) [[ $current == -* ]] && words='{}' ;;\n", command.name, options);

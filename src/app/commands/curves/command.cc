@@ -22,9 +22,9 @@ bool IsSolved(const Point& point) {
 std::size_t PointsPerExperiment(const Prediction& prediction) {
   std::size_t points = prediction.block_size;
   for (const Grid::Axis& axis : prediction.grid.axes()) {
-    const bool perturbs = axis.column == "input_noise" || axis.column == "dropout";
+    const bool perturbs = axis.Is(kInputNoise) || axis.Is(kDropout);
     const bool varies = std::ranges::min(axis.values) < std::ranges::max(axis.values);
-    if (axis.column == "scale" || axis.column == "twin" || (perturbs && varies))
+    if (axis.Is(kScale) || axis.Is(kTwin) || (perturbs && varies))
       points = std::min(points, axis.stride);
   }
   return points;
@@ -37,19 +37,19 @@ void Measure(const Options& options, const Source& source, const Prediction& pre
   std::vector<Experiment> experiments;
   std::vector<std::size_t> simulated;
   for (std::size_t first = 0; first < grid.size(); first += run) {
-    Experiment experiment{
-        .spectrum = source.InputsAt(grid, first),
-        .scale = static_cast<std::size_t>(grid.ValueOr("scale", first, 1)),
-        .kernel = source.architecture().KernelAt(grid, first),
-        .features = source.architecture().FeaturesAt(grid, first),
-        .twin = grid.ValueOr("twin", first, 0) == 1,
-        .watched_levels = prediction.levels,
-        .perturbation = {grid.ValueOr("input_noise", first, 0), grid.ValueOr("dropout", first, 0)}};
+    Experiment experiment{.spectrum = source.InputsAt(grid, first),
+                          .scale = static_cast<std::size_t>(grid.At(kScale, first, 1)),
+                          .kernel = source.architecture().KernelAt(grid, first),
+                          .features = source.architecture().FeaturesAt(grid, first),
+                          .twin = grid.At(kTwin, first) == 1,
+                          .watched_levels = prediction.levels,
+                          .perturbation = {grid.At(kInputNoise, first), grid.At(kDropout, first)}};
     for (std::size_t point = first; point < first + run; ++point) {
       if (!IsSolved(prediction.points[point])) continue;
-      // The theory's ridge includes its equivalent of the perturbation.
-      experiment.problems.emplace_back(prediction.points[point].problem).ridge =
-          prediction.ridges[point];
+      Problem& problem = experiment.problems.emplace_back(prediction.points[point].problem);
+      // The theory adds a ridge in place of the perturbation, which the simulation really applies.
+      if (const Grid::Axis* ridge = grid.Find(kRidge))
+        problem.ridge = prediction.ValueOf(*ridge, point);
       simulated.push_back(point);
     }
     if (!experiment.problems.empty()) experiments.push_back(std::move(experiment));
@@ -80,31 +80,44 @@ std::vector<double> Refined(std::vector<double> values, std::size_t parts) {
   return refined;
 }
 
-Table SmoothTheory(Plan plan, const Source& source, const Table& table, const std::string& along,
+// The theory at more values of the parameter that has this column, or nothing if that is no gain.
+Table SmoothTheory(Plan plan, const Source& source, const Table& table, const std::string& column,
                    const Monitor& monitor) {
   const std::size_t points_per_curve =
       table.Find("kappa") != nullptr || plan.fixed.bayes() ? 500 : 150;
   constexpr std::size_t kMostRows = 20000;
-  const auto swept = std::ranges::find(plan.sweeps, along, &NamedSweep::column);
-  if (swept == plan.sweeps.end() || (swept->sweep.whole() && along != "width") || along == "twin")
-    return {};
-  if (source.architecture().has_kernel() && (along == "length_scale" || along == "smoothness"))
-    return {};  // Too slow, or discrete.
+  const auto swept = std::ranges::find(
+      plan.sweeps, column, [](const NamedSweep& sweep) { return sweep.parameter->Identifier(); });
+  if (swept == plan.sweeps.end()) return {};
+  const Parameter& along = *swept->parameter;
+  const bool discrete = (swept->sweep.whole() && along != kWidth) || along == kTwin;
+  const bool slow = along == kLengthScale || along == kSmoothness;  // Each value is a new spectrum.
+  if (discrete || slow) return {};
   std::vector<double> values = swept->sweep.Values();
   const std::size_t parts = std::min(points_per_curve / values.size(), kMostRows / table.rows());
   if (parts < 2) return {};
-  if (along == plan.sweeps.back().column && plan.whole_samples) {
-    if (along == "samples") std::ranges::transform(values, values.begin(), round);
+  if (along == *plan.sweeps.back().parameter && plan.whole_samples) {
+    if (along == kSamples) std::ranges::transform(values, values.begin(), round);
     plan.whole_samples = false;
   }
-  if (along == "samples" || along == "sample_ratio") {  // The interpolation peak may be a pole.
+  if (along == kSamples || along == kSampleRatio) {  // The interpolation peak may be a pole.
     const Grid grid(source.sweeps());
     const double peak =
-        source.At(grid, 0).rank() / (along == "samples" ? 1 : source.InputsAt(grid, 0).rank());
+        source.At(grid, 0).rank() / (along == kSamples ? 1 : source.InputsAt(grid, 0).rank());
     if (std::ranges::min(values) < peak && peak < std::ranges::max(values)) values.push_back(peak);
   }
   swept->sweep = Sweep(Refined(std::move(values), parts));
   return Tabulate(Prediction(plan, source, monitor)).table;
+}
+
+// The column along which the figure's curves run. One word's table may lack columns that are drawn
+// for another word.
+std::string CurveColumn(const Options& options, const Table& table) {
+  FigureOptions figure = FigureOptionsOf(options);
+  if (options.is_for_one_word())
+    figure = {.x = table.Find(figure.x) != nullptr ? figure.x : "",
+              .style = FigureOptions::Style::kCurves};
+  return CurveParameter(table, figure);
 }
 
 std::vector<std::string> Failures(const Prediction& prediction) {
@@ -132,7 +145,7 @@ void NoteApproximations(const Prediction& prediction, bool simulated, Result& re
   }
 }
 
-// A trial that did not converge is in no mean; one point without any has no result.
+// Trials that did not converge are left out of the means. A point with no others has failed.
 void ReportUnconverged(const Prediction& prediction, const Measured& measured, Result& result) {
   std::size_t total = 0;
   for (std::size_t point = 0; point < measured.points.size(); ++point) {
@@ -150,12 +163,12 @@ void ReportUnconverged(const Prediction& prediction, const Measured& measured, R
                   measured.trials));
 }
 
-// Real inputs and their Gaussian twin are judged apart. The twin has the finite-size shift alone,
-// so it measures how much of the real inputs' gap that explains.
+// Real inputs and their Gaussian twin are judged apart. The twin differs from the theory only by
+// the finite-size shift, so its gap is the shift that the real inputs are allowed.
 std::string VerdictOn(std::vector<Comparison> comparisons, const Prediction& prediction,
                       bool has_twin) {
   const auto describe = [&](std::size_t point) { return prediction.Describe(point); };
-  const Grid::Axis* twin = prediction.grid.Find("twin");
+  const Grid::Axis* twin = prediction.grid.Find(kTwin);
   if (twin == nullptr || twin->values.size() == 1)
     return Verdict(comparisons, describe, has_twin ? "--inputs both" : "");
   const auto first_twin =
@@ -182,9 +195,7 @@ void Validate(const Options& options, const Source& source, const Prediction& pr
   nothing.level_mse.resize(prediction.levels.size());
   Measured measured{0, std::vector(prediction.points.size(), nothing)};
   // Without measurements the table has every column, so a bad figure is refused before the work.
-  if (options.Has("plot"))
-    static_cast<void>(
-        CurveParameter(Tabulate(prediction, &measured).table, FigureOptionsOf(options)));
+  if (options.Has(kPlotFile)) CurveColumn(options, Tabulate(prediction, &measured).table);
 
   Measure(options, source, prediction, monitor, measured);
   CurveTable compared = Tabulate(prediction, &measured);
@@ -202,18 +213,19 @@ void Validate(const Options& options, const Source& source, const Prediction& pr
                     "one, and their students are unbounded",
                     unbounded->column, prediction.Describe(unbounded->point)));
   }
-  if (static_cast<double>(measured.trials) < options.Number("trials")) {
-    result.failures.push_back(fmt::format("interrupted after {} of {} trials", measured.trials,
-                                          options.Number("trials")));
+  if (static_cast<double>(measured.trials) < options.Number(kTrials)) {
+    result.failures.push_back(
+        fmt::format("interrupted after {} of {} trials", measured.trials, options.Number(kTrials)));
   }
 }
 
 }  // namespace
 
 Result RunCurves(const Options& options, const Monitor& monitor) {
-  const Source source(options);
-  const Plan plan(options, source);
-  Prediction prediction(plan, source, monitor);
+  const Source source(options);                  // The features and the teacher.
+  const Plan plan(options, source);              // The problem at each point of the sweeps.
+  Prediction prediction(plan, source, monitor);  // The theory there.
+
   Result result{.notes = source.notes(), .failures = Failures(prediction)};
   NoteApproximations(prediction, plan.simulated, result);
   if (plan.simulated) {
@@ -221,8 +233,8 @@ Result RunCurves(const Options& options, const Monitor& monitor) {
   } else {
     result.table = Tabulate(std::move(prediction)).table;
   }
-  if (options.Has("plot")) {
-    const std::string along = CurveParameter(result.table, FigureOptionsOf(options));
+  if (options.Has(kPlotFile)) {
+    const std::string along = CurveColumn(options, result.table);
     result.figure.push_back(
         {"", result.table, SmoothTheory(plan, source, result.table, along, monitor)});
   }

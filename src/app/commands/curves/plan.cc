@@ -1,10 +1,10 @@
 #include "app/commands/curves/plan.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "app/parameters/problem_options.h"
-#include "base/memory.h"
 #include "base/refuse.h"
 
 namespace replicurve {
@@ -22,33 +22,37 @@ double AllLevels(const Source& source) {
   return count;
 }
 
-bool AsksForBest(const Options& options, const std::string& name) {
-  return options.TextOr(name, "").find("best") != std::string::npos;
+bool AsksForBest(const Options& options, const Parameter& parameter) {
+  return std::ranges::count(options.ListOf(parameter), "best") > 0;
 }
 
-void RefuseContradictions(const Options& options, const Source& source, const Plan& plan) {
-  const Architecture& architecture = source.architecture();
-  const bool searches = AsksForBest(options, "ridge") || plan.size == Plan::Size::kTarget;
-  if (options.Has("inputs") && !architecture.has_kernel() && !architecture.has_features())
-    Refuse("--inputs needs a kernel or --width");
-  if (AsksForBest(options, "time") && searches)
+// Each further search runs within every step of the others.
+void RefuseTooManySearches(const Options& options) {
+  const auto searches = std::ranges::count_if(
+      OptionsOf(options.command()),
+      [&](const Parameter& one) { return one.hyperparameter && AsksForBest(options, one); });
+  if (searches > 2) Refuse("at most two parameters can be best at once; sweep the others");
+}
+
+// What no theory covers is refused by Check. These are the options that contradict each other.
+void RefuseContradictions(const Options& options, const Plan& plan) {
+  const Circumstances& given = plan.circumstances;
+  const bool searches = AsksForBest(options, kRidge) || plan.size == Plan::Size::kTarget;
+  options.RefuseUnless(given.kernel || given.random_features, {kInputs}, "a kernel or --width");
+  if (AsksForBest(options, kTime) && searches)
     Refuse("--time best does not combine with a best ridge or a target");
-  for (const char* name : {"input-noise", "dropout"}) {
-    if (options.Has(name) && (searches || !plan.fixed.loss.is_square() || plan.fixed.bayes())) {
-      Refuse("--{} is a ridge only for the square loss, and combines with no best ridge or target",
-             name);
-    }
-  }
-  if (options.Has("dropout") && !options.Has("isotropic") && !architecture.has_features()) {
+  if (given.perturbed && searches)
+    Refuse("input noise or dropout is a ridge, and combines with no best ridge or target");
+  if (options.Has(kDropout) && !options.Has(kIsotropic) && !given.random_features)
     Refuse("--dropout is a ridge only for features of equal variance: --isotropic, or --width");
-  }
-  if (plan.exponent != "samples" && !plan.exponent.empty() && !options.Has(plan.exponent))
-    Refuse("--exponent {0} needs --{0}", plan.exponent);
-  options.RefuseWith("by-mode",
-                     {"time", "width", "budget", "exponent", "test-spectrum", "test-covariance"});
-  options.RefuseWith("inputs", {"scale"});
-  if (architecture.has_kernel() && options.Has("l1"))
-    Refuse("an L1 penalty needs features of its own, which a kernel lacks");
+  if (plan.exponent != nullptr && *plan.exponent != kSamples && !options.Has(*plan.exponent))
+    Refuse("--exponent {0} needs --{0}", plan.exponent->name);
+  if (plan.size == Plan::Size::kTarget &&
+      options.Has(kTargetErrorRate) != plan.fixed.teacher.classifies())
+    Refuse("a teacher of classes takes --target-error-rate, and one of real labels --target-mse");
+  options.RefuseWith(kByMode, {kTime, kWidth, kBudget, kExponent, kTestSpectrum, kTestCovariance});
+  options.RefuseWith(kInputs, {kScale});
+  RefuseTooManySearches(options);
 }
 
 }  // namespace
@@ -57,45 +61,44 @@ Plan::Plan(const Options& options, const Source& source)
     : fixed(FixedPartOf(options)),
       sweeps(source.sweeps()),
       simulated(options.command().command == kValidate),
-      names_model(options.Given("loss") || options.Given("teacher")),
-      threads(options.threads()) {
-  const std::string sized_by =
-      options.OneOf({"samples", "sample-ratio", "target-mse", "target-error-rate", "budget"});
-  size = sized_by == "samples"        ? Size::kSamples
-         : sized_by == "sample-ratio" ? Size::kRatio
-         : sized_by == "budget"       ? Size::kBudget
-                                      : Size::kTarget;
-  exponent = options.TextOr("exponent", "");
+      names_model(options.Given(kLoss) || options.Given(kTeacher)),
+      threads(options.threads()),
+      circumstances{.kernel = source.architecture().has_kernel(),
+                    .random_features = source.architecture().has_features(),
+                    .correlated = options.Has(kCovariance),
+                    .perturbed = options.HasAny({kInputNoise, kDropout}),
+                    .by_mode = options.Has(kByMode)} {
+  const Parameter& sized_by =
+      options.OneOf({kSamples, kSampleRatio, kTargetMse, kTargetErrorRate, kBudget});
+  size = sized_by == kSamples       ? Size::kSamples
+         : sized_by == kSampleRatio ? Size::kRatio
+         : sized_by == kBudget      ? Size::kBudget
+                                    : Size::kTarget;
+  if (options.Has(kExponent)) exponent = &FindOption(options.Text(kExponent));
   fixed.shift = source.shift();
-  RefuseContradictions(options, source, *this);
-  if (options.Has("inputs")) {
-    const std::string& inputs = options.Text("inputs");
-    sweeps.push_back({"twin", Sweep(inputs == "both" ? std::vector{0.0, 1.0}
+  RefuseContradictions(options, *this);
+  if (options.Has(kInputs)) {
+    const std::string& inputs = options.Text(kInputs);
+    sweeps.push_back({&kTwin, Sweep(inputs == "both" ? std::vector{0.0, 1.0}
                                                      : std::vector{inputs == "real" ? 0.0 : 1.0})});
   }
-  if (size == Size::kTarget && (sized_by == "target-error-rate") != fixed.teacher.classifies()) {
-    Refuse("a teacher of classes takes --target-error-rate, and one of real labels --target-mse");
-  }
-  for (NamedSweep& sweep :
-       SweepsOf(options, {"scale", "huber-delta", "outlier-noise", "outliers", "flip", "noise",
-                          "temperature", "l1", "input-noise", "dropout", "ensemble", "ridge",
-                          "time", sized_by.c_str()})) {
-    sweeps.push_back(std::move(sweep));
-  }
+  sweeps =
+      ProblemSweeps(options, sweeps,
+                    {kScale, kHuberDelta, kOutlierNoise, kOutliers, kFlip, kNoise, kTemperature,
+                     kL1, kInputNoise, kDropout, kEnsemble, kRidge, kTime, sized_by});
 
-  const std::string by_mode = options.TextOr("by-mode", "");
+  const std::string by_mode = options.TextOr(kByMode, "");
   const double rows_per_point = by_mode.empty()    ? 1
                                 : by_mode == "all" ? AllLevels(source)
-                                                   : options.SweepOf("by-mode").size();
+                                                   : options.SweepOf(kByMode).size();
   const double rows = GridSize(sweeps) * rows_per_point;
   const double detailed = simulated || !by_mode.empty() ? GridSize(sweeps) : 0;
-  RequireMemory(rows * kBytesPerPredictedRow + detailed * kBytesPerDetailedRow,
-                fmt::format("a table of {:.3g} rows", rows));
+  RequireTableMemory(rows, kBytesPerPredictedRow + kBytesPerDetailedRow * detailed / rows);
   if (by_mode == "all") {
     levels.resize(static_cast<std::size_t>(rows_per_point));
     std::iota(levels.begin(), levels.end(), 0);
   } else if (!by_mode.empty()) {
-    for (const double mode : options.SweepOf("by-mode").Values())
+    for (const double mode : options.SweepOf(kByMode).Values())
       levels.push_back(static_cast<std::size_t>(mode) - 1);
   }
 }

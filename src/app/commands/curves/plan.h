@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 #include <vector>
 
 #include "app/commands/curves/source.h"
 #include "app/parameters/grid.h"
-#include "replicurve/problem.h"
+#include "replicurve/coverage.h"
 
 namespace replicurve {
 
@@ -16,15 +15,20 @@ struct Plan {
 
   Plan(const Options& options, const Source& source);
 
+  [[nodiscard]] bool HasExponentIn(const Parameter& parameter) const {
+    return exponent != nullptr && *exponent == parameter;
+  }
+
   Problem fixed;                    // What does not sweep.
-  std::vector<NamedSweep> sweeps;   // The source's first, the size's last.
+  Sweeps sweeps;                    // The source's first, the size's last.
   std::vector<std::size_t> levels;  // Of --by-mode, from 0.
   bool simulated;
   bool whole_samples = simulated;
   bool names_model;  // The loss or the teacher was given, as when comparing several.
   int threads;
   Size size = Size::kSamples;
-  std::string exponent;  // The parameter of --exponent.
+  Circumstances circumstances;
+  const Parameter* exponent = nullptr;  // Along which --exponent asks for the slope.
 };
 
 }  // namespace replicurve

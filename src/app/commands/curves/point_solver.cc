@@ -9,9 +9,6 @@
 namespace replicurve {
 namespace {
 
-constexpr Hyperparameter kRidge = Hyperparameter::kRidge;
-constexpr Hyperparameter kTime = Hyperparameter::kTime;
-
 // 1.1 * 100 is 110.00000000000001.
 double SnappedToWhole(double x) {
   return std::abs(x - std::round(x)) <= 4 * kEpsilon * x ? std::round(x) : x;
@@ -22,14 +19,16 @@ double SnappedToWhole(double x) {
 PointSolver::PointSolver(const Plan& plan, const Grid& grid, const Spectrum& inputs,
                          std::optional<RandomFeatures> features)
     : plan_(plan),
-
       size_(grid.axes().back()),
-      input_noise_(grid.Find("input_noise")),
-      dropout_(grid.Find("dropout")),
+      input_noise_(grid.Find(kInputNoise)),
+      dropout_(grid.Find(kDropout)),
       inputs_(inputs),
       features_(features),
       spectrum_(inputs) {
   SetWidth(width());
+  for (const Grid::Axis& axis : grid.axes()) {
+    if (axis.AsksForBest()) searched_.push_back(&axis);
+  }
 }
 
 void PointSolver::SetWidth(double width) {
@@ -48,8 +47,7 @@ Status PointSolver::FindSize(std::size_t point, Problem& problem) {
       problem.samples = SnappedToWhole(size_.At(point) * inputs_.rank());
       break;
     case Plan::Size::kTarget: {
-      const SampleSize found = solver_->SamplesForTarget(
-          problem, size_.At(point), std::span(&kRidge, problem.ridge == kBest ? 1 : 0));
+      const SampleSize found = solver_->SamplesForTarget(problem, size_.At(point), open_);
       problem.samples = plan_.whole_samples
                             ? std::max(std::ceil(SnappedToWhole(found.samples)), 1.0)
                             : found.samples;
@@ -83,10 +81,14 @@ Solution PointSolver::SolveAtSize(std::size_t point, Problem& problem) {
                                        : 0);
   added_ridge_ = problem.samples * variance;
   problem.ridge += added_ridge_;
-  if (problem.time() == kBest) problem.Set(kTime, solver_->Best(problem, kTime));
-  if (problem.ridge == kBest) problem.ridge = solver_->Best(problem, kRidge);
-  if (!std::isnan(problem.ridge + problem.time())) return solver_->Solve(problem);
-  return Solution(problem.IsRidgeRegression() ? Status::kOutOfRange : Status::kNotConverged);
+  for (std::span open(open_); !open.empty(); open = open.subspan(1)) {
+    const double value = best_[open.front()] =
+        solver_->Best(problem, open.front(), open.subspan(1));
+    if (std::isnan(value))
+      return Solution(problem.IsRidgeRegression() ? Status::kOutOfRange : Status::kNotConverged);
+    problem.Set(open.front(), value);
+  }
+  return solver_->Solve(problem);
 }
 
 // Over widths from 1 to the whole budget.
@@ -104,42 +106,47 @@ double PointSolver::BestWidth(std::size_t point, const Problem& problem) {
                     1.0, budget);
 }
 
-// A best ridge or time need not follow: at an optimum its change has no effect to first order.
+// The exponent is -d log(error) / d log(x). A best hyperparameter is held fixed, since at an
+// optimum its change has no effect to first order.
 double PointSolver::LocalExponent(const Problem& problem) {
   constexpr double kStep = 1e-4;
   const double own_width = width();
   const auto log_error = [&](double factor) {
     Problem moved = problem;
-    if (plan_.exponent == "samples") {
+    if (plan_.HasExponentIn(kSamples)) {
       moved.samples *= factor;
       moved.ridge += added_ridge_ * (factor - 1);
     }
-    if (plan_.exponent == "time") moved.Set(kTime, moved.time() * factor);
-    if (plan_.exponent == "width") SetWidth(std::max(own_width * factor, 1.0));
+    if (plan_.HasExponentIn(kTime)) moved.Set(Hyperparameter::kTime, moved.time() * factor);
+    if (plan_.HasExponentIn(kWidth)) SetWidth(std::max(own_width * factor, 1.0));
     const Solution solution = solver_->Solve(moved);
     return std::log(std::isnan(solution.excess_mse) || moved.shift ? ErrorOf(moved, solution)
                                                                    : solution.excess_mse);
   };
   const auto slope = [&](double step) {
-    const double lower = plan_.exponent == "width" && own_width < std::exp(step) ? 0 : step;
+    const double lower = plan_.HasExponentIn(kWidth) && own_width < std::exp(step) ? 0 : step;
     return (log_error(std::exp(-lower)) - log_error(std::exp(step))) / (lower + step);
   };
   double exponent = slope(kStep);
-  // A flow's error may have too few digits for a slope. A second step shows that.
+  // A flow's error may have too few digits for a slope, and then a longer step gives another one.
   if (std::isfinite(problem.time()) && !(std::abs(slope(3 * kStep) - exponent) < 1e-4))
     exponent = kNan;
-  if (plan_.exponent == "width") SetWidth(own_width);
+  if (plan_.HasExponentIn(kWidth)) SetWidth(own_width);
   return exponent;
 }
 
 Solution PointSolver::Solve(std::size_t point, Problem& problem) {
-  if (const Status status = FindSize(point, problem); status != Status::kOk) {
-    if (problem.ridge == kBest) problem.ridge = kNan;
-    if (problem.time() == kBest) problem.Set(kTime, kNan);
-    return Solution(status);
+  open_.clear();
+  for (const Grid::Axis* axis : searched_) {
+    const std::optional<Hyperparameter>& parameter = axis->parameter->hyperparameter;
+    if (!parameter) continue;
+    best_[*parameter] = kNan;
+    if (axis->At(point) == kBest) open_.push_back(*parameter);
   }
+  if (const Status status = FindSize(point, problem); status != Status::kOk)
+    return Solution(status);
   Solution solution = SolveAtSize(point, problem);
-  if (!plan_.exponent.empty() && solution.status == Status::kOk)
+  if (plan_.exponent != nullptr && solution.status == Status::kOk)
     solution.local_exponent = LocalExponent(problem);
   return solution;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <vector>
 
 #include "app/commands/curves/plan.h"
 #include "app/parameters/grid.h"
@@ -8,8 +10,8 @@
 
 namespace replicurve {
 
-// Completes a problem with what a point leaves open (its size, a best ridge, time or width), and
-// solves it. One serves points that share their source's sweeps.
+// Completes a problem with what a point leaves open (its size, the best hyperparameters or width),
+// and solves it. One serves points that share their source's sweeps.
 class PointSolver {
  public:
   PointSolver(const Plan& plan, const Grid& grid, const Spectrum& inputs,
@@ -17,7 +19,8 @@ class PointSolver {
 
   [[nodiscard]] Solution Solve(std::size_t point, Problem& problem);
 
-  // Of the last point.
+  // Of the last point. A best value is NaN if its search failed.
+  [[nodiscard]] double best(Hyperparameter parameter) const { return best_.at(parameter); }
   [[nodiscard]] double width() const { return features_ ? features_->width : 0; }
 
  private:
@@ -28,7 +31,6 @@ class PointSolver {
   [[nodiscard]] double LocalExponent(const Problem& problem);
 
   const Plan& plan_;
-
   const Grid::Axis& size_;
   const Grid::Axis* input_noise_;
   const Grid::Axis* dropout_;
@@ -36,6 +38,9 @@ class PointSolver {
   std::optional<RandomFeatures> features_;
   Spectrum spectrum_;
   std::optional<Solver> solver_;
+  std::vector<const Grid::Axis*> searched_;  // Those that ask for the best at some point.
+  std::vector<Hyperparameter> open_;         // Those that do at this point.
+  std::map<Hyperparameter, double> best_;
   double added_ridge_ = 0;  // By input noise and dropout.
 };
 

@@ -34,8 +34,9 @@ std::size_t PointsPerChunk(const Grid& grid, const Problem& widest) {
   constexpr std::size_t kSlowPoints = 8;
   const Grid::Axis& size = grid.axes().back();
 
-  const bool searches = size.column.starts_with("target") || grid.AsksForBest("ridge");
-  if (size.column == "budget") return 1;
+  const bool searches = size.Is(kTargetMse) || size.Is(kTargetErrorRate) ||
+                        std::ranges::any_of(grid.axes(), &Grid::Axis::AsksForBest);
+  if (size.Is(kBudget)) return 1;
   if (!widest.IsRidgeRegression() && (searches || widest.temperature() > 0)) return kSlowPoints;
   const std::size_t curve = size.values.size();
   return curve > kQuickPoints ? kQuickPoints : kQuickPoints / curve * curve;
@@ -59,35 +60,21 @@ bool BeyondEquivalence(const Plan& plan, double concentration, const RandomFeatu
   return beyond;
 }
 
-// Any other loss, link or student feels the shape of the teacher's output, and a constant is not
-// Gaussian.
-void RefuseConstantTarget(const Problem& widest, const std::optional<KernelModel>& kernel,
-                          const Spectrum& inputs) {
-  if (!kernel || widest.IsRidgeRegression() ||
-      (widest.loss.is_square() && widest.teacher.law.is_linear() && !widest.intercept &&
-       !widest.bayes()))
-    return;
-  if (kernel->target_index || inputs.Levels(1).front().power > 0) {
-    Refuse(
-        "no theory here covers a single-index target, or one with power in degree 0, except for "
-        "the square loss on real labels, without --intercept");
-  }
-}
-
 ScalingLaw LawAt(const Plan& plan, const Grid& grid, std::size_t point) {
   using Ridge = PowerLawProblem::Ridge;
-  const double ridge = grid.ValueOr("ridge", point, 0);
-  const double time = grid.ValueOr("time", point, kInfinity);
-  const double added = grid.ValueOr("input_noise", point, 0) + grid.ValueOr("dropout", point, 0);
-  return PredictScaling({.eigenvalue_decay = grid.Find("eigenvalue_decay")->At(point),
-                         .power_decay = grid.Find("power_decay")->At(point),
-                         .noisy = grid.Find("noise")->At(point) > 0,
-                         .ridge = ridge == kBest ? Ridge::kOptimal
-                                  : ridge > 0    ? Ridge::kFixed
-                                                 : Ridge::kZero,
-                         .bounded = (grid.Find("width") != nullptr && plan.exponent != "width") ||
-                                    (std::isfinite(time) && plan.exponent != "time") || added > 0},
-                        plan.exponent);
+  const double ridge = grid.At(kRidge, point);
+  const double time = grid.At(kTime, point, kInfinity);
+  const double added = grid.At(kInputNoise, point) + grid.At(kDropout, point);
+  return PredictScaling(
+      {.eigenvalue_decay = grid.At(kEigenvalueDecay, point),
+       .power_decay = grid.At(kPowerDecay, point),
+       .noisy = grid.At(kNoise, point) > 0,
+       .ridge = ridge == kBest ? Ridge::kOptimal
+                : ridge > 0    ? Ridge::kFixed
+                               : Ridge::kZero,
+       .bounded = (grid.Has(kWidth) && !plan.HasExponentIn(kWidth)) ||
+                  (std::isfinite(time) && !plan.HasExponentIn(kTime)) || added > 0},
+      std::string(plan.exponent->name));
 }
 
 }  // namespace
@@ -100,17 +87,17 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
   PointSolver solver(plan, grid, inputs, features);
   Problem problem = plan.fixed;
   double concentration = 0;
-  const Grid::Axis* twin = grid.Find("twin");
+
   for (std::size_t point = begin; point < end; ++point) {
     problems.MoveTo(point, problem);
-    const double asked_ridge = problem.ridge;
+
     const Solution solution = solver.Solve(point, problem);
     samples[point] = problem.samples;
-    ridges[point] = asked_ridge == kBest ? problem.ridge : asked_ridge;
+    for (auto& [parameter, found] : best) found[point] = solver.best(parameter);
     statuses[point] = solution.status;
     summaries[point] = solution.summary;
     branches[point] = solution.branch;
-    if (!times.empty()) times[point] = problem.time();
+
     if (!laws.empty()) laws[point] = LawAt(plan, grid, point);
     if (!widths.empty()) widths[point] = features->width = solver.width();
     if (features && (point == begin || !widths.empty()))
@@ -120,7 +107,7 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
             ? equivalence->Fails(problem, solution, features ? features->width : kInfinity)
             : features && BeyondEquivalence(plan, concentration, *features, problem.samples) &&
                   solution.status == Status::kOk;
-    if (beyond && (twin == nullptr || twin->At(point) == 0))
+    if (beyond && grid.At(kTwin, point) == 0)
       approximations[point] = Approximation::kGaussianEquivalence;
     if (solution.replicon < -kRepliconAccuracy)
       approximations[point] = Approximation::kReplicaSymmetry;
@@ -134,10 +121,8 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
 Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& monitor)
     : grid(plan.sweeps),
       block_size(grid.SharingFirst(source.sweeps().size())),
-      bayes(plan.fixed.bayes()),
+      fixed(plan.fixed),
       samples(grid.size()),
-      ridges(grid.size()),
-      times(grid.Find("time") != nullptr ? grid.size() : 0),
       widths(plan.size == Plan::Size::kBudget ? grid.size() : 0),
       statuses(grid.size()),
       summaries(grid.size()),
@@ -146,22 +131,24 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
       points(plan.simulated || !plan.levels.empty() ? grid.size() : 0),
       levels(plan.levels),
       watched(blocks()) {
-  const ProblemGrid problems(plan.fixed, grid);
-  const Problem widest = problems.Widest();
-  if (!levels.empty() && !widest.IsRidgeRegression())
-    Refuse("--by-mode is for plain ridge regression only");
+  const Problem widest = ProblemGrid(plan.fixed, grid).Widest();
+  for (const Grid::Axis& axis : grid.axes()) {
+    const std::optional<Hyperparameter>& parameter = axis.parameter->hyperparameter;
+    if (parameter && axis.AsksForBest()) best[*parameter].resize(grid.size());
+  }
   const Architecture& architecture = source.architecture();
-  const bool only_twin = grid.Find("twin") != nullptr && grid.Find("twin")->values.front() == 1;
+  const bool only_twin = grid.At(kTwin, 0) == 1;
   columns = ResultColumns(widest, {.comparable = plan.names_model,
                                    .gaussian = !architecture.has_features() &&
                                                (only_twin || !architecture.has_kernel()),
-                                   .exponent = !plan.exponent.empty()});
-  const bool power_law = grid.Find("eigenvalue_decay") != nullptr && grid.Find("modes") == nullptr;
+                                   .exponent = plan.exponent != nullptr});
+  const bool power_law = grid.Has(kEigenvalueDecay) && !grid.Has(kModes);
 
-  const bool searches_more = plan.size == Plan::Size::kBudget || grid.AsksForBest("time");
+  const bool searches_more =
+      plan.size == Plan::Size::kBudget || best.contains(Hyperparameter::kTime);
   const bool linear = !architecture.has_features() ||
                       architecture.FeaturesAt(grid, 0)->activation == Activation::kLinear;
-  if (!plan.exponent.empty() && power_law && widest.IsRidgeRegression() && widest.ensemble <= 1 &&
+  if (plan.exponent != nullptr && power_law && widest.IsRidgeRegression() && widest.ensemble <= 1 &&
       linear && !searches_more)
     laws.resize(grid.size());
   values.resize(columns.size());
@@ -174,9 +161,12 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
     const std::size_t first = block * block_size;
     const Spectrum inputs = source.InputsAt(grid, first);
     const std::optional<KernelModel> kernel = architecture.KernelAt(grid, first);
-    RefuseConstantTarget(widest, kernel, inputs);
+    Circumstances circumstances = plan.circumstances;
+    circumstances.non_gaussian_target =
+        kernel && (kernel->target_index || inputs.Levels(1).front().power > 0);
+    Check(inputs, widest, circumstances);
     std::optional<KernelEquivalence> equivalence;
-    if (kernel) equivalence.emplace(*kernel, inputs, bayes);
+    if (kernel) equivalence.emplace(*kernel, inputs, fixed.bayes());
     watched[block] = Watch(inputs, levels);
 
     ParallelFor(BlockCount(block_size, chunk_size), across_blocks ? 1 : plan.threads,
@@ -188,14 +178,20 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
   });
 }
 
+double Prediction::ValueOf(const Grid::Axis& axis, std::size_t point) const {
+  const std::optional<Hyperparameter>& parameter = axis.parameter->hyperparameter;
+  const double asked = axis.At(point);
+  return parameter && asked == kBest ? best.at(*parameter)[point] : asked;
+}
+
 std::string Prediction::Describe(std::size_t point) const {
   const Grid::Axis& size = grid.axes().back();
-  std::string text = fmt::format("{} = {:.10g}", size.column,
-                                 size.column == "samples" ? samples[point] : size.At(point));
+  std::string text = fmt::format("{} = {:.10g}", size.parameter->Identifier(),
+                                 size.Is(kSamples) ? samples[point] : size.At(point));
   for (const Grid::Axis& axis : grid.axes()) {
-    if (&axis == &size || axis.values.size() == 1 || axis.column == "twin") continue;
-    text += axis.At(point) == kBest ? fmt::format(", {} = best", axis.column)
-                                    : fmt::format(", {} = {:g}", axis.column, axis.At(point));
+    if (&axis == &size || axis.values.size() == 1 || axis.Is(kTwin)) continue;
+    text += fmt::format(", {} = {}", axis.parameter->Identifier(),
+                        axis.At(point) == kBest ? "best" : fmt::format("{:g}", axis.At(point)));
   }
   return text;
 }

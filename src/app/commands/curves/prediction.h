@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,7 +14,7 @@
 namespace replicurve {
 
 struct Point {
-  Problem problem;  // With the best ridge and the target's size filled in.
+  Problem problem;  // With any best values and the target's size filled in.
   Solution theory;
   double label_variance = 0;
 };
@@ -35,20 +36,22 @@ struct Prediction {
     return approximations[point] != Approximation::kNone;
   }
 
+  // The value that was given, or the best one.
+  [[nodiscard]] double ValueOf(const Grid::Axis& axis, std::size_t point) const;
+
   // As "samples = 100, ridge = 0.1".
   [[nodiscard]] std::string Describe(std::size_t point) const;
 
   Grid grid;
   std::size_t block_size;
-  bool bayes;
+  Problem fixed;  // The plan's.
   std::vector<ResultColumn> columns;
 
   // By point.
   std::vector<double> samples;
-  std::vector<double> ridges;
-  std::vector<double> times;     // If there is a time.
-  std::vector<double> widths;    // Under a budget.
-  std::vector<ScalingLaw> laws;  // On an infinite power law, with --exponent.
+  std::vector<double> widths;                          // Under a budget.
+  std::vector<ScalingLaw> laws;                        // On an infinite power law, with --exponent.
+  std::map<Hyperparameter, std::vector<double>> best;  // Of those that ask for it.
   std::vector<Status> statuses;
   std::vector<SolverSummary> summaries;
   std::vector<Approximation> approximations;

@@ -3,13 +3,11 @@
 #include <Eigen/Core>
 #include <algorithm>
 
-#include "app/parameters/problem_options.h"
+#include "base/refuse.h"
 #include "io/numeric_file.h"
 #include "linalg/lapack.h"
 #include "replicurve/covariance.h"
 #include "replicurve/spectrum_file.h"
-
-#include "base/refuse.h"
 
 namespace replicurve {
 namespace {
@@ -26,23 +24,25 @@ std::vector<double> ReadEigenvalues(const Input& input) {
   return eigenvalues;
 }
 
-std::vector<NamedSweep> PowerLawSweeps(const Options& options) {
-  const std::string& text = options.Text("power-law");
+Sweeps PowerLawSweeps(const Options& options) {
+  const std::string& text = options.Text(kPowerLaw);
   const std::vector<std::string> decays = Split(text, ',');
   if (decays.size() != 2) Refuse("--power-law takes two exponents, as 1.5,2; not '{}'", text);
-  const Bounds& domain = FindOption("power-law").domain;
-  std::vector<NamedSweep> sweeps = {{"eigenvalue_decay", {decays[0], "power-law", domain, '/'}},
-                                    {"power_decay", {decays[1], "power-law", domain, '/'}}};
-  if (options.Has("modes")) sweeps.push_back({"modes", options.SweepOf("modes")});
-  return sweeps;
+  const auto sweep = [](const std::string& decay) {
+    return Sweep(decay, kPowerLaw.name, kPowerLaw.range, '/');
+  };
+  return options.SweepsOf(
+      {kModes}, {{&kEigenvalueDecay, sweep(decays[0])}, {&kPowerDecay, sweep(decays[1])}});
 }
 
 }  // namespace
 
 void Source::ReadCovariance(const Options& options) {
-  const auto matrix = [&](const char* name) { return MatrixOf(ReadArray(options.InputOf(name))); };
-  const Array covariance_file = ReadArray(options.InputOf("covariance"));
-  const Array weights_file = ReadArray(options.InputOf("teacher-weights")).AsList();
+  const auto matrix = [&](const InputFile& file) {
+    return MatrixOf(ReadArray(options.InputOf(file)));
+  };
+  const Array covariance_file = ReadArray(options.InputOf(kCovariance));
+  const Array weights_file = ReadArray(options.InputOf(kTeacherWeights)).AsList();
   if (weights_file.row_names != covariance_file.column_names &&
       std::ranges::is_permutation(weights_file.row_names, covariance_file.column_names)) {
     Refuse("{} and {} name the features in different orders", covariance_file.name,
@@ -51,51 +51,47 @@ void Source::ReadCovariance(const Options& options) {
   const Eigen::MatrixXd covariance = MatrixOf(covariance_file);
   const Eigen::VectorXd weights = MatrixOf(weights_file);
   const BlasThreads blas(options.threads());
-  unscaled_ = options.Has("cross-covariance")
-                  ? SpectrumOfCovariance(covariance, weights, matrix("teacher-covariance"),
-                                         matrix("cross-covariance"))
+  unscaled_ = options.Has(kCrossCovariance)
+                  ? SpectrumOfCovariance(covariance, weights, matrix(kTeacherCovariance),
+                                         matrix(kCrossCovariance))
                   : SpectrumOfCovariance(covariance, weights);
-  if (options.Has("test-covariance"))
-    shift_ = std::make_shared<const CovariateShift>(covariance, weights, matrix("test-covariance"));
+  if (options.Has(kTestCovariance))
+    shift_ = std::make_shared<const CovariateShift>(covariance, weights, matrix(kTestCovariance));
 }
 
 Source::Source(const Options& options)
-    : kind_(options.OneOf({"isotropic", "power-law", "spectrum", "covariance", "sphere",
-                           "hypercube", "gaussian", "data"})),
-      architecture_(options, kind_) {
-  if (kind_ != "covariance" && options.Has("cross-covariance"))
-    Refuse("--cross-covariance needs --covariance, not --{}", kind_);
-  for (const char* name : {"prior", "density"}) {
-    if (kind_ != "isotropic" && options.Has(name))
-      Refuse("--{} needs --isotropic, not --{}", name, kind_);
-  }
-  options.RefuseWith("test-spectrum", {"covariance", "signal", "width", "budget", "scale"});
-  options.RefuseWith("test-covariance", {"cross-covariance", "signal", "width", "budget", "scale"});
-  const auto add_sweeps = [&](std::initializer_list<const char*> names) {
-    for (NamedSweep& sweep : SweepsOf(options, names)) sweeps_.push_back(std::move(sweep));
-  };
-  if (kind_ == "power-law") {
+    : kind_(&options.OneOf({kIsotropic, kPowerLaw, kSpectrumFile, kCovariance, kSphere, kHypercube,
+                            kGaussian, kData})),
+      architecture_(options, *kind_) {
+  options.RefuseUnless(*kind_ == kCovariance, {kCrossCovariance},
+                       fmt::format("--covariance, not --{}", kind_->name));
+  options.RefuseUnless(*kind_ == kIsotropic, {kPrior, kDensity},
+                       fmt::format("--isotropic, not --{}", kind_->name));
+  options.RefuseWith(kTestSpectrum, {kCovariance, kSignal, kWidth, kBudget, kScale});
+  options.RefuseWith(kTestCovariance, {kCrossCovariance, kSignal, kWidth, kBudget, kScale});
+  if (*kind_ == kPowerLaw) {
     sweeps_ = PowerLawSweeps(options);
-  } else if (kind_ == "covariance") {
+  } else if (*kind_ == kCovariance) {
     ReadCovariance(options);
-  } else if (kind_ == "spectrum") {
-    const Input file = options.InputOf(kind_);
-    unscaled_ = options.Has("spectrum-power")
-                    ? ReadSpectrum(file, options.InputOf("spectrum-power"), options.threads())
+  } else if (*kind_ == kSpectrumFile) {
+    const Input file = options.InputOf(kSpectrumFile);
+    unscaled_ = options.Has(kSpectrumPower)
+                    ? ReadSpectrum(file, options.InputOf(kSpectrumPower), options.threads())
                     : ReadSpectrum(file, options.threads());
   } else {
-    sweeps_.push_back({"dimension", options.SweepOf(kind_)});
+    sweeps_.push_back({&kDimension, options.SweepOf(*kind_)});
   }
-  if (architecture_.has_kernel()) add_sweeps({"degree", "smoothness", "length-scale", "depth"});
+  if (architecture_.has_kernel())
+    sweeps_ = options.SweepsOf({kDegree, kSmoothness, kLengthScale, kDepth}, sweeps_);
   if (!unscaled_ && GridSize(sweeps_) == 1) unscaled_ = Unscaled(Grid(sweeps_), 0);
-  add_sweeps({"balance", "density", "mixture", "signal"});
-  if (!architecture_.has_kernel()) add_sweeps({"depth"});
-  add_sweeps({"width"});
+  sweeps_ = options.SweepsOf({kBalance, kDensity, kMixture, kSignal}, sweeps_);
+  if (!architecture_.has_kernel()) sweeps_ = options.SweepsOf({kDepth}, sweeps_);
+  sweeps_ = options.SweepsOf({kWidth}, sweeps_);
 
-  if (options.Has("test-spectrum")) {
+  if (options.Has(kTestSpectrum)) {
     if (!unscaled_) Refuse("--test-spectrum needs one spectrum for training, not a sweep");
     shift_ = std::make_shared<const CovariateShift>(
-        *unscaled_, ReadEigenvalues(options.InputOf("test-spectrum")));
+        *unscaled_, ReadEigenvalues(options.InputOf(kTestSpectrum)));
   }
 }
 
@@ -107,16 +103,15 @@ Spectrum Source::Unscaled(const Grid& grid, std::size_t point) const {
   if (unscaled_) return *unscaled_;
   if (const std::optional<KernelModel> model = architecture_.KernelAt(grid, point))
     return KernelSpectrum(*model);
-  if (kind_ == "isotropic") return Spectrum::Isotropic(grid.Find("dimension")->At(point));
-  return Spectrum::PowerLaw(grid.Find("eigenvalue_decay")->At(point),
-                            grid.Find("power_decay")->At(point),
-                            grid.ValueOr("modes", point, Spectrum::kInfinite));
+  if (*kind_ == kIsotropic) return Spectrum::Isotropic(grid.At(kDimension, point));
+  return Spectrum::PowerLaw(grid.At(kEigenvalueDecay, point), grid.At(kPowerDecay, point),
+                            grid.At(kModes, point, Spectrum::kInfinite));
 }
 
 Spectrum Source::InputsAt(const Grid& grid, std::size_t point) const {
-  if (const auto* separation = grid.Find("mixture"))
+  if (const auto* separation = grid.Find(kMixture))
     return Unscaled(grid, point).ClassMean(separation->At(point));
-  const Grid::Axis* signal = grid.Find(grid.Find("signal") != nullptr ? "signal" : "density");
+  const Grid::Axis* signal = grid.Find(grid.Has(kSignal) ? kSignal : kDensity);
   return signal == nullptr ? Unscaled(grid, point)
                            : Unscaled(grid, point).WithSignal(signal->At(point));
 }

@@ -16,7 +16,7 @@ class Source {
  public:
   explicit Source(const Options& options);  // Reads any files.
 
-  [[nodiscard]] const std::vector<NamedSweep>& sweeps() const { return sweeps_; }
+  [[nodiscard]] const Sweeps& sweeps() const { return sweeps_; }
   [[nodiscard]] const Architecture& architecture() const { return architecture_; }
   [[nodiscard]] const std::shared_ptr<const CovariateShift>& shift() const { return shift_; }
   [[nodiscard]] std::vector<std::string> notes() const;
@@ -29,9 +29,9 @@ class Source {
   void ReadCovariance(const Options& options);
   [[nodiscard]] Spectrum Unscaled(const Grid& grid, std::size_t point) const;
 
-  std::string kind_;
+  const Parameter* kind_;  // The option that names the source.
   Architecture architecture_;
-  std::vector<NamedSweep> sweeps_;
+  Sweeps sweeps_;
   std::optional<Spectrum> unscaled_;  // If no sweep changes it.
   std::shared_ptr<const CovariateShift> shift_;
 };

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "app/report/captions.h"
 #include "io/results/columns.h"
 #include "theory/ridge/square_loss.h"
 
@@ -13,7 +14,7 @@ namespace {
 constexpr std::array<std::string_view, 4> kBranchNames = {"unique", "uninformed", "intermediate",
                                                           "informed"};
 
-// Message passing starts uninformed, so where another branch is better it cannot check that one.
+// Message passing stays on the uninformed branch, so it cannot check a better one.
 bool IsHardPhase(const Solution& theory) {
   return theory.branch != Branch::kUnique && theory.branch != Branch::kUninformed;
 }
@@ -27,6 +28,7 @@ class TableBuilder {
         rows_(prediction_.grid.size() * rows_per_point_) {}
 
   CurveTable Build() && {
+    result_.table.view.y = MainResults();
     AddParameters();
     if (prediction_.levels.empty()) {
       for (std::size_t i = 0; i < prediction_.columns.size(); ++i) AddResult(i);
@@ -38,7 +40,7 @@ class TableBuilder {
                  [&](std::size_t row) { return prediction_.laws[row].exponent; });
       AddWords("regime", [&](std::size_t row) { return prediction_.laws[row].regime; });
     }
-    if (prediction_.bayes) {
+    if (prediction_.fixed.bayes()) {
       AddWords("branch", [&](std::size_t row) {
         return kBranchNames[static_cast<std::size_t>(prediction_.branches[row])];
       });
@@ -73,48 +75,69 @@ class TableBuilder {
     return prediction_.levels.empty() ? 0 : prediction_.levels[row % rows_per_point_] + 1;
   }
 
-  template <typename Cell>
-  void AddNumbers(std::string name, const Cell& cell) {
-    Column& column = result_.table.columns.emplace_back(Column{.name = std::move(name)});
+  // A column is named by its parameter, or by the name of its result.
+  void AddNumbers(const auto& name, const auto& cell) { AddNumbers(ColumnOf(name), cell); }
+
+  void AddNumbers(Column column, const auto& cell) {
     column.numbers.reserve(rows_);
     for (std::size_t row = 0; row < rows_; ++row) column.numbers.push_back(cell(row));
+    result_.table.columns.push_back(std::move(column));
   }
 
-  void AddByPoint(std::string_view name, std::vector<double>& values) {
+  void AddByPoint(Column column, std::vector<double>& values) {
     if (rows_per_point_ > 1)
-      return AddNumbers(std::string(name), [&](std::size_t row) { return values[IndexOf(row)]; });
-    result_.table.columns.push_back({.name = std::string(name), .numbers = std::move(values)});
+      return AddNumbers(std::move(column), [&](std::size_t row) { return values[IndexOf(row)]; });
+    result_.table.columns.emplace_back(std::move(column)).numbers = std::move(values);
   }
 
-  template <typename Cell>
-  void AddWords(std::string name, const Cell& cell) {
-    Column& column = result_.table.columns.emplace_back(Column{.name = std::move(name)});
+  void AddWords(std::string_view name, const auto& cell) {
+    Column& column = result_.table.columns.emplace_back(ColumnOf(name));
     column.words.reserve(rows_);
     for (std::size_t row = 0; row < rows_; ++row) column.words.emplace_back(cell(row));
   }
 
+  void AddAxis(const Grid::Axis& axis, Column::Role role = Column::Role::kParameter) {
+    AddNumbers(ColumnOf(*axis.parameter, role),
+               [&](std::size_t row) { return prediction_.ValueOf(axis, IndexOf(row)); });
+  }
+
+  // The samples and the ridge lead. The others follow from the fastest on, if they tell rows apart.
   void AddParameters() {
-    AddByPoint("samples", prediction_.samples);
-    if (!prediction_.bayes) AddByPoint("ridge", prediction_.ridges);
-    if (!prediction_.widths.empty()) AddByPoint("width", prediction_.widths);
-    const std::vector<Grid::Axis>& axes = prediction_.grid.axes();
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-      const auto value = [&](std::size_t row) { return axis->At(IndexOf(row)); };
-      if (axis->column == "ridge" || axis->column == "time") {
-        if (axis->column == "time") AddByPoint("time", prediction_.times);
-        if (!prediction_.grid.AsksForBest(axis->column)) continue;
-        AddWords(axis->column + "_choice",
-                 [&](std::size_t row) { return value(row) == kBest ? "best" : "given"; });
-      } else if (axis->column != "samples" &&
-                 (axis->values.size() > 1 || axis == axes.rbegin() || axis->column == "scale")) {
-        AddNumbers(axis->column, value);
-      }
+    using enum Column::Role;
+    const Grid& grid = prediction_.grid;
+    const Grid::Axis& size = grid.axes().back();
+    AddByPoint(ColumnOf(kSamples, size.Is(kSamples) ? kSize : kDependent), prediction_.samples);
+    if (grid.Has(kRidge)) AddAxis(*grid.Find(kRidge));
+    if (size.Is(kBudget)) AddByPoint(ColumnOf(kWidth, kDependent), prediction_.widths);
+    if (!size.Is(kSamples)) AddAxis(size, kSize);
+    for (auto axis = grid.axes().rbegin() + 1; axis != grid.axes().rend(); ++axis) {
+      const bool chosen = axis->AsksForBest();
+      const bool shown = axis->values.size() > 1 || chosen || axis->Is(kTime) || axis->Is(kScale);
+      if (shown && !axis->Is(kRidge)) AddAxis(*axis);
+      if (!chosen) continue;
+      AddWords(axis->parameter->Identifier() + std::string(kChoiceSuffix),
+               [&](std::size_t row) { return axis->At(IndexOf(row)) == kBest ? "best" : "given"; });
     }
+  }
+
+  [[nodiscard]] std::vector<std::string> MainResults() const {
+    const Problem& problem = prediction_.fixed;
+    const bool classes = problem.teacher.classifies();
+    if (problem.shift) return {"test_mse", "shifted_mse"};
+    if (prediction_.grid.Has(kTargetMse) || prediction_.grid.Has(kTargetErrorRate))
+      return {"samples"};
+    if (!prediction_.levels.empty()) return {"mode_mse"};
+    if (std::ranges::count(prediction_.branches, Branch::kInformed) > 0) {  // A hard phase.
+      if (classes) return {"test_error_rate", "uninformed_error_rate"};
+      return {"mmse", "uninformed_mmse"};
+    }
+    if (classes) return {"test_error_rate"};
+    return {problem.bayes() && !problem.teacher.law.is_linear() ? "mmse" : "test_mse"};
   }
 
   void AddResult(std::size_t index) {
     const ResultColumn& column = prediction_.columns[index];
-    AddByPoint(column.name, prediction_.values[index]);
+    AddByPoint(ColumnOf(column.name), prediction_.values[index]);
     if (measured_ == nullptr || column.measured == nullptr) return;
     AddSimulated(column.name, [&](std::size_t row) {
       return std::pair(measured_->points[row].*column.measured,
@@ -127,7 +150,7 @@ class TableBuilder {
       return ErrorInLevel(LevelOf(row), PointOf(row).problem, PointOf(row).theory);
     };
     const auto total = [&](std::size_t row) { return error(row).bias + error(row).variance; };
-    AddNumbers("mode", [&](std::size_t row) { return static_cast<double>(ModeOf(row)); });
+    AddNumbers(kMode, [&](std::size_t row) { return static_cast<double>(ModeOf(row)); });
     AddNumbers("eigenvalue", [&](std::size_t row) { return LevelOf(row).eigenvalue; });
     AddNumbers("power", [&](std::size_t row) { return LevelOf(row).power; });
     AddNumbers("multiplicity", [&](std::size_t row) { return LevelOf(row).multiplicity; });
@@ -143,10 +166,9 @@ class TableBuilder {
   }
 
   // Follows the theory's column with the simulation's. `cell` gives its estimate and its scatter.
-  template <typename Cell>
-  void AddSimulated(std::string_view name, const Cell& cell) {
+  void AddSimulated(std::string_view name, const auto& cell) {
     const std::size_t first = result_.table.columns.size() * rows_;
-    const Grid::Axis* scales = prediction_.grid.Find("scale");
+    const Grid::Axis* scales = prediction_.grid.Find(kScale);
     std::vector<Comparison> compared;
     for (std::size_t row = 0; row < rows_; ++row) {
       const std::size_t point = IndexOf(row);
@@ -164,7 +186,7 @@ class TableBuilder {
            .theory = result_.table.columns.back().numbers[row],
            .measured = estimate,
            .rounding =
-               (problem.IsRidgeRegression() && !prediction_.grid.Find("time") ? 1e-18 : 1e-7) *
+               (problem.IsRidgeRegression() && !prediction_.grid.Has(kTime) ? 1e-18 : 1e-7) *
                label_variance,
            .scatter = scatter,
            .spare_samples = scale * theory.spare_samples});

@@ -7,10 +7,9 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/network/trial.h"
-#include "app/parameters/problem_options.h"
 #include "app/report/row_writer.h"
 #include "io/results/columns.h"
-#include "plots/roles.h"
+#include "plots/layout.h"
 #include "replicurve/status.h"
 
 #include "base/numbers.h"
@@ -68,32 +67,33 @@ struct NetworkTotals {
 
 Grid GridOf(const Options& options, const NetworkSource& source) {
   constexpr double kBytesARow = 5000;
-  std::vector<NamedSweep> sweeps =
-      SweepsOf(options, {"ball-radius", "early-stopping", "batch-size", "momentum", "learning-rate",
-                         "weight-decay", "dropout", "prune", "subspace", "depth", "width"});
+  Sweeps sweeps =
+      options.SweepsOf({kBallRadius, kEarlyStopping, kBatchSize, kMomentum, kLearningRate,
+                        kWeightDecay, kDropout, kPrune, kSubspace, kDepth, kWidth});
   sweeps.insert(sweeps.end(), source.sweeps().begin(), source.sweeps().end());
-  const double rows = GridSize(sweeps) * options.SweepOf("epochs").size();
-  RequireGridMemory(rows, kBytesARow);
-  if (GridSize(sweeps) > 1 && (options.Has("save-weights") || options.Has("save-features")))
+  const double rows = GridSize(sweeps) * options.SweepOf(kEpochs).size();
+  RequireTableMemory(rows, kBytesARow);
+  if ((GridSize(sweeps) > 1 || options.is_for_one_word()) &&
+      options.HasAny({kSaveWeights, kSaveFeatures}))
     Refuse("only one network can be saved, so nothing but --epochs may sweep");
   return Grid(sweeps);
 }
 
 void Save(const Options& options, const NetworkTrial::Outcome& first, Result& result) {
-  for (const auto& [option, arrays] :
-       {std::pair("save-weights", &first.weights), {"save-features", &first.features}}) {
-    if (!options.Has(option)) continue;
+  for (const auto& [file, arrays] :
+       {std::pair(&kSaveWeights, &first.weights), {&kSaveFeatures, &first.features}}) {
+    if (!options.Has(*file)) continue;
     try {
       if (arrays->empty()) throw std::runtime_error("the first trial diverged or was interrupted");
-      SaveArrays(options.Text(option), *arrays, options.InputFiles());
+      SaveArrays(options.Text(*file), *arrays, options.InputFiles());
     } catch (const std::exception& error) {
-      result.failures.push_back(fmt::format("--{}: {}", option, error.what()));
+      result.failures.push_back(fmt::format("--{}: {}", file->name, error.what()));
     }
   }
 }
 
 void AddNotes(const Options& options, const NetworkSource& source, Result& result) {
-  const bool raw_features = options.Has("data") && !options.Has("standardize");
+  const bool raw_features = options.Has(kData) && !options.Has(kStandardize);
   if (raw_features && source.has_own_units() &&
       std::ranges::min(result.table.Numbers("test_mse")) > source.LabelVariance() &&
       std::ranges::max(result.table.Numbers("diverged")) == 0) {
@@ -119,10 +119,10 @@ void AddNotes(const Options& options, const NetworkSource& source, Result& resul
 }  // namespace
 
 Result RunNetwork(const Options& options, const Monitor& monitor) {
-  if (options.Has("bayes")) return RunBayesianNetwork(options, monitor);
+  if (options.Has(kBayes)) return RunBayesianNetwork(options, monitor);
   const NetworkSource source(options);
   const Grid grid = GridOf(options, source);
-  const std::vector<double> epochs = Distinct(options.SweepOf("epochs").Values());
+  const std::vector<double> epochs = Distinct(options.SweepOf(kEpochs).Values());
   const NetworkTrial trial(options, source, grid, epochs);
   double bytes = 0;
   for (std::size_t point = 0; point < grid.size(); ++point)
@@ -154,19 +154,19 @@ Result RunNetwork(const Options& options, const Monitor& monitor) {
 
   RowWriter rows;
   for (std::size_t row = 0; row < totals.rows.size(); ++row) {
-    rows.AddSweeps(grid, row / epochs.size(), {"samples", "width"});
-    rows.Add("epochs", epochs[row % epochs.size()]);
+    rows.AddSweeps(grid, row / epochs.size(), {kSamples, kWidth});
+    rows.Add(kEpochs, epochs[row % epochs.size()]);
     totals.rows[row].AddTo(trial.Columns(), rows);
     rows.EndRow();
   }
-  Result result{.table = std::move(rows).Finish(), .notes = source.notes()};
+  Result result{.table = std::move(rows).Finish({trial.MainColumns()}), .notes = source.notes()};
   if (done < tasks.trials)
     result.failures.push_back(
         fmt::format("interrupted after {} of {} networks", done, tasks.trials));
   source.AddBaseline(result.table);
   AddNotes(options, source, result);
   Save(options, totals.first, result);
-  if (options.Has("plot")) result.figure.push_back({.table = result.table});
+
   return result;
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "app/parameters/architecture_options.h"
-#include "app/parameters/problem_options.h"
+#include "app/report/captions.h"
 #include "base/memory.h"
 #include "base/refuse.h"
 #include "model/data/baseline.h"
@@ -19,7 +19,7 @@ using Eigen::Index;
 constexpr double kDefaultTrainingShare = 0.8;
 
 // A sampler tests each of its draws.
-double DefaultTestSize(const Options& options) { return options.Has("bayes") ? 1000 : 5000; }
+double DefaultTestSize(const Options& options) { return options.Has(kBayes) ? 1000 : 5000; }
 
 NetworkShape ShapeOf(double inputs, double width, double depth, Index outputs,
                      const std::string& activation) {
@@ -33,10 +33,10 @@ NetworkShape ShapeOf(double inputs, double width, double depth, Index outputs,
 }  // namespace
 
 NetworkSource::NetworkSource(const Options& options) : options_(options) {
-  if (options.OneOf({"data", "gaussian"}) == "data") {
+  if (options.OneOf({kData, kGaussian}) == kData) {
     LoadedData loaded = LoadData(options);
     own_test_size_ = loaded.test_size;
-    has_own_units_ = !loaded.data.classifies() && !options.Has("bayes");
+    has_own_units_ = !loaded.data.classifies() && !options.Has(kBayes);
     // The first outputs have the scale of the inputs, which must match that of the labels.
     if (Eigen::MatrixXd& inputs = loaded.data.inputs; has_own_units_ && !inputs.isZero(0)) {
       input_scale_ = inputs.reshaped().stableNorm() / std::sqrt(inputs.size());
@@ -46,21 +46,19 @@ NetworkSource::NetworkSource(const Options& options) : options_(options) {
     SplitRealData();
     return;
   }
-  if (!options.Has("samples")) Refuse("--gaussian needs --samples");
-  test_size_ = static_cast<Index>(options.Has("test-samples") ? options.Number("test-samples")
-                                                              : DefaultTestSize(options));
-  sweeps_ =
-      SweepsOf(options, {"teacher-depth", "teacher-width", "noise", "random-labels", "samples"});
-  sweeps_.insert(sweeps_.begin(), {"dimension", options.SweepOf("gaussian")});
+  if (!options.Has(kSamples)) Refuse("--gaussian needs --samples");
+  test_size_ = static_cast<Index>(options.NumberOr(kTestSamples, DefaultTestSize(options)));
+  sweeps_ = options.SweepsOf({kTeacherDepth, kTeacherWidth, kNoise, kRandomLabels, kSamples},
+                             {{&kDimension, options.SweepOf(kGaussian)}});
 }
 
 void NetworkSource::SplitRealData() {
   const auto pool = static_cast<double>(data_->size() - own_test_size_);
   const double most = own_test_size_ > 0 ? pool : pool - 1;
-  sweeps_ = SweepsOf(options_, {"random-labels", "samples"});
-  if (!options_.Has("samples"))
+  sweeps_ = options_.SweepsOf({kRandomLabels, kSamples});
+  if (!options_.Has(kSamples))
     sweeps_.push_back(
-        {"samples", Sweep({own_test_size_ > 0 ? pool : std::floor(kDefaultTrainingShare * pool)})});
+        {&kSamples, Sweep({own_test_size_ > 0 ? pool : std::floor(kDefaultTrainingShare * pool)})});
   RequireMemory(sizeof(double) * sweeps_.back().sweep.size(), "the list of sizes");
   const double largest = std::ranges::max(sweeps_.back().sweep.Values());
   if (largest > most)
@@ -68,31 +66,31 @@ void NetworkSource::SplitRealData() {
            own_test_size_ > 0 ? "" : ", which leaves one row to test on", largest);
   const double available =
       own_test_size_ > 0 ? static_cast<double>(own_test_size_) : pool - largest;
-  const double wanted = options_.Has("test-samples") ? options_.Number("test-samples")
-                        : own_test_size_ > 0         ? available
-                                                     : DefaultTestSize(options_);
+  const double wanted =
+      options_.NumberOr(kTestSamples, own_test_size_ > 0 ? available : DefaultTestSize(options_));
   test_size_ = static_cast<Index>(std::min(available, wanted));
 }
 
 bool NetworkSource::classifies() const {
   return data_ ? data_->classifies()
-               : options_.TextOr("teacher",
-                                 options_.Text("loss") == "logistic" ? "sign" : "linear") == "sign";
+               : options_.TextOr(kTeacher,
+                                 options_.Text(kLoss) == "logistic" ? "sign" : "linear") == "sign";
 }
 
 void NetworkSource::AddBaseline(Table& table) const {
   if (!data_) return;
   const Baseline baseline(*data_);
-  table.columns.insert(table.columns.end() - 1,
-                       {std::string(baseline.column), std::vector(table.rows(), baseline.error)});
+  Column column = ColumnOf(baseline.column);
+  column.numbers.assign(table.rows(), baseline.error);
+  table.columns.insert(table.columns.end() - 1, std::move(column));
 }
 
 NetworkShape NetworkSource::ShapeAt(const Grid& grid, std::size_t point) const {
-  NetworkShape shape = ShapeOf(
-      data_ ? static_cast<double>(data_->inputs.rows()) : grid.ValueOr("dimension", point, 0),
-      grid.ValueOr("width", point, 1), grid.ValueOr("depth", point, 1),
-      data_ ? data_->labels.cols() : 1, options_.Text("activation"));
-  shape.biases = options_.Has("biases");
+  NetworkShape shape =
+      ShapeOf(data_ ? static_cast<double>(data_->inputs.rows()) : grid.At(kDimension, point),
+              grid.At(kWidth, point, 1), grid.At(kDepth, point, 1),
+              data_ ? data_->labels.cols() : 1, options_.Text(kActivation));
+  shape.biases = options_.Has(kBiases);
   return shape;
 }
 
@@ -101,25 +99,25 @@ double NetworkSource::BytesAt(const Grid& grid, std::size_t point) const {
     return static_cast<double>(sizeof(Example) * 3 * data_->size() +
                                sizeof(double) * 2 * data_->labels.size());
   }
-  const double dimension = grid.ValueOr("dimension", point, 0);
-  const double width = grid.ValueOr("teacher_width", point, 1);
-  const double depth = grid.ValueOr("teacher_depth", point, 1);
-  const double points = grid.ValueOr("samples", point, 0) + static_cast<double>(test_size_) + 2048;
+  const double dimension = grid.At(kDimension, point);
+  const double width = grid.At(kTeacherWidth, point, 1);
+  const double depth = grid.At(kTeacherDepth, point, 1);
+  const double points = grid.At(kSamples, point) + static_cast<double>(test_size_) + 2048;
   return sizeof(double) *
          ((dimension + 8) * points + 3 * width * (dimension + (depth - 1) * width + 1024 * depth));
 }
 
 NetworkSample NetworkSource::Draw(const Grid& grid, std::size_t point, std::size_t trial) const {
-  RandomStream random(static_cast<std::uint64_t>(options_.Number("seed")), trial);
-  const auto at = [&](const char* column) { return grid.ValueOr(column, point, 0); };
-  const auto samples = static_cast<Index>(at("samples"));
+  RandomStream random(static_cast<std::uint64_t>(options_.Number(kSeed)), trial);
+  const auto at = [&](const Swept& parameter) { return grid.At(parameter, point); };
+  const auto samples = static_cast<Index>(at(kSamples));
   NetworkSample sample{data_};
   if (!data_) {
     const NetworkShape teacher =
-        ShapeOf(at("dimension"), at("teacher_width"), at("teacher_depth"), 1,
-                options_.TextOr("teacher-activation", options_.Text("activation")));
+        ShapeOf(at(kDimension), at(kTeacherWidth), at(kTeacherDepth), 1,
+                options_.TextOr(kTeacherActivation, options_.Text(kActivation)));
     sample.data = std::make_shared<const DataSet>(
-        DrawFromTeacher(teacher, test_size_ + samples, at("noise"),
+        DrawFromTeacher(teacher, test_size_ + samples, at(kNoise),
                         classifies() ? LabelKind::kClasses : LabelKind::kNumbers, random));
   }
   const Index size = sample.data->size();
@@ -133,11 +131,11 @@ NetworkSample NetworkSource::Draw(const Grid& grid, std::size_t point, std::size
   } else if (data_) {
     const Shuffle split(*data_, random);
     std::ranges::transform(split.order(), rows.begin(), [](Index i) { return Example{i, i}; });
-    train_size = split.TrainingSize(at("samples"));
+    train_size = split.TrainingSize(at(kSamples));
     test_size = std::min(test_size, std::ssize(split.TestPoints(train_size)));
   }
   for (Example& row : rows) {
-    if (random.Uniform() < at("random_labels")) row.label = random.Below(size);
+    if (random.Uniform() < at(kRandomLabels)) row.label = random.Below(size);
   }
   sample.train_rows.assign(rows.begin(), rows.begin() + train_size);
   sample.test_rows.assign(rows.end() - test_size, rows.end());

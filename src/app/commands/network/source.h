@@ -37,7 +37,7 @@ class NetworkSource {
   explicit NetworkSource(const Options& options);  // Reads any files.
 
   // What a sample depends on, with its size last.
-  [[nodiscard]] const std::vector<NamedSweep>& sweeps() const { return sweeps_; }
+  [[nodiscard]] const Sweeps& sweeps() const { return sweeps_; }
   [[nodiscard]] std::vector<std::string> notes() const {
     return data_ ? data_->notes : std::vector<std::string>();
   }
@@ -73,7 +73,7 @@ class NetworkSource {
   Eigen::Index test_size_ = 0;
   bool has_own_units_ = false;
   double input_scale_ = 1;
-  std::vector<NamedSweep> sweeps_;
+  Sweeps sweeps_;
 };
 
 }  // namespace replicurve

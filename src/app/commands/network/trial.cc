@@ -87,32 +87,29 @@ void RestoreUnits(const LabelUnits& units, double input_scale, SavedNetwork& net
 
 NetworkTrial::NetworkTrial(const Options& options, const NetworkSource& source, const Grid& grid,
                            std::vector<double> epochs)
-    : options_(options), source_(source), grid_(grid), epochs_(std::move(epochs)) {
-  if (options.Has("measure")) measures_ = Split(options.Text("measure"), ',');
+    : options_(options),
+      source_(source),
+      grid_(grid),
+      epochs_(std::move(epochs)),
+      measures_(options.ListOf(kMeasure)) {
   for (const std::string& name : measures_) {
     if (name != "gap" && name != "drift" && name != "flatness")
       Refuse("--measure takes any of gap, drift and flatness; not '{}'", name);
   }
-  const std::string& optimizer = options.Text("optimizer");
-  if (options.Given("batch-size") && optimizer == "gd")
-    Refuse("--batch-size needs --optimizer sgd or adam; gd takes every example");
-  if (options.Given("momentum") && optimizer == "adam")
-    Refuse("--momentum needs --optimizer gd or sgd");
-  if (options.Given("ball-radius") && !Measures("flatness"))
-    Refuse("--ball-radius needs --measure flatness");
-  if (options.Text("loss") == "logistic" && !source.classifies())
+  options.RefuseUnless(Measures("flatness"), {kBallRadius}, "--measure flatness");
+  if (options.Text(kLoss) == "logistic" && !source.classifies())
     Refuse("--loss logistic needs classes");
-  if (options.Text("loss") == "logistic" && Measures("gap"))
+  if (options.Text(kLoss) == "logistic" && Measures("gap"))
     Refuse("the theory of the gap needs --loss square");
-  for (std::size_t point = 0; point < grid.size() && options.Has("subspace"); ++point) {
+  for (std::size_t point = 0; point < grid.size() && options.Has(kSubspace); ++point) {
     const Index count = source.ShapeAt(grid, point).parameter_count();
-    if (grid.ValueOr("subspace", point, 0) > static_cast<double>(count))
+    if (grid.At(kSubspace, point) > static_cast<double>(count))
       Refuse("--subspace can be at most {}, the network's parameters", count);
   }
-  if (options.Has("early-stopping") && std::ranges::min(grid.Find("samples")->values) < 2)
+  if (options.Has(kEarlyStopping) && std::ranges::min(grid.Find(kSamples)->values) < 2)
     Refuse("--early-stopping needs two samples");
-  options.RefuseWith("prune", {"subspace"});
-  const double widest = std::ranges::max(grid.Find("width")->values);
+  options.RefuseWith(kPrune, {kSubspace});
+  const double widest = std::ranges::max(grid.Find(kWidth)->values);
   if (Measures("gap") && static_cast<double>(source.test_size()) < 4 * widest) {
     Refuse(
         "--measure gap takes the test set for the population, and needs four points for each of "
@@ -130,18 +127,29 @@ std::vector<std::string> NetworkTrial::Columns() const {
   const auto add = [&](bool applies, std::initializer_list<std::string> names) {
     if (applies) columns.insert(columns.end(), names);
   };
-  add(options_.Text("loss") == "square", {"test_mse", "train_mse"});
+  add(options_.Text(kLoss) == "square", {"test_mse", "train_mse"});
   add(source_.classifies(), {"test_error_rate", "train_error_rate"});
-  add(options_.Text("loss") != "square", {"test_loss", "train_loss"});
-  add(options_.Has("early-stopping"), {"best_epoch"});
+  add(options_.Text(kLoss) != "square", {"test_loss", "train_loss"});
+  add(options_.Has(kEarlyStopping), {"best_epoch"});
   add(Measures("gap"),
       {"gap", "gap_refitted", "gap_fresh", "gap_gaussian", "gap_mean_field", "gap_asymptote",
        "gap_takeuchi", "gap_2tn_over_p", "feature_rank", "residual_mse"});
   add(Measures("drift"), {"drift_from_start", "drift_from_limit"});
   add(Measures("flatness"), {"hessian_top", "hessian_trace", "ball_loss"});
-  add(options_.Has("prune"),
-      {"pruned_" + MainError(), "rewound_" + MainError(), "redrawn_" + MainError()});
+  if (options_.Has(kPrune)) std::ranges::copy(MainColumns(), std::back_inserter(columns));
   return columns;
+}
+
+std::vector<std::string> NetworkTrial::MainColumns() const {
+  const std::string error = MainError();
+  if (options_.Has(kPrune)) return {"pruned_" + error, "rewound_" + error, "redrawn_" + error};
+  if (Measures("gap"))
+    return {"gap",           "gap_fresh",    "gap_mean_field",
+            "gap_asymptote", "gap_takeuchi", "gap_2tn_over_p"};
+  if (Measures("drift")) return {"drift_from_start", "drift_from_limit"};
+  if (Measures("flatness")) return {"hessian_top", "hessian_trace"};
+  if (epochs_.size() > 1) return {"test_" + error, "train_" + error};
+  return {"test_" + error};
 }
 
 double NetworkTrial::Bytes(std::size_t point) const {
@@ -150,9 +158,8 @@ double NetworkTrial::Bytes(std::size_t point) const {
   const auto width = static_cast<double>(shape.sizes[1]);
   const auto depth = static_cast<double>(shape.layers() - 1);
   const auto ends = static_cast<double>(shape.sizes.front() + shape.sizes.back());
-  const double examples =
-      grid_.ValueOr("samples", point, 0) + static_cast<double>(source_.test_size());
-  const double held = Measures("gap") || options_.Has("save-features")
+  const double examples = grid_.At(kSamples, point) + static_cast<double>(source_.test_size());
+  const double held = Measures("gap") || options_.Has(kSaveFeatures)
                           ? 4 * width
                           : 4 * static_cast<double>(shape.sizes.back());
   return source_.BytesAt(grid_, point) +
@@ -162,23 +169,23 @@ double NetworkTrial::Bytes(std::size_t point) const {
 
 Training NetworkTrial::TrainingAt(std::size_t point, const NetworkShape& shape,
                                   RandomStream& random) const {
-  const auto at = [&](const char* column, double fallback = 0) {
-    return grid_.ValueOr(column, point, fallback);
+  const auto at = [&](const Swept& parameter, double fallback = 0) {
+    return grid_.At(parameter, point, fallback);
   };
-  const bool adam = options_.Text("optimizer") == "adam";
-  const bool lazy = options_.Text("parametrization") == "ntk";
+  const bool adam = options_.Text(kOptimizer) == "adam";
+  const bool lazy = options_.Text(kParametrization) == "ntk";
   Training training{
-      .criterion = options_.Text("loss") == "square" ? Criterion::kSquare : Criterion::kLogistic,
-      .rule = {adam, at("learning_rate", (adam ? 1e-3 : 1e-2) * (lazy ? 10 : 1)), at("momentum")},
-      .batch_size = options_.Text("optimizer") == "gd" ? 0 : static_cast<Index>(at("batch_size")),
-      .weight_decay = at("weight_decay"),
-      .dropout = at("dropout"),
-      .patience = static_cast<Index>(at("early_stopping")),
-      .single_precision = options_.Text("precision") == "single"};
+      .criterion = options_.Text(kLoss) == "square" ? Criterion::kSquare : Criterion::kLogistic,
+      .rule = {adam, at(kLearningRate, (adam ? 1e-3 : 1e-2) * (lazy ? 10 : 1)), at(kMomentum)},
+      .batch_size = static_cast<Index>(at(kBatchSize)),  // 0 for gd, which takes all.
+      .weight_decay = at(kWeightDecay),
+      .dropout = at(kDropout),
+      .patience = static_cast<Index>(at(kEarlyStopping)),
+      .single_precision = options_.Text(kPrecision) == "single"};
   if (lazy) training.directions.factors = ParameterScales(shape);
-  if (at("subspace") > 0)
+  if (at(kSubspace) > 0)
     training.directions =
-        RandomSubspace(shape, training.directions, static_cast<Index>(at("subspace")), random);
+        RandomSubspace(shape, training.directions, static_cast<Index>(at(kSubspace)), random);
   return training;
 }
 
@@ -201,15 +208,13 @@ NetworkTrial::Record NetworkTrial::Measure(const Trained& trained, std::size_t p
     record.insert({{"drift_from_start", drift.from_start}, {"drift_from_limit", drift.from_limit}});
   }
   if (Measures("flatness")) {
-    const Flatness flatness =
-        MeasureFlatness(shape, parameters, training, trained.fitted(),
-                        grid_.ValueOr("ball_radius", point, 0), random, stop_point);
+    const Flatness flatness = MeasureFlatness(shape, parameters, training, trained.fitted(),
+                                              grid_.At(kBallRadius, point), random, stop_point);
     record.insert({{"hessian_top", flatness.top_eigenvalue},
                    {"hessian_trace", flatness.trace},
                    {"ball_loss", flatness.ball_loss}});
   }
-  if (options_.Has("prune"))
-    MeasureTickets(trained, grid_.ValueOr("prune", point, 0), epochs, record);
+  if (options_.Has(kPrune)) MeasureTickets(trained, grid_.At(kPrune, point), epochs, record);
   if (sample.units) RestoreUnits(*sample.units, record);
   return record;
 }
@@ -244,7 +249,7 @@ void NetworkTrial::MeasureTickets(const Trained& trained, double share, double e
 void NetworkTrial::Export(const Trained& trained, Outcome& outcome) const {
   const NetworkShape& shape = trained.shape;
   const Examples fitted = trained.fitted();
-  if (options_.Has("save-features")) {
+  if (options_.Has(kSaveFeatures)) {
     for (const auto& [suffix, examples] :
          {std::pair<std::string, Examples>("", trained.sample.test()), {"_train", fitted}}) {
       outcome.features.push_back(
@@ -254,7 +259,7 @@ void NetworkTrial::Export(const Trained& trained, Outcome& outcome) const {
           {"y" + suffix, Examples{examples.data, examples.rows}.Labels().transpose()});
     }
   }
-  if (!options_.Has("save-weights")) return;
+  if (!options_.Has(kSaveWeights)) return;
   SavedNetwork saved{.activation = shape.activation, .input_norms = VectorXd(fitted.size())};
   for (std::size_t layer = 0; layer < shape.layers(); ++layer) {
     saved.weights.emplace_back(shape.Weights(trained.parameters, layer));
@@ -272,7 +277,7 @@ void NetworkTrial::Export(const Trained& trained, Outcome& outcome) const {
 
 NetworkTrial::Outcome NetworkTrial::Run(std::size_t point, std::size_t trial,
                                         const StopPoint& stop_point) const {
-  const auto seed = static_cast<std::uint64_t>(options_.Number("seed"));
+  const auto seed = static_cast<std::uint64_t>(options_.Number(kSeed));
   RandomStream random(seed, kTrainingStream + trial);
   RandomStream measuring(seed, kMeasuringStream + trial);
   NetworkSample sample = source_.Draw(grid_, point, trial);

@@ -44,7 +44,8 @@ class PoolStudy {
 
   Result Run() && {
     for (std::size_t setting = 0; setting < grid_.size(); ++setting) AddRows(setting);
-    Result result{.table = std::move(rows_).Finish(),
+    Result result{.table = std::move(rows_).Finish(
+                      {{source_.data().classifies() ? "test_error_rate" : "test_mse"}}),
                   .notes = source_.data().notes,
                   .failures = std::move(failures_).Finish()};
     if (!validates_ && !has_measured_) {
@@ -56,7 +57,7 @@ class PoolStudy {
           "rounding hides this kernel's smallest eigenvalues; a larger --ridge, or 'best', does "
           "not need them");
     if (validates_) Conclude(result);
-    if (options_.Has("plot")) result.figure.push_back({.table = result.table});
+
     return result;
   }
 
@@ -72,9 +73,9 @@ class PoolStudy {
           "some students did not converge, and are left out of the means; see the column "
           "'unconverged'");
     const double trials = std::ranges::min(result.table.Numbers("trials"));
-    if (trials < options_.Number("trials"))
+    if (trials < options_.Number(kTrials))
       result.failures.push_back(
-          fmt::format("interrupted after {} of {} trials", trials, options_.Number("trials")));
+          fmt::format("interrupted after {} of {} trials", trials, options_.Number(kTrials)));
   }
 
   // Training leaves a tenth of the pool to test on.
@@ -83,16 +84,15 @@ class PoolStudy {
     const auto size = static_cast<double>(source_.data().size());
     const double most = size - static_cast<double>(source_.data().LargestGroup());
     const bool trains = validates_ || HeldOutMethod::AlwaysMeasures(options_);
-    source_.RequireTableMemory(options_.Has("samples") ? options_.SweepOf("samples").size()
-                                                       : kDefaultSizes);
-    if (!options_.Has("samples")) {
+    source_.RequireRows(options_.Has(kSamples) ? options_.SweepOf(kSamples).size() : kDefaultSizes);
+    if (!options_.Has(kSamples)) {
       return SizesBetween(std::clamp(size / 10, 2.0, PoolVerdict::kFewestSamples),
                           trains ? std::max(std::min(0.9 * size, most), 2.0) : size, kDefaultSizes);
     }
-    std::vector<double> sizes = options_.SweepOf("samples").Values();
+    std::vector<double> sizes = options_.SweepOf(kSamples).Values();
     for (double& samples : sizes) {
       if (trains) samples = std::round(samples);
-      if (validates_ && options_.Has("group") && samples > most)
+      if (validates_ && options_.Has(kGroup) && samples > most)
         Refuse("to hold out a whole group, the training set can have at most {} rows, not {}", most,
                samples);
     }
@@ -149,12 +149,12 @@ class PoolStudy {
       const HeldOutAnswer& answer = answers[i];
       const double samples = points_[i].samples;
       const Measurement* simulated = validates_ ? &simulation.measurements.front()[i] : nullptr;
-      const bool leaks = validates_ && options_.Has("group") && !answer.measured;
+      const bool leaks = validates_ && options_.Has(kGroup) && !answer.measured;
       has_leak_ = has_leak_ || leaks;
       has_measured_ = has_measured_ || answer.measured;
 
-      rows_.Add("samples", samples);
-      rows_.Add("ridge", answer.ridge);
+      rows_.Add(kSamples, samples, Column::Role::kSize);
+      rows_.Add(kRidge, answer.ridge);
       if (chooses) rows_.AddWord("ridge_choice", points_[i].ridge ? "given" : "best");
       rows_.AddSweeps(grid_, setting);
       for (const Quantity& quantity : quantities) AddValue(quantity, answer, simulated);

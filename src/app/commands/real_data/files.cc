@@ -5,35 +5,32 @@
 namespace replicurve {
 
 DataFiles FilesOf(const Options& options) {
-  const auto list = [&](const char* name) {
-    return options.Has(name) ? Split(options.Text(name), ',') : std::vector<std::string>();
-  };
-  const std::string kind = options.OneOf({"data", "gram"});
+  const Parameter& kind = options.OneOf({kData, kGram});
   DataFiles files{.inputs = options.InputOf(kind),
-                  .is_gram = kind == "gram",
-                  .labels = options.InputOf("labels"),
-                  .label_columns = list("label"),
-                  .group_column = options.TextOr("group", ""),
-                  .ignored_columns = list("ignore"),
-                  .encoded_columns = list("encode"),
-                  .drop_missing = options.Has("drop-missing"),
-                  .seed = static_cast<std::uint64_t>(options.Number("seed")),
-                  .drop_repeats = options.Has("drop-repeats"),
-                  .missing_marks = list("missing"),
-                  .trusted_columns = list("as-is")};
-  if (options.Has("decimal")) files.decimal_mark = options.Text("decimal") == "comma" ? ',' : '.';
-  if (options.Has("task"))
-    files.task = options.Text("task") == "regression" ? LabelKind::kNumbers : LabelKind::kClasses;
-  if (options.Has("pool")) files.pool = static_cast<std::size_t>(options.Number("pool"));
+                  .is_gram = kind == kGram,
+                  .labels = options.InputOf(kLabels),
+                  .label_columns = options.ListOf(kLabel),
+                  .group_column = options.TextOr(kGroup, ""),
+                  .ignored_columns = options.ListOf(kIgnore),
+                  .encoded_columns = options.ListOf(kEncode),
+                  .drop_missing = options.Has(kDropMissing),
+                  .seed = static_cast<std::uint64_t>(options.Number(kSeed)),
+                  .drop_repeats = options.Has(kDropRepeats),
+                  .missing_marks = options.ListOf(kMissing),
+                  .trusted_columns = options.ListOf(kAsIs)};
+  if (options.Has(kDecimal)) files.decimal_mark = options.Text(kDecimal) == "comma" ? ',' : '.';
+  if (options.Has(kTask))
+    files.task = options.Text(kTask) == "regression" ? LabelKind::kNumbers : LabelKind::kClasses;
+  if (options.Has(kPool)) files.pool = static_cast<std::size_t>(options.Number(kPool));
   return files;
 }
 
 Eigen::Index AppendTestData(const Options& options, DataSet& data) {
-  if (options.Has("labels") != options.Has("test-labels"))
+  if (options.Has(kLabels) != options.Has(kTestLabels))
     Refuse("with --test-data, --labels and --test-labels go together");
   DataFiles files = FilesOf(options);
-  files.inputs = options.InputOf("test-data");
-  files.labels = options.InputOf("test-labels");
+  files.inputs = options.InputOf(kTestData);
+  files.labels = options.InputOf(kTestLabels);
   files.task = data.task;
   files.training = &data;
   files.pool.reset();

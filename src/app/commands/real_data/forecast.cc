@@ -21,17 +21,17 @@ using RidgeChoice = std::optional<double>;  // Empty for the best.
 
 struct ErrorKind {
   std::string_view column;
-  std::string_view target_column;
+  const Swept& target;
   std::string_view floor_column;
   Uncertain ForecastPoint::*member;
 };
 
-constexpr ErrorKind kMse = {"test_mse", "target_mse", "floor_mse", &ForecastPoint::test_mse};
-constexpr ErrorKind kRate = {"test_error_rate", "target_error_rate", "floor_error_rate",
-                             &ForecastPoint::test_error_rate};
+constexpr ErrorKind kMseErrors = {"test_mse", kTargetMse, "floor_mse", &ForecastPoint::test_mse};
+constexpr ErrorKind kRateErrors = {"test_error_rate", kTargetErrorRate, "floor_error_rate",
+                                   &ForecastPoint::test_error_rate};
 
 std::string DescribeBaseline(const DataSet& pilot, const ErrorKind& error) {
-  if (&error == &kMse)
+  if (&error == &kMseErrors)
     return fmt::format("always guessing the mean gives {:.4g}", pilot.LabelVariance());
   const Baseline baseline(pilot);
   return fmt::format("always guessing '{}' gives {:.4g}", ClassName(pilot, baseline.commonest),
@@ -83,10 +83,14 @@ class ForecastRows {
   std::vector<std::string> answers;  // One a target.
 
  private:
-  void AddUncertain(std::string_view column, const Uncertain& uncertain) {
-    rows.Add(column, uncertain.value);
+  void AddInterval(std::string_view column, const Uncertain& uncertain) {
     rows.Add(fmt::format("{}{}", column, kLowSuffix), uncertain.low);
     rows.Add(fmt::format("{}{}", column, kHighSuffix), uncertain.high);
+  }
+
+  void AddUncertain(std::string_view column, const Uncertain& uncertain) {
+    rows.Add(column, uncertain.value);
+    AddInterval(column, uncertain);
   }
 
   void AddRow(CheckedForecast& forecast, std::size_t setting, RidgeChoice ridge,
@@ -100,23 +104,23 @@ class ForecastRows {
           forecast.At(std::min(2 * samples, Forecast::kMostSamples), ridge);
       gain = 1 - (doubled.*main_.member).value / (point.*main_.member).value;
     }
+    rows.Add(kSamples, samples, Column::Role::kSize);
     if (has_targets_) {
-      AddUncertain("samples", size.samples);
-      rows.Add(main_.target_column, target);
-    } else {
-      rows.Add("samples", samples);
+      AddInterval(kSamples.name, size.samples);
+      rows.Add(main_.target, target, Column::Role::kDependent);
     }
-    rows.Add("ridge", point.ridge);
+    rows.Add(kRidge, point.ridge);
     if (chooses_) rows.AddWord("ridge_choice", ridge ? "given" : "best");
     rows.AddSweeps(grid_, setting);
-    AddUncertain(kMse.column, point.test_mse);
-    if (pilot_.classifies()) AddUncertain(kRate.column, point.test_error_rate);
+    AddUncertain(kMseErrors.column, point.test_mse);
+    if (pilot_.classifies()) AddUncertain(kRateErrors.column, point.test_error_rate);
     rows.Add("doubling_gain", gain);
-    if (&main_ != &kMse) rows.Add(kMse.floor_column, floor.test_mse.value);
+    if (&main_ != &kMseErrors) rows.Add(kMseErrors.floor_column, floor.test_mse.value);
     AddUncertain(main_.floor_column, floor.*main_.member);
     rows.Add(baseline_.column, baseline_.error);
-    if (pilot_.classifies() && &main_ == &kMse) rows.Add("baseline_mse", pilot_.LabelVariance());
-    rows.Add("pilot", static_cast<double>(pilot_.size()));
+    if (pilot_.classifies() && &main_ == &kMseErrors)
+      rows.Add("baseline_mse", pilot_.LabelVariance());
+    rows.Add("pilot", static_cast<double>(pilot_.size()), Column::Role::kPilot);
     rows.AddWord("method", point.method);
     rows.AddWord("status", Name(point.status));
     rows.EndRow();
@@ -139,7 +143,7 @@ std::string Backtest(const DataSet& pilot, const Learner& learner, const Forecas
   if (2 * count > pilot.size())
     return fmt::format("no backtest: that needs {} rows", 2 * Forecast::kSmallestPilot);
   const DataSet part = pilot.Subset(
-      RandomSubset(pilot.size(), count, static_cast<std::uint64_t>(options.Number("seed"))));
+      RandomSubset(pilot.size(), count, static_cast<std::uint64_t>(options.Number(kSeed))));
   const auto size = static_cast<double>(pilot.size());
   Uncertain said;
   try {
@@ -176,12 +180,13 @@ std::vector<double> FigureSizes(double pilot, const Table& asked) {
 Table WithTargets(Table table, const ErrorKind& error, std::vector<double> targets) {
   if (targets.empty()) return table;
   targets.resize(table.rows(), kNan);
-  table.columns.push_back({std::string(error.target_column), std::move(targets)});
+  table.columns.emplace_back(ColumnOf(error.target, Column::Role::kDependent)).numbers =
+      std::move(targets);
   return table;
 }
 
 std::vector<double> SizesOf(const Options& options, double pilot, bool has_targets) {
-  if (options.Has("samples")) return options.SweepOf("samples").Values();
+  if (options.Has(kSamples)) return options.SweepOf(kSamples).Values();
   std::vector<double> sizes;
   for (const double factor : {0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0}) {
     if (!has_targets && factor * pilot >= 2) sizes.push_back(std::round(factor * pilot));
@@ -192,19 +197,18 @@ std::vector<double> SizesOf(const Options& options, double pilot, bool has_targe
 }  // namespace
 
 Result RunForecast(const Options& options, const Monitor& monitor) {
-  options.RefuseWith("target-mse", {"target-error-rate"});
+  options.RefuseWith(kTargetMse, {kTargetErrorRate});
   const DataSource source(options);
   const DataSet& pilot = source.data();
-  if (options.Has("target-error-rate") && !pilot.classifies())
+  if (options.Has(kTargetErrorRate) && !pilot.classifies())
     Refuse("--target-error-rate needs classes, and these labels are for regression");
-  const ErrorKind& main = pilot.classifies() && !options.Has("target-mse") ? kRate : kMse;
-  const char* target_option = &main == &kMse ? "target-mse" : "target-error-rate";
-  const auto count = [&](const char* name) {
-    return options.Has(name) ? options.SweepOf(name).size() : 0;
+  const ErrorKind& main = pilot.classifies() && !options.Has(kTargetMse) ? kRateErrors : kMseErrors;
+  const auto count = [&](const Swept& parameter) {
+    return options.Has(parameter) ? options.SweepOf(parameter).size() : 0;
   };
-  source.RequireTableMemory(count("samples") + count(target_option) + 100);
+  source.RequireRows(count(kSamples) + count(main.target) + 100);
   const std::vector<double> targets =
-      options.Has(target_option) ? options.SweepOf(target_option).Values() : std::vector<double>();
+      options.Has(main.target) ? options.SweepOf(main.target).Values() : std::vector<double>();
   const std::vector<double> sizes =
       SizesOf(options, static_cast<double>(pilot.size()), !targets.empty());
   const std::vector<RidgeChoice> ridges = source.Ridges();
@@ -218,9 +222,9 @@ Result RunForecast(const Options& options, const Monitor& monitor) {
     const Learner learner = source.LearnerAt(grid, setting);
     CheckedForecast forecast(pilot, learner, options, monitor);
     for (const RidgeChoice ridge : ridges) table.Add(forecast, setting, ridge, sizes, targets);
-    if (options.Has("plot")) {
+    if (options.Has(kPlotFile)) {
       const std::vector<double> drawn =
-          FigureSizes(static_cast<double>(pilot.size()), RowWriter(table.rows).Finish());
+          FigureSizes(static_cast<double>(pilot.size()), table.rows.table());
       for (const RidgeChoice ridge : ridges) figure.Add(forecast, setting, ridge, drawn, {});
     }
     if (setting > 0) continue;
@@ -229,10 +233,12 @@ Result RunForecast(const Options& options, const Monitor& monitor) {
       result.notes.emplace_back("the pilot shows nothing that the features predict");
   }
   if (table.answers.size() == 1) result.notes.push_back(table.answers.front());
-  result.table = std::move(table.rows).Finish();
+  const View view = {{std::string(main.column)}};
+  result.table = std::move(table.rows).Finish(view);
   result.failures = std::move(table.failures).Finish();
-  if (options.Has("plot"))
-    result.figure.push_back({.table = WithTargets(std::move(figure.rows).Finish(), main, targets)});
+  if (options.Has(kPlotFile))
+    result.figure.push_back(
+        {.table = WithTargets(std::move(figure.rows).Finish(view), main, targets)});
   return result;
 }
 

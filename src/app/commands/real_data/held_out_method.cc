@@ -35,14 +35,14 @@ HeldOutMethod::HeldOutMethod(const DataSet& data, const Learner& learner, const 
 
 // The other losses have only the mixture, and nothing short of training shows whether it holds.
 bool HeldOutMethod::AlwaysMeasures(const Options& options) {
-  return options.Has("method") ? options.Text("method") == "measured"
-                               : options.Text("loss") != "square";
+  return options.Has(kMethod) ? options.Text(kMethod) == "measured"
+                              : options.Text(kLoss) != "square";
 }
 
 std::vector<HeldOutAnswer> HeldOutMethod::Answer(std::span<const PoolPoint> points) {
   Check(data_, learner_, points);
   const auto* named =
-      std::ranges::find(kTheories, options_.TextOr("method", ""), &NamedMethod::name);
+      std::ranges::find(kTheories, options_.TextOr(kMethod, ""), &NamedMethod::name);
   const Method method = named == kTheories.end() ? Method::kAutomatic : named->method;
   std::vector<HeldOutAnswer> answers(points.size());
   const auto measure = [&](std::size_t i, const PoolSolution& theory) {
@@ -77,7 +77,7 @@ std::vector<HeldOutAnswer> HeldOutMethod::Answer(std::span<const PoolPoint> poin
 
 HeldOutAnswer HeldOutMethod::Measure(const PoolPoint& point, const PoolSolution& theory) {
   if (!curve_) {
-    curve_.emplace(data_, learner_, static_cast<std::uint64_t>(options_.Number("seed")),
+    curve_.emplace(data_, learner_, static_cast<std::uint64_t>(options_.Number(kSeed)),
                    options_.threads(), [this] { Report(); });
   }
   const double samples = std::round(point.samples);

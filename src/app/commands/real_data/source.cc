@@ -6,7 +6,6 @@
 #include "app/commands/real_data/files.h"
 #include "app/commands/real_data/poor_students.h"
 #include "app/parameters/architecture_options.h"
-#include "app/parameters/problem_options.h"
 #include "base/refuse.h"
 #include "model/data/copied_rows.h"
 
@@ -27,7 +26,7 @@ DataSet OneRowAGroup(const DataSet& data) {
 // A copy of a test row in the training set would make the test error too low.
 Eigen::Index SeparateCopies(const Options& options, DataSet& data) {
   const Command command = options.command().command;
-  if (command == kSpectrum || options.Has("keep-repeats") || options.Has("test-data")) return 0;
+  if (command == kSpectrum || options.HasAny({kKeepRepeats, kTestData})) return 0;
   const Eigen::Index copies = GroupCopies(data);
   if (copies == 0) return 0;
   if (command == kForecast) data = OneRowAGroup(data);
@@ -43,7 +42,7 @@ Eigen::Index SeparateCopies(const Options& options, DataSet& data) {
 }  // namespace
 
 LoadedData LoadData(const Options& options) {
-  options.RefuseWith("keep-repeats", {"drop-repeats", "test-data"});
+  options.RefuseWith(kKeepRepeats, {kDropRepeats, kTestData});
   LoadedData loaded{ReadDataSet(FilesOf(options))};
   DataSet& data = loaded.data;
   if (!data.groups.empty() && options.command().command != kValidate) {
@@ -53,25 +52,26 @@ LoadedData LoadData(const Options& options) {
         "{}; validate trains on all of a group's rows",
         data.size()));
   }
-  if (options.Has("test-data")) loaded.test_size = AppendTestData(options, data);
+  if (options.Has(kTestData)) loaded.test_size = AppendTestData(options, data);
   Check(data, {});
   loaded.copies = SeparateCopies(options, data);
   // Without an intercept, centring would let the other points give a held-out one away.
-  if (options.Has("standardize")) data.Standardise(!options.Has("no-intercept"));
+  if (options.Has(kStandardize)) data.Standardise(!options.Has(kNoIntercept));
   return loaded;
 }
 
 DataSource::DataSource(const Options& options)
-    : options_(options),
-      sweeps_(SweepsOf(options, {"degree", "smoothness", "length-scale", "depth"})) {
-  options.RefuseWith("gram", {"kernel", "standardize", "encode"});
-  options.RefuseWith("intercept", {"no-intercept"});
-  RefuseUnusedKernelOptions(options, options.TextOr("kernel", "linear"));
+    : options_(options), sweeps_(options.SweepsOf({kDegree, kSmoothness, kLengthScale, kDepth})) {
+  options.RefuseWith(kGram, {kKernel, kStandardize, kEncode});
+  options.RefuseWith(kIntercept, {kNoIntercept});
+  RefuseUnusedKernelOptions(options);
   data_ = LoadData(options).data;
-  const bool has_kernel = options.TextOr("kernel", "linear") != "linear";
+  const bool has_kernel = options.TextOr(kKernel, "linear") != "linear";
   if (auto note = has_kernel ? NoteOnScales(data_) : NoteOnMasking(data_))
     data_.notes.push_back(std::move(*note));
-  if (!TakesLengthScale(options.TextOr("kernel", "")) || options.Has("length-scale")) return;
+  if (!kLengthScale.only_for.words.Contains(options.TextOr(kKernel, "")) ||
+      options.Has(kLengthScale))
+    return;
   spread_ = data_.Spread();
   if (spread_ == 0) Refuse("there is nothing to learn from: every feature is constant");
   data_.notes.push_back(fmt::format(
@@ -80,23 +80,24 @@ DataSource::DataSource(const Options& options)
 }
 
 Learner DataSource::LearnerAt(const Grid& grid, std::size_t point) const {
-  Learner learner{.intercept = !options_.Has("no-intercept"), .loss = LossOf(options_)};
-  if (options_.TextOr("kernel", "linear") != "linear")
+  Learner learner{.intercept = !options_.Has(kNoIntercept),
+                  .loss = Loss::Named(options_.TextOr(kLoss, "square"))};
+  if (options_.TextOr(kKernel, "linear") != "linear")
     learner.kernel = KernelOf(options_, grid, point, spread_);
   return learner;
 }
 
 std::vector<std::optional<double>> DataSource::Ridges() const {
   std::vector<std::optional<double>> ridges;
-  for (const double ridge : options_.SweepOf("ridge").Values())
+  for (const double ridge : options_.SweepOf(kRidge).Values())
     ridges.push_back(ridge == kBest ? std::nullopt : std::optional(ridge));
   return ridges;
 }
 
-void DataSource::RequireTableMemory(double rows) const {
+void DataSource::RequireRows(double rows) const {
   constexpr double kBytesARow = 3000;
-  rows *= GridSize(sweeps_) * options_.SweepOf("ridge").size();
-  RequireGridMemory(rows, kBytesARow);
+  rows *= GridSize(sweeps_) * options_.SweepOf(kRidge).size();
+  RequireTableMemory(rows, kBytesARow);
 }
 
 std::vector<double> SizesBetween(double first, double last, int count) {

@@ -23,19 +23,19 @@ class DataSource {
   explicit DataSource(const Options& options);  // Reads the files.
 
   [[nodiscard]] const DataSet& data() const { return data_; }
-  [[nodiscard]] const std::vector<NamedSweep>& sweeps() const { return sweeps_; }
+  [[nodiscard]] const Sweeps& sweeps() const { return sweeps_; }
   [[nodiscard]] Learner LearnerAt(const Grid& grid, std::size_t point) const;
 
   // The ridges that were asked for, with none for the best.
   [[nodiscard]] std::vector<std::optional<double>> Ridges() const;
 
   // Throws InputError if a table of this many rows for each learner and ridge would not fit.
-  void RequireTableMemory(double rows) const;
+  void RequireRows(double rows) const;
 
  private:
   const Options& options_;
   DataSet data_;
-  std::vector<NamedSweep> sweeps_;
+  Sweeps sweeps_;
   double spread_ = 1;
 };
 

@@ -1,7 +1,8 @@
-#include "io/results/columns.h"
+#include "app/report/captions.h"
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace replicurve {
 namespace {
@@ -11,67 +12,7 @@ struct Description {
   std::string_view label;
 };
 
-constexpr auto kParameters = std::to_array<Description>({
-    {"samples", "training samples"},
-    {"sample_ratio", "samples per dimension"},
-    {"target_mse", "target error"},
-    {"target_error_rate", "target error rate"},
-    {"ridge", "ridge"},
-    {"l1", "L1 penalty"},
-    {"temperature", "temperature"},
-    {"huber_delta", "Huber's δ"},
-    {"margin", "margin"},
-    {"flip", "flipped share"},
-    {"outliers", "share of outliers"},
-    {"outlier_noise", "outlier variance"},
-    {"density", "density"},
-    {"mixture", "class separation"},
-    {"balance", "balance"},
-    {"noise", "noise variance"},
-    {"signal", "teacher variance"},
-    {"dimension", "dimension"},
-    {"modes", "modes"},
-    {"eigenvalue_decay", "eigenvalue exponent"},
-    {"power_decay", "power exponent"},
-    {"scale", "scale"},
-    {"width", "width"},
-    {"budget", "budget (samples × width)"},
-    {"time", "training time"},
-    {"depth", "depth"},
-    {"degree", "degree"},
-    {"length_scale", "length scale"},
-    {"smoothness", "smoothness"},
-    {"ensemble", "ensemble"},
-    {"input_noise", "input noise"},
-    {"dropout", "dropout"},
-    {"twin", "Gaussian twin"},
-    {"mode", "mode"},
-    {"epochs", "epochs"},
-    {"learning_rate", "learning rate"},
-    {"batch_size", "batch size"},
-    {"momentum", "momentum"},
-    {"weight_decay", "weight decay"},
-    {"early_stopping", "patience"},
-    {"random_labels", "share of random labels"},
-    {"prune", "share of weights pruned"},
-    {"subspace", "subspace dimension"},
-    {"ball_radius", "radius of the ball"},
-    {"teacher_width", "teacher's width"},
-    {"teacher_depth", "teacher's depth"},
-    {"readout_precision", "readout precision"},
-    {"delta", "δ"},
-    {"training_error", "training error"},
-    {"hypotheses", "hypotheses"},
-    {"vc_dimension", "VC dimension"},
-    {"fat_dimension", "fat-shattering dimension"},
-    {"kl", "KL divergence"},
-    {"weight_norm", "norm of the weights"},
-    {"radius", "radius"},
-    {"input_norm", "norm of the inputs"},
-    {"beta", "β"},
-});
-
-constexpr auto kResults = std::to_array<Description>({
+constexpr auto kResultLabels = std::to_array<Description>({
     {"test_mse", "test error (MSE)"},
     {"excess_mse", "excess error (MSE)"},
     {"train_mse", "training error (MSE)"},
@@ -132,7 +73,7 @@ constexpr auto kResults = std::to_array<Description>({
     {"relevance", "I(T; Y) in nats"},
 });
 
-constexpr auto kBounds = std::to_array<Description>({
+constexpr auto kBoundLabels = std::to_array<Description>({
     {"finite_class", "finite class"},
     {"finite_class_realisable", "finite class, realisable"},
     {"vc", "VC"},
@@ -146,28 +87,37 @@ constexpr auto kBounds = std::to_array<Description>({
     {"neyshabur", "Neyshabur et al."},
 });
 
-// A bound's own column, or that of the size that it needs.
-std::string_view WithoutSize(std::string_view column) {
-  return column.substr(0, column.rfind("_samples"));
+std::string LabelIn(std::span<const Description> known, std::string_view column) {
+  const auto found = std::ranges::find(known, column, &Description::name);
+  return std::string(found == known.end() ? "" : found->label);
 }
 
-template <std::size_t Size>
-const Description* FindIn(const std::array<Description, Size>& known, std::string_view column) {
-  const auto found = std::ranges::find(known, column, &Description::name);
-  return found == known.end() ? nullptr : &*found;
+Caption CaptionOf(std::string_view name) {
+  constexpr std::string_view kNeededSize = "_samples";
+  const std::string bound = LabelIn(kBoundLabels, name.substr(0, name.rfind(kNeededSize)));
+  if (!bound.empty() && name.ends_with(kNeededSize)) return {bound, "samples needed", true};
+  if (!bound.empty()) return {bound, "error rate"};
+
+  const std::string label = LabelIn(kResultLabels, name);
+  if (name.starts_with("gap")) return {label, "generalisation gap", true};
+  if (name.starts_with("hessian")) return {label, "curvature of the loss"};
+  if (name.starts_with("drift")) return {label, "drift of the tangent kernel"};
+  if (name.ends_with("error_rate")) return {label, "error rate"};
+  const bool is_squared_error = name.ends_with("mse") || name.ends_with("bias") ||
+                                name.find("variance") != std::string_view::npos;
+  return {label, is_squared_error ? "mean squared error" : ""};
 }
 
 }  // namespace
 
-bool IsParameter(std::string_view column) { return FindIn(kParameters, column) != nullptr; }
-
-bool IsBound(std::string_view column) { return FindIn(kBounds, WithoutSize(column)) != nullptr; }
-
-std::string_view LabelOf(std::string_view column) {
-  if (const Description* bound = FindIn(kBounds, WithoutSize(column))) return bound->label;
-  if (const Description* parameter = FindIn(kParameters, column)) return parameter->label;
-  if (const Description* result = FindIn(kResults, column)) return result->label;
-  return column;
+Column ColumnOf(const Parameter& parameter, Column::Role role) {
+  return {.name = parameter.Identifier(), .role = role, .caption = {std::string(parameter.label)}};
 }
+
+Column ColumnOf(std::string_view result, Column::Role role) {
+  return {.name = std::string(result), .role = role, .caption = CaptionOf(result)};
+}
+
+bool NamesBound(std::string_view column) { return !LabelIn(kBoundLabels, column).empty(); }
 
 }  // namespace replicurve

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "replicurve/figure.h"
+
+namespace replicurve {
+
+// As many curves as there are colours that everyone can tell apart.
+inline constexpr std::size_t kDistinctColours = 7;
+
+// Where the columns of a table go in a figure.
+struct Layout {
+  std::string x;      // Empty for a spectrum, whose x is the number of the mode.
+  std::string along;  // The parameter that changes along a curve; usually x.
+  std::vector<std::string> y;
+  std::vector<std::string> families;          // The other parameters that vary; most values first.
+  bool map = false;                           // A heat map of y over x and the one family.
+  std::map<std::string, std::string> labels;  // Of all these. A user's own column is as typed.
+  std::string y_label;
+};
+
+[[nodiscard]] Layout LayoutOf(const Table& table, const FigureOptions& options);
+
+// The words of a column, each once, as they first appear.
+[[nodiscard]] std::vector<std::string> WordsOf(const Column& column);
+
+// A parameter's values as they were asked for: a word is its position in WordsOf, and a value that
+// was optimised is kOptimised.
+inline constexpr double kOptimised = -1;
+[[nodiscard]] std::vector<double> Settings(const Table& table, const std::string& parameter);
+
+// Sorted, each once, without NaN.
+[[nodiscard]] std::vector<double> Distinct(std::vector<double> values);
+
+}  // namespace replicurve

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+
+#include "app/parameters/records/features.h"
+
+// The law of the labels, and of the teacher's weights.
+// clang-format off
+namespace replicurve::inline option {
+
+[[nodiscard]] std::vector<std::string> AllTeachers();
+[[nodiscard]] std::vector<std::string> TeachersOfClasses();
+[[nodiscard]] std::vector<std::string> TeachersWithOutliers();
+
+inline constexpr SweptChoice kTeacher("teacher", AllTeachers, kLabelled,
+    "The link, by default sign for a loss on classes and otherwise linear");
+inline constexpr Swept kNoise("noise", "S2", kLabelled, "The variance of Gaussian noise before the link",
+    {.label = "noise variance", .range = kAmount, .fallback = "0",
+     .place = [](Problem& p, double x) { p.noise = x; }});
+inline constexpr Swept kFlip("flip", "P", kLabelled, "Flip this share of the class labels; 0.5 makes them random",
+    {.label = "flipped share", .range = {.most = 0.5}, .only_for = {&kTeacher, TeachersOfClasses, true},
+     .place = [](Problem& p, double x) { p.teacher.flip = x; }});
+inline constexpr Swept kOutliers("outliers", "P", kLabelled, "Give this share of the labels another noise variance",
+    {.label = "share of outliers", .range = kShare, .only_for = {&kTeacher, TeachersWithOutliers, true},
+     .place = [](Problem& p, double x) { p.teacher.outliers = x; }});
+inline constexpr Swept kOutlierNoise("outlier-noise", "S2", kLabelled, "That variance",
+    {.label = "outlier variance", .range = kAmount, .needs = &kOutliers, .mutual = true,
+     .only_for = kOutliers.only_for, .place = [](Problem& p, double x) { p.teacher.outlier_noise = x; }});
+inline constexpr SweptChoice kPrior("prior", "gaussian|binary", kLabelled,
+    "The law of the teacher's weights, on --isotropic; for a capacity, of the student's");
+inline constexpr Swept kDensity("density", "P", kLabelled, "The share of them that are not zero",
+    {.range = {.least = 1e-9, .most = 1}, .place = [](Problem& p, double x) { p.teacher.density = x; }});
+inline constexpr Swept kMixture("mixture", "S", kLabelled,
+    "Two Gaussian classes, each at Mahalanobis distance S from 0", {.label = "class separation", .range = {.most = 30}});
+inline constexpr Swept kBalance("balance", "P", kLabelled, "The share of the class +1 (default: 0.5)",
+    {.range = {.least = 1e-6, .most = 1 - 1e-6}, .needs = &kMixture,
+     .place = [](Problem& p, double x) { p.teacher.balance = x; }});
+
+inline constexpr auto kLabelOptions = std::to_array<Parameter>({
+    kTeacher, kNoise, kFlip, kOutliers, kOutlierNoise, kPrior, kDensity, kMixture, kBalance});
+
+}  // namespace replicurve::inline option
+// clang-format on

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+
+#include "app/parameters/parameter.h"
+
+// The table, its files and its figure.
+// clang-format off
+namespace replicurve::inline option {
+
+inline constexpr FreeText kByMode("by-mode", "K|all", kCurveCommands,
+    "A row for the error in each of these levels; 1 has the largest eigenvalue", {.range = CountUpTo(1e7)});
+inline constexpr Choice kExponent("exponent", "samples|width|time", kCurveCommands,
+    "Add the error's local scaling exponent along one of");
+inline constexpr OneNumber kLevels("levels", "K", kSpectrum,
+    "List this many levels of an infinite spectrum, and fold the rest into one (default: 1000)",
+    {.range = CountUpTo(1e7)});
+inline constexpr OtherFile kOutput("output", "FILE", kTables,
+    "Write the table to a .csv or .json file, not to standard output");
+inline constexpr OtherFile kCheckpoint("checkpoint", "FILE", kValidate | kNetwork,
+    "Keep finished trials in this file, and go on from those that it has");
+inline constexpr OtherFile kConfig("config", "FILE", kEveryCommand,
+    "Take further options from lines of 'option = value', or repeat a .json result");
+inline constexpr OneNumber kThreads("threads", "N", kTables,
+    "Use at most this many (default: every core)", {.range = CountUpTo(1e6)});
+
+inline constexpr auto kOutputOptions = std::to_array<Parameter>({
+    kByMode, kExponent, kLevels, kOutput, kCheckpoint, kConfig, kThreads});
+
+inline constexpr OtherFile kPlotFile("plot", "FILE", kEveryCommand,
+    "Draw a .png, .svg or .pdf file, or in the 'terminal'");
+inline constexpr ParameterDetails kOfPlot = {.needs = &kPlotFile};
+inline constexpr FreeText kX("x", "COLUMN", kEveryCommand, "The horizontal axis (default: the sweep)", kOfPlot);
+inline constexpr FreeText kY("y", "COLUMNS", kEveryCommand, "What to draw (default: the main result)", kOfPlot);
+inline constexpr Choice kXScale("x-scale", "linear|log", kEveryCommand, "(default: as the values suggest)", kOfPlot);
+inline constexpr Choice kYScale("y-scale", "linear|log", kEveryCommand, "Also a map's colour scale", kOfPlot);
+inline constexpr Choice kStyle("style", "curves|map", kEveryCommand,
+    "How to draw a grid (default: a heat map for more than 7 curves)", kOfPlot);
+inline constexpr FreeText kTitle("title", "TEXT", kEveryCommand, "Appears as typed", kOfPlot);
+
+inline constexpr auto kFigureOptions = std::to_array<Parameter>({
+    kPlotFile, kX, kY, kXScale, kYScale, kStyle, kTitle});
+
+}  // namespace replicurve::inline option
+// clang-format on

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+
+#include "app/parameters/parameter.h"
+
+// The student: its loss, its penalty and how it is trained.
+// clang-format off
+namespace replicurve::inline option {
+
+[[nodiscard]] std::vector<std::string> AllLosses();
+[[nodiscard]] std::vector<std::string> ClassifierLosses();
+
+inline constexpr Bounds kRidges = {.most = Spectrum::kLargestTotal, .best = true};
+
+inline constexpr SweptChoice kLoss("loss", AllLosses, kCurveCommands,
+    "What the student sums over its samples", {.fallback = "square", .on_data = true});
+inline constexpr Swept kHuberDelta("huber-delta", "D|best", kCurveCommands, "Where Huber's loss turns linear",
+    {.label = "Huber's δ", .range = {.least = 1e-100, .best = true}, .fallback = "1", .only_for = {&kLoss, "huber"},
+     .hyperparameter = Hyperparameter::kLossParameter});
+inline constexpr Swept kRidge("ridge", "X|best", kCurveCommands,
+    "The penalty (X/2)|w|^2; 0 is the limit: minimum norm, or maximum margin",
+    {.range = kRidges, .fallback = "0", .data_fallback = "best", .on_data = true,
+     .hyperparameter = Hyperparameter::kRidge});
+inline constexpr Swept kL1("l1", "X|best", kCurveCommands, "The penalty X |w|_1",
+    {.label = "L1 penalty", .range = {.best = true}, .hyperparameter = Hyperparameter::kL1});
+inline constexpr Flag kIntercept("intercept", "", kLabelled, "Add an unpenalised intercept", {.on_data = true});
+inline constexpr Swept kTemperature("temperature", "T|best", kCurveCommands,
+    "Draw the student with the weight exp(-objective / T)",
+    {.range = {.best = true}, .hyperparameter = Hyperparameter::kTemperature});
+inline constexpr Swept kTime("time", "T|best", kCurveCommands, "Train by gradient flow, and stop at this time",
+    {.label = "training time", .range = {.best = true}, .hyperparameter = Hyperparameter::kTime});
+inline constexpr Swept kInputNoise("input-noise", "S2", kCurveCommands,
+    "Train with fresh noise of this variance on each feature", {.label = "input noise"});
+inline constexpr Swept kDropout("dropout", "P", kCurveCommands,
+    "Train with this share of the features dropped", {.range = {.most = 0.999}});
+inline constexpr Flag kBayes("bayes", "", kCurveCommands, "The Bayes-optimal student");
+inline constexpr Swept kMargin("margin", "K", kThreshold,
+    "The margin that a capacity demands (default: 0)", {.range = {.most = 10}});
+
+inline constexpr auto kStudentOptions = std::to_array<Parameter>({
+    kLoss, kHuberDelta, kRidge,
+    kRidge.In(kForecast, "X|best", "The penalty (X/2)|w|^2", {.range = kRidges, .fallback = "best"}),
+    kL1, kIntercept, kTemperature, kTime, kInputNoise, kDropout, kBayes, kMargin});
+
+}  // namespace replicurve::inline option
+// clang-format on

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+
+#include "app/parameters/records/features.h"
+
+// The size of the training set, and the trials of a simulation.
+// clang-format off
+namespace replicurve::inline option {
+
+inline constexpr Swept kSamples("samples", "N", kCurveCommands | kForecast, "Its size",
+    {.label = "training samples", .place = [](Problem& p, double x) { p.samples = x; }});
+inline constexpr Swept kSampleRatio("sample-ratio", "N/D", kCurveCommands,
+    "Its size, per dimension of the features", {.label = "samples per dimension"});
+inline constexpr Swept kTargetMse("target-mse", "E", kCurveCommands | kForecast,
+    "The least size whose test_mse is at most E", {.label = "target error", .range = kAmount});
+inline constexpr Swept kTargetErrorRate("target-error-rate", "E", kCurveCommands | kForecast,
+    "Likewise for classes", {.label = "target error rate", .range = kShare});
+inline constexpr Swept kBudget("budget", "C", kPredict, "Split samples x width = C in the best way",
+    {.label = "budget (samples × width)", .range = {.least = 1, .most = 1e15}});
+
+inline constexpr auto kSizeOptions = std::to_array<Parameter>({
+    kSamples, kSampleRatio, kTargetMse, kTargetErrorRate, kBudget});
+
+inline constexpr OneNumber kTrials("trials", "T", kValidate,
+    "Independent training sets", {.range = CountUpTo(1e12), .fallback = "20", .on_data = true});
+inline constexpr OneNumber kSeed("seed", "S", kReal,
+    "The same seed gives the same numbers", {.range = {.most = 9e15, .whole = true}, .fallback = "0"});
+inline constexpr Choice kInputs("inputs", "real|gaussian|both", kValidate,
+    "For a kernel or random features: the real thing (the default), its Gaussian twin, or both");
+inline constexpr Swept kScale("scale", "K", kValidate,
+    "Multiply samples and modes by K. With 1,4 a finite-size shift shrinks, a real one stays",
+    {.range = CountUpTo(1e6)});
+
+inline constexpr auto kSimulationOptions = std::to_array<Parameter>({kTrials, kSeed, kInputs, kScale});
+
+}  // namespace replicurve::inline option
+// clang-format on
