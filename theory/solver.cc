@@ -39,13 +39,13 @@ void Open(Problem& problem, std::span<const Hyperparameter> parameters) {
 double IrreducibleError(const Spectrum& spectrum, const Problem& problem) {
   const LabelLaw& law = problem.teacher.law;
   if (problem.shift || law.is_mixture() || !(law.classifies() || law.is_linear())) return 0;
-  const LabelModel labels(problem.teacher, spectrum.signal(), problem.noise);
+  const auto labels = ModelOf(problem.teacher, spectrum.signal(), problem.noise);
   const double learnable = spectrum.signal() - spectrum.unlearnable();
   const Overlaps perfect{.m = Jet(learnable),
                          .q = Jet(learnable),
                          .excess = Jet(spectrum.unlearnable()),
                          .orthogonal = Jet(learnable * spectrum.unlearnable() / spectrum.signal())};
-  return law.classifies() ? ErrorRate(labels, perfect) : MeanSquaredError(labels, perfect);
+  return law.classifies() ? labels->ErrorRate(perfect) : labels->MeanSquaredError(perfect);
 }
 
 }  // namespace

@@ -107,10 +107,10 @@ std::unique_ptr<Trainer> TrainerFor(const Experiment& experiment, Eigen::Index d
   return std::make_unique<IterativeTrainer>(std::move(problems), dimension);
 }
 
-// An experiment, ready to run.
-class Bench {
+// An experiment with its features and its trainer.
+class PreparedExperiment {
  public:
-  explicit Bench(const Experiment& experiment) : experiment_(experiment) {
+  explicit PreparedExperiment(const Experiment& experiment) : experiment_(experiment) {
     static_cast<void>(LargestSize(experiment));
     if (experiment.features || (experiment.kernel && !experiment.twin)) {
       if (experiment.scale != 1 || !experiment.watched_levels.empty()) {
@@ -152,12 +152,13 @@ class Bench {
   std::optional<ArchitectureTrial> architecture_;
 };
 
-int ThreadsThatFit(const std::deque<Bench>& benches, const SimulationOptions& options) {
+int ThreadsThatFit(const std::deque<PreparedExperiment>& prepared,
+                   const SimulationOptions& options) {
   double work_bytes = 0;
   double result_bytes = 0;
-  for (const Bench& bench : benches) {
-    work_bytes = std::max(work_bytes, bench.WorkBytes());
-    result_bytes += bench.ResultBytes();
+  for (const PreparedExperiment& one : prepared) {
+    work_bytes = std::max(work_bytes, one.WorkBytes());
+    result_bytes += one.ResultBytes();
   }
   return TrialThreads(work_bytes + (kWaitingResults + 1) * result_bytes, options);
 }
@@ -166,11 +167,11 @@ int ThreadsThatFit(const std::deque<Bench>& benches, const SimulationOptions& op
 
 Simulation Simulate(std::span<const Experiment> experiments, const SimulationOptions& options,
                     const Monitor& monitor) {
-  std::deque<Bench> benches;  // They do not move.
+  std::deque<PreparedExperiment> prepared;  // They do not move.
   std::vector<StudentMeans> means;
   std::size_t size = 0;
   for (const Experiment& experiment : experiments) {
-    size += experiment.problems.size() + benches.emplace_back(experiment).deviations();
+    size += experiment.problems.size() + prepared.emplace_back(experiment).deviations();
     // The same points in other groups make other totals.
     if (experiment.perturbation != experiments.front().perturbation) ++size;
     means.emplace_back(experiment);
@@ -180,16 +181,16 @@ Simulation Simulate(std::span<const Experiment> experiments, const SimulationOpt
   const auto run = [&](std::size_t index, const StopPoint& stop_point) {
     RandomStream random(options.seed, index);
     std::vector<Students> students;
-    students.reserve(benches.size());
-    for (const Bench& bench : benches) students.push_back(bench.Run(random, stop_point));
+    students.reserve(prepared.size());
+    for (const PreparedExperiment& one : prepared) students.push_back(one.Run(random, stop_point));
     return students;
   };
   const auto add = [&](std::size_t /*index*/, std::vector<Students> students) {
-    for (std::size_t i = 0; i < benches.size(); ++i)
-      benches[i].Add(std::move(students[i]), means[i]);
+    for (std::size_t i = 0; i < prepared.size(); ++i)
+      prepared[i].Add(std::move(students[i]), means[i]);
   };
   Simulation simulation{.trials =
-                            RunTrials({options.trials, ThreadsThatFit(benches, options), size},
+                            RunTrials({options.trials, ThreadsThatFit(prepared, options), size},
                                       monitor, means, run, add)};
   for (const StudentMeans& of_experiment : means)
     simulation.measurements.push_back(of_experiment.measurements());

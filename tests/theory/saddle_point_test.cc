@@ -131,8 +131,10 @@ TEST_CASE("Every loss converges everywhere, alone or in a sweep") {
       if (loss.argument() == Loss::Argument::kMargin) continue;
       CheckWholeRange(spectrum, {.loss = loss});
       CheckWholeRange(spectrum, {.teacher = {.outliers = 0.1, .outlier_noise = 9}, .loss = loss});
-      CheckWholeRange(
-          spectrum, {.teacher = {.law = LabelLaw::Named("abs")}, .loss = loss, .intercept = true});
+      for (const char* name : {"abs", "relu"}) {
+        CheckWholeRange(
+            spectrum, {.teacher = {.law = LabelLaw::Named(name)}, .loss = loss, .intercept = true});
+      }
     }
   }
 }
@@ -231,6 +233,51 @@ TEST_CASE("The best ridge and the least size work for every loss") {
   CHECK(First("ridge",
               "predict --isotropic 100 --mixture 1 --loss logistic --ridge best --samples 100") ==
         kInfinity);
+}
+
+TEST_CASE("No value in a scan beats the best of any hyperparameter") {
+  using enum Hyperparameter;
+  const Teacher sparse{.prior = Prior::kGaussian, .density = 0.1};
+  const Teacher outliers{.outliers = 0.2, .outlier_noise = 9};
+  const Teacher classes{.law = LabelLaw::Named("sign"), .flip = 0.05};
+  const Loss huber = Loss::Huber(1);
+  for (auto [parameter, problem] : std::vector<std::pair<Hyperparameter, Problem>>{
+           {kL1, {.samples = 60, .noise = 0.05, .teacher = sparse}},
+           {kL1, {.samples = 300, .ridge = 0.1, .teacher = classes, .loss = Loss::Logistic()}},
+           {kL1, {.samples = 300, .noise = 0.5, .loss = huber, .intercept = true}},
+           {kLossParameter, {.samples = 400, .noise = 0.1, .teacher = outliers, .loss = huber}},
+           {kLossParameter, {.samples = 80, .ridge = 0.1, .noise = 1, .loss = huber}},
+           {kTemperature, {.samples = 200, .ridge = 1, .noise = 0.1}},
+           {kTime, {.samples = 110, .noise = 0.5}}}) {
+    Solver solver(Spectrum::Isotropic(100));
+    const double best = solver.Best(problem, parameter);
+    auto scan = [&solver, which = parameter, moved = problem](double value) mutable {
+      moved.Set(which, value);
+      return ErrorOf(moved, solver.Solve(moved));
+    };
+    const double least = scan(best);
+    for (int i = -30; i <= 15; ++i) CHECK(scan(std::pow(10, i / 10.0)) >= least * (1 - 1e-9));
+  }
+}
+
+TEST_CASE("The search for a hyperparameter includes its limits, and nests") {
+  using enum Hyperparameter;
+  Solver solver(Spectrum::Isotropic(100));
+  // For Gaussian noise the square loss at the ridge noise / signal is Bayes-optimal.
+  Problem problem{.samples = 300, .noise = 0.5, .loss = Loss::Huber(1)};
+  CHECK(solver.Best(problem, kLossParameter, std::array{kRidge}) == kInfinity);
+  REQUIRE(solver.Tune(problem, std::array{kLossParameter, kRidge}));
+  CHECK_THAT(problem.ridge, WithinRel(0.5, 1e-9));
+  CHECK(solver.Best(problem, kTemperature) == 0);
+
+  // The absolute loss ignores a few outliers altogether, and the least L1 norm is a sparse teacher.
+  problem = {.samples = 1000, .loss = Loss::Huber(1)};
+  problem.teacher = {.outliers = 0.1, .outlier_noise = 9};
+  CHECK(solver.Best(problem, kLossParameter) == 0);
+  problem = {.samples = 60};
+  problem.teacher = {.prior = Prior::kGaussian, .density = 0.1};
+  REQUIRE(solver.Tune(problem, std::array{kL1}));
+  CHECK(solver.Solve(problem).test_mse < 1e-10);
 }
 
 TEST_CASE("The mixture of probit links is the logit link") {

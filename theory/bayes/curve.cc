@@ -9,10 +9,9 @@
 namespace replicurve {
 namespace {
 
-// In ln q^, beyond the prior's own scales: the folds lie within the first, and at the second the
-// curve is at its limit to rounding.
-constexpr double kFoldsWithin = 10;
-constexpr double kLimitAt = 80;
+// Distances in ln q^ from the prior's own scales.
+constexpr double kFoldsWithin = 10;  // Every fold of the curve is nearer than this.
+constexpr double kLimitAt = 80;      // Here the curve is at its limit, to rounding.
 
 constexpr double kLargestSize = 1e18;  // Of an infinite spectrum's scan.
 constexpr double kRounding = 1e-12;
@@ -27,7 +26,7 @@ double BayesCurve::Point::FreeEnergy(double n) const {
 }
 
 BayesCurve::BayesCurve(const Spectrum& spectrum, const Teacher& teacher, double noise)
-    : labels_(teacher, spectrum.signal(), noise),
+    : labels_(ModelOf(teacher, spectrum.signal(), noise)),
       noise_(noise),
       prior_(spectrum, teacher),
       finite_(std::isfinite(prior_.unknown_weights())) {
@@ -46,14 +45,14 @@ BayesCurve::BayesCurve(const Spectrum& spectrum, const Teacher& teacher, double 
 BayesCurve::Point BayesCurve::At(double log_q_hat) const {
   const double q_hat = std::exp(log_q_hat);
   const WeightPosterior weights = prior_.At(q_hat);
-  const LabelInformation information = InformationIn(labels_, weights.q, weights.mmse);
+  const LabelInformation information = labels_->Information(weights.q, weights.mmse);
   return {log_q_hat, q_hat / information.fisher, weights, information.entropy};
 }
 
 BayesCurve::Point BayesCurve::Exact() const {
   Point exact = points_.back();
   exact.weights.mmse = 0;
-  exact.label_entropy = InformationIn(labels_, exact.weights.q, 0).entropy;
+  exact.label_entropy = labels_->Information(exact.weights.q, 0).entropy;
   return exact;
 }
 
@@ -76,7 +75,7 @@ std::vector<BayesCurve::Point> BayesCurve::Branches(double samples) const {
   };
   if (!Exceeds(samples, onset())) {
     Point& blind = branches.emplace_back(points_.front());
-    blind.weights = {0, labels_.signal, std::exp(blind.log_q_hat) * labels_.signal / 2};
+    blind.weights = {0, labels_->signal, std::exp(blind.log_q_hat) * labels_->signal / 2};
   }
   for (std::size_t i = 1; i < points_.size(); ++i) {
     const Point& before = points_[i - 1];
@@ -104,10 +103,10 @@ Solution BayesCurve::Solve(double samples) const {
   if (branches.empty()) return Solution(Status::kOutOfRange);
   const auto free_energy = [samples](const Point& point) { return point.FreeEnergy(samples); };
   const auto error_rate = [this](const Point& point) {
-    const double q = std::max(point.weights.q, 1e-100 * labels_.signal);
+    const double q = std::max(point.weights.q, 1e-100 * labels_->signal);
     const Overlaps overlaps{
-        .m = Jet(q), .q = Jet(q), .orthogonal = Jet(q * point.weights.mmse / labels_.signal)};
-    return labels_.teacher.classifies() ? ErrorRate(labels_, overlaps) : kNan;
+        .m = Jet(q), .q = Jet(q), .orthogonal = Jet(q * point.weights.mmse / labels_->signal)};
+    return labels_->ErrorRate(overlaps);
   };
   const auto best = std::ranges::min_element(branches, {}, free_energy);
   const auto [q, mmse, information] = best->weights;
@@ -119,8 +118,8 @@ Solution BayesCurve::Solve(double samples) const {
                     : best + 1 == branches.end() ? Branch::kInformed
                                                  : Branch::kIntermediate;
   solution.test_error_rate = error_rate(*best);
-  if (!labels_.teacher.classifies()) solution.test_mse = LeastSquaredError(labels_, q, mmse);
-  if (labels_.teacher.law.is_linear()) solution.excess_mse = mmse;
+  solution.test_mse = labels_->LeastSquaredError(q, mmse);
+  if (labels_->teacher.law.is_linear()) solution.excess_mse = mmse;
   solution.m = solution.q = q;
   solution.mmse = mmse;
   solution.resolution = q == 0      ? kInfinity
@@ -141,7 +140,7 @@ Solution BayesCurve::Solve(double samples) const {
   const Point& reached = branches.front();
   const double dimension = std::min(samples, std::exp(reached.log_q_hat) * reached.weights.mmse);
   solution.spare_samples =
-      reached.weights.mmse > 0 ? std::max(dimension, samples * q / labels_.signal / 10) : samples;
+      reached.weights.mmse > 0 ? std::max(dimension, samples * q / labels_->signal / 10) : samples;
   for (const double transition : {onset(), Coexistence().high}) {
     solution.spare_samples =
         std::fmin(solution.spare_samples, samples * Square(std::log(samples / transition)) / 4);

@@ -3,12 +3,12 @@
 #include <vector>
 
 #include "replicurve/solution.h"
-#include "theory/bayes/channel.h"
 #include "theory/bayes/prior.h"
+#include "theory/labels/label_model.h"
 
 namespace replicurve {
 
-// Every solution of the Bayes-optimal equations, at every size (docs/saddle-point.md).
+// Every solution of the Bayes-optimal equations, at every size (Barbier et al. 2019).
 //
 // Given q^, the prior gives q, the channel gives its Fisher information, and then the size is
 // explicit: n = q^ / fisher. Where that curve rises its solutions are stable, and where it folds
@@ -28,7 +28,7 @@ class BayesCurve {
   BayesCurve(const Spectrum& spectrum, const Teacher& teacher, double noise);
 
   [[nodiscard]] bool Covers(const Problem& problem) const {
-    return problem.teacher == labels_.teacher && problem.noise == noise_;
+    return problem.teacher == labels_->teacher && problem.noise == noise_;
   }
 
   [[nodiscard]] Solution Solve(double samples) const;
@@ -48,7 +48,7 @@ class BayesCurve {
   [[nodiscard]] Point Exact() const;
   void RefineTurns();
 
-  LabelModel labels_;
+  LabelModelPointer labels_;
   double noise_;
   BayesPrior prior_;
   bool finite_;

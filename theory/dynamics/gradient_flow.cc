@@ -1,3 +1,5 @@
+// Gradient flow, dw/ds = -(X X' w - X y + ridge w) / n, from w = 0 (docs/architectures.md).
+//
 // The Laplace transform of the weights is the ridge solution at the ridge n z, over z. Talbot's
 // quadrature of the inverse transform turns the weights into a sum of such solutions.
 //
@@ -22,7 +24,7 @@
 namespace replicurve {
 namespace {
 
-// Of the upper half of the contour. More would lose to rounding what they gain.
+// The nodes on the upper half of the contour. With more, rounding would outweigh the gain.
 constexpr std::size_t kNodes = 12;
 
 // Bounds on the relative error: within the first no slower method is tried, and beyond the second

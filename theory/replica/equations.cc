@@ -12,8 +12,8 @@ namespace {
 constexpr double kLargestLogarithm = 600;
 constexpr double kQuadratureTolerance = 1e-10;
 
-// Where no point is on a bend of the loss, v^ = 0 and t is infinite. A t this many times the
-// largest eigenvalue is the same to rounding.
+// If the loss is straight at every point, v^ = 0 and t is infinite. A t of this many times the
+// largest eigenvalue gives the same result to rounding.
 constexpr double kInfiniteResolution = 1e30;
 
 Overlaps OverlapsOf(const std::array<Jet, kUnknowns>& x, double signal) {
@@ -60,11 +60,11 @@ void ResolveInterpolation(const Spectrum& spectrum, const Problem& problem, cons
   const Jet beyond_df1(SamplesBeyond(split, n), -weights.df1.v);
   const Jet beyond_df2(beyond_df1.a + split.gained_rate + split.lost_rate, -weights.df2.v);
   // n df2 / (n E S)^2 - 1, the factor by which E R^2 becomes variance.
-  const Jet growth = (response.freedom * (2.0 - response.freedom) - beyond_df2 / n) /
-                     Square(1.0 - response.freedom);
+  const Jet growth = (response.susceptibility * (2.0 - response.susceptibility) - beyond_df2 / n) /
+                     Square(1.0 - response.susceptibility);
   const Jet other = VarianceOf(LabelNoise(problem.teacher, problem.noise)) +
                     Square(given.intercept) - response.shortfall;
-  const Jet for_v = -log1p((beyond_df1 - n * response.freedom) / weights.df1);
+  const Jet for_v = -log1p((beyond_df1 - n * response.susceptibility) / weights.df1);
   const Jet for_error = log1p(growth + (weights.bias + (1.0 + growth) * other) / given.excess);
   if (std::abs(for_v.a) + std::abs(for_error.a) < 1)
     std::tie(result.residuals[0], result.residuals[2]) = std::pair(for_v, for_error);
@@ -72,21 +72,21 @@ void ResolveInterpolation(const Spectrum& spectrum, const Problem& problem, cons
 
 }  // namespace
 
-Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels, const Setting& setting,
-                    const Unknowns& unknowns) {
+Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels,
+                    const ReducedProblem& reduced, const Unknowns& unknowns) {
   Evaluation result{.next = Unknowns::Constant(kNan)};
   result.residuals.fill(Jet(kNan));
   if (!(unknowns.head<3>().cwiseAbs().maxCoeff() < kLargestLogarithm)) return result;
   std::array<Jet, kUnknowns> x;
   for (int i = 0; i < kUnknowns; ++i) x[i] = Jet(unknowns(i), i);
 
-  const Problem& problem = setting.problem;
+  const Problem& problem = reduced.problem;
   const double signal = spectrum.signal();
   const Jet v = exp(x[0]);
   result.anchor = InterceptAnchor(problem);
   const bool linear = problem.teacher.law.is_linear();
   Overlaps given = OverlapsOf(x, signal);
-  if (setting.intercept_freedom > 0)
+  if (reduced.homotopy > 0)
     given.intercept = linear || result.anchor != 0 ? sqrt(given.q + problem.noise) * x[3] : x[3];
   Response& response = result.response;
   for (const Population& population : PopulationsOf(problem, signal, given, result.anchor)) {
@@ -116,12 +116,12 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels, con
   result.t = evidence.t.a;
 
   const bool aligned = !linear && signal > 0;  // Otherwise the second unknown is idle, at 0.
-  const double freedom = setting.intercept_freedom;
   result.residuals = {
       log(result.weights.df1 / dimension),
       aligned ? result.weights.drift / sqrt(signal * given.q) : x[1],
       log(linear ? found.excess / given.excess : found.orthogonal / given.orthogonal),
-      freedom * response.intercept / sqrt(response.squared) - (1 - freedom) * x[3]};
+      reduced.homotopy * response.intercept / sqrt(response.squared) -
+          (1 - reduced.homotopy) * x[3]};
   const bool has_shortfall = !problem.loss.pieces().empty() && problem.temperature() == 0;
   if (linear && has_shortfall && problem.penalty.none() && response.shrinkage.a > 0.99)
     ResolveInterpolation(spectrum, problem, given, result);

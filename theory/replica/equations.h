@@ -7,20 +7,31 @@
 #include "theory/replica/channels/channel.h"
 #include "theory/replica/prior.h"
 
+// The replica-symmetric equations (Loureiro et al. 2021; docs/saddle-point.md). With g the force on
+// a training point's output, and h = eta / (eta + t) for a level of c modes and power p:
+//
+//   channel:  v^ = -n E dg/d omega    q^ = n E g^2       m^ = n E dg/dz
+//   prior:    t = ridge / v^          v = sum c h / v^   m = m^ sum p h / v^
+//             q = (q^ sum c h^2 + m^^2 sum p h^2) / v^^2
+//
+// A free intercept adds E g = 0.
 namespace replicurve {
 
-// ln v; the inverse hyperbolic tangent of the student's correlation with the teacher; ln q, or for
-// the linear teacher ln excess; and the intercept, in
-// deviations where those may vanish: for the linear teacher, or from an anchor. Each
-// may take any real value.
+// Each may take any real value:
+//   0. ln v.
+//   1. The inverse hyperbolic tangent of the student's correlation with the teacher.
+//   2. ln q, or for linear labels the logarithm of the excess error.
+//   3. The intercept. For linear labels, or from an anchor, it is in units of the field's
+//   deviation,
+//      since both may vanish together.
 using Unknowns = Eigen::Matrix<double, kUnknowns, 1>;
 using Residuals = std::array<Jet, kUnknowns>;
 
 // A problem as the equations take it: for classes its loss is on margins, and a limit of the ridge
 // has been replaced by an equivalent.
-struct Setting {
+struct ReducedProblem {
   Problem problem;
-  double intercept_freedom = 0;  // From 0, which holds b at zero, to 1, which leaves it free.
+  double homotopy = 0;  // From 0, which holds the intercept at zero, to 1, which frees it.
 };
 
 // One pass through the channel and the prior.
@@ -38,7 +49,7 @@ struct Evaluation {
 // `levels` are needed only for an L1 penalty. The residuals are NaN where the unknowns are too
 // extreme to evaluate.
 [[nodiscard]] Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels,
-                                  const Setting& setting, const Unknowns& unknowns);
+                                  const ReducedProblem& reduced, const Unknowns& unknowns);
 
 // Whether the best intercept can differ from zero. Elsewhere a symmetry holds it there.
 [[nodiscard]] bool HasFreeIntercept(const Problem& problem);

@@ -1,3 +1,9 @@
+// With an L1 penalty, each whitened weight is the penalty's proximal map of what the data show:
+//
+//   w = h soft(gain theta + sqrt(noise) Z, threshold / sqrt(eta)).
+//
+// Its averages over Z and theta are moments of truncated Gaussians (Donoho and Tanner 2009).
+
 #include <cmath>
 #include <numbers>
 #include <utility>

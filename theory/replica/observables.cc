@@ -51,7 +51,7 @@ Solution Observe(const Spectrum& spectrum, const Problem& problem, const Evaluat
   const double n = problem.samples;
   const Response& response = evaluation.response;
   const Weights& weights = evaluation.weights;
-  const LabelModel labels(problem.teacher, spectrum.signal(), problem.noise);
+  const auto labels = ModelOf(problem.teacher, spectrum.signal(), problem.noise);
   Overlaps mean = weights.overlaps;
   Overlaps draw = mean;
   for (Jet* variance : {&draw.q, &draw.excess, &draw.orthogonal})
@@ -66,13 +66,13 @@ Solution Observe(const Spectrum& spectrum, const Problem& problem, const Evaluat
 
   Solution solution(Status::kOk);
   if (problem.teacher.classifies()) {
-    solution.test_error_rate = ErrorRate(labels, draw);
+    solution.test_error_rate = labels->ErrorRate(draw);
     solution.train_error_rate = response.negative;
-    solution.posterior_mean_error_rate = ErrorRate(labels, mean);
+    solution.posterior_mean_error_rate = labels->ErrorRate(mean);
   }
-  solution.test_mse = MeanSquaredError(labels, draw);
+  solution.test_mse = labels->MeanSquaredError(draw);
   solution.train_mse = response.squared_error;
-  solution.posterior_mean_mse = MeanSquaredError(labels, mean);
+  solution.posterior_mean_mse = labels->MeanSquaredError(mean);
   if (problem.teacher.law.is_linear())
     solution.excess_mse = draw.excess.a + Square(draw.intercept.a);
   solution.test_loss = new_points.loss / new_points.mass;
@@ -96,11 +96,11 @@ Solution Observe(const Spectrum& spectrum, const Problem& problem, const Evaluat
   solution.effective_dimension = response.shrinkage.a > 0 ? df1 : 0;
   solution.resolution = evaluation.t;
   solution.replicon = 1 - n * response.shrinkage_squared * (weights.df2.a / df1) / df1;
-  // A linear programme is exactly marginal, yet only near a threshold does it fluctuate much.
+  // A linear programme has a replicon of exactly 0, yet fluctuates much only near a threshold.
   const bool marginal = std::abs(solution.replicon) < 1e-11 && problem.loss.kinked();
   if (marginal) solution.replicon = 0;
   const double stability = marginal ? (1 - df1 / n) / (2 + 2 * evaluation.v) : solution.replicon;
-  // Sums over samples and over modes must both concentrate.
+  // The theory needs many samples, and many modes in play.
   solution.spare_samples = std::max(stability, 0.0) * std::min(n, df1 * (df1 / weights.df2.a));
   return solution;
 }

@@ -13,40 +13,40 @@ namespace {
 constexpr NewtonOptions kAtTarget = {.tolerance = 2e-11, .acceptable = 1e-9};
 constexpr NewtonOptions kOnTheWay = {.tolerance = 2e-4, .acceptable = 1e-3};
 
-// A path or a sweep moves in the logarithms of these, and last in the intercept's freedom.
+// A path or a sweep moves in the logarithms of these, and last in the homotopy.
 using Direction = Eigen::Vector<double, 6>;
 
 std::array<double, 5> ScalesOf(const Problem& problem) {
   return {problem.samples, problem.ridge, problem.noise, problem.penalty.l1, problem.temperature()};
 }
 
-Direction Between(const Setting& from, const Setting& to) {
+Direction Between(const ReducedProblem& from, const ReducedProblem& to) {
   const std::array before = ScalesOf(from.problem);
   const std::array after = ScalesOf(to.problem);
   Direction direction;
   for (int i = 0; i < std::ssize(before); ++i)
     direction(i) = before[i] == after[i] ? 0 : std::log(after[i]) - std::log(before[i]);
-  direction(5) = to.intercept_freedom - from.intercept_freedom;
+  direction(5) = to.homotopy - from.homotopy;
   return direction;
 }
 
-Setting Moved(Setting setting, const Direction& by) {
-  Problem& problem = setting.problem;
+ReducedProblem Moved(ReducedProblem reduced, const Direction& by) {
+  Problem& problem = reduced.problem;
   problem.samples *= std::exp(by(0));
   problem.ridge *= std::exp(by(1));
   problem.noise *= std::exp(by(2));
   problem.penalty.l1 *= std::exp(by(3));
   problem.Set(Hyperparameter::kTemperature, problem.temperature() * std::exp(by(4)));
-  setting.intercept_freedom += by(5);
-  return setting;
+  reduced.homotopy += by(5);
+  return reduced;
 }
 
 }  // namespace
 
-Evaluation SaddlePath::EvaluateAt(const Setting& setting, const Unknowns& unknowns) {
-  if (!setting.problem.penalty.none() && levels_.empty())
+Evaluation SaddlePath::EvaluateAt(const ReducedProblem& reduced, const Unknowns& unknowns) {
+  if (!reduced.problem.penalty.none() && levels_.empty())
     levels_ = spectrum_.Levels(std::numeric_limits<std::size_t>::max());
-  return Evaluate(spectrum_, levels_, setting, unknowns);
+  return Evaluate(spectrum_, levels_, reduced, unknowns);
 }
 
 double SaddlePath::StrongRidge(const Problem& problem) const {
@@ -55,7 +55,7 @@ double SaddlePath::StrongRidge(const Problem& problem) const {
               problem.samples * spectrum_.largest_eigenvalue() * (1 + class_means));
 }
 
-SaddlePoint SaddlePath::Solve(const Setting& target) {
+SaddlePoint SaddlePath::Solve(const ReducedProblem& target) {
   SaddlePoint root = history_.empty() ? SaddlePoint() : FromHistory(target);
   if (!root.converged()) {
     history_.clear();
@@ -66,18 +66,18 @@ SaddlePoint SaddlePath::Solve(const Setting& target) {
   return root;
 }
 
-SaddlePoint SaddlePath::Correct(const Setting& setting, const Unknowns& guess,
+SaddlePoint SaddlePath::Correct(const ReducedProblem& reduced, const Unknowns& guess,
                                 const NewtonOptions& options) {
-  return SolveNewton([&](const Unknowns& x) { return EvaluateAt(setting, x); }, guess, options);
+  return SolveNewton([&](const Unknowns& x) { return EvaluateAt(reduced, x); }, guess, options);
 }
 
 // Extrapolates through those earlier solutions that lie on one line with the target.
-SaddlePoint SaddlePath::FromHistory(const Setting& target) {
-  const Direction ahead = Between(history_.back().setting, target);
+SaddlePoint SaddlePath::FromHistory(const ReducedProblem& target) {
+  const Direction ahead = Between(history_.back().reduced, target);
   std::vector<double> positions = {-1};
   std::vector<Unknowns> roots = {history_.back().unknowns};
   for (auto earlier = history_.rbegin() + 1; earlier != history_.rend(); ++earlier) {
-    const Direction offset = Between(target, earlier->setting);
+    const Direction offset = Between(target, earlier->reduced);
     const double position = offset.dot(ahead) / ahead.squaredNorm();
     if (!((offset - position * ahead).norm() < 1e-9 && position < positions.back() - 0.3)) break;
     positions.push_back(position);
@@ -88,13 +88,14 @@ SaddlePoint SaddlePath::FromHistory(const Setting& target) {
 
 // One parameter changes at a time, in an order that goes round the phase transitions: noise hides
 // exact recovery, and a moderate ridge keeps the intercept's equation from being stiff.
-SaddlePoint SaddlePath::FromScratch(const Setting& target) {
+SaddlePoint SaddlePath::FromScratch(const ReducedProblem& target) {
   const Problem& goal = target.problem;
-  // A constraint, or the zero-one loss, has no scale that a ridge could compete with.
+  // A constraint or the zero-one loss sees only the direction of the weights, so no ridge makes it
+  // easy. Its path starts from few samples instead.
   const bool scale_free = goal.loss.piecewise_constant();
   const double label_size =
       goal.teacher.classifies() ? 1 : std::sqrt(spectrum_.signal() + goal.noise);
-  Setting next = {goal, 0};
+  ReducedProblem next = {goal, 0};
   if (goal.teacher.law.is_linear())
     next.problem.noise = std::max(goal.noise, 1e-2 * spectrum_.signal());
   if (InterceptAnchor(goal) != 0) next.problem.noise = 1e-2;
@@ -104,11 +105,11 @@ SaddlePoint SaddlePath::FromScratch(const Setting& target) {
     next.problem.penalty.l1 = std::min(goal.penalty.l1, 0.01 * gradient);
   }
   Waypoint path = Begin(next, scale_free);
-  if (target.intercept_freedom > 0) {
-    next = path.setting;
+  if (target.homotopy > 0) {
+    next = path.reduced;
     if (!scale_free) next.problem.ridge = spectrum_.trace() / 10;
     path = Walk(path, next);
-    next.intercept_freedom = 1;
+    next.homotopy = 1;
     path = Walk(path, next);
   }
   next.problem.samples = goal.samples;
@@ -122,7 +123,7 @@ SaddlePoint SaddlePath::FromScratch(const Setting& target) {
   return root;
 }
 
-SaddlePath::Waypoint SaddlePath::Begin(Setting easy, bool scale_free) {
+SaddlePath::Waypoint SaddlePath::Begin(ReducedProblem easy, bool scale_free) {
   Problem& problem = easy.problem;
   if (scale_free) {
     problem.samples =
@@ -148,14 +149,14 @@ SaddlePath::Waypoint SaddlePath::Begin(Setting easy, bool scale_free) {
 }
 
 // Along a straight line in the logarithms.
-SaddlePath::Waypoint SaddlePath::Walk(const Waypoint& from, const Setting& to) {
+SaddlePath::Waypoint SaddlePath::Walk(const Waypoint& from, const ReducedProblem& to) {
   if (!from.reached()) return from;
-  const Direction whole = Between(from.setting, to);
+  const Direction whole = Between(from.reduced, to);
   const double length = whole.norm();
   if (!(length > 0)) return {to, from.unknowns, from.summary};
   const auto equations_at = [&](double s) {
-    return [this, setting = Moved(to, whole * (s / length))](const Unknowns& x) {
-      return EvaluateAt(setting, x);
+    return [this, reduced = Moved(to, whole * (s / length))](const Unknowns& x) {
+      return EvaluateAt(reduced, x);
     };
   };
   SaddlePoint root = FollowRoot(equations_at, from.unknowns, length, kOnTheWay);
@@ -166,7 +167,7 @@ SaddlePath::Waypoint SaddlePath::Walk(const Waypoint& from, const Setting& to) {
 // Lowers the ridge until the unpenalised solution is within Newton's reach.
 SaddlePath::Waypoint SaddlePath::RemoveRidge(Waypoint from) {
   for (int attempt = 1;; ++attempt) {
-    Setting next = from.setting;
+    ReducedProblem next = from.reduced;
     next.problem.ridge *= 1e-3;
     from = Walk(from, next);
     if (!from.reached()) return from;

@@ -15,8 +15,8 @@ class SaddlePath {
  public:
   explicit SaddlePath(Spectrum spectrum) : spectrum_(std::move(spectrum)) {}
 
-  [[nodiscard]] SaddlePoint Solve(const Setting& target);
-  [[nodiscard]] Evaluation EvaluateAt(const Setting& setting, const Unknowns& unknowns);
+  [[nodiscard]] SaddlePoint Solve(const ReducedProblem& target);
+  [[nodiscard]] Evaluation EvaluateAt(const ReducedProblem& reduced, const Unknowns& unknowns);
 
   // A ridge that keeps the student's outputs well below 1.
   [[nodiscard]] double StrongRidge(const Problem& problem) const;
@@ -26,17 +26,17 @@ class SaddlePath {
   struct Waypoint {
     [[nodiscard]] bool reached() const { return summary.termination == Termination::kConverged; }
 
-    Setting setting;
+    ReducedProblem reduced;
     Unknowns unknowns;
     SolverSummary summary;
   };
 
-  [[nodiscard]] SaddlePoint Correct(const Setting& setting, const Unknowns& guess,
+  [[nodiscard]] SaddlePoint Correct(const ReducedProblem& reduced, const Unknowns& guess,
                                     const NewtonOptions& options);
-  [[nodiscard]] SaddlePoint FromHistory(const Setting& target);
-  [[nodiscard]] SaddlePoint FromScratch(const Setting& target);
-  [[nodiscard]] Waypoint Begin(Setting easy, bool scale_free);
-  [[nodiscard]] Waypoint Walk(const Waypoint& from, const Setting& to);
+  [[nodiscard]] SaddlePoint FromHistory(const ReducedProblem& target);
+  [[nodiscard]] SaddlePoint FromScratch(const ReducedProblem& target);
+  [[nodiscard]] Waypoint Begin(ReducedProblem easy, bool scale_free);
+  [[nodiscard]] Waypoint Walk(const Waypoint& from, const ReducedProblem& to);
   [[nodiscard]] Waypoint RemoveRidge(Waypoint from);
 
   Spectrum spectrum_;

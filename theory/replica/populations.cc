@@ -15,14 +15,15 @@ double InterceptAnchor(const Problem& problem) {
 
 std::vector<Population> PopulationsOf(const Problem& problem, double signal,
                                       const Overlaps& overlaps, double anchor) {
-  const LabelModel labels(problem.teacher, signal, problem.noise);
+  const auto labels = ModelOf(problem.teacher, signal, problem.noise);
   if (anchor == 0)
-    return {{problem.loss, {labels, overlaps}, 0, problem.teacher.classifies() ? 1.0 : 0.0}};
+    return {
+        {problem.loss, labels->Density(overlaps, 0), 0, problem.teacher.classifies() ? 1.0 : 0.0}};
   std::vector<Population> populations;
   for (const double label : {1, -1}) {
     const double origin = label * anchor;
     populations.push_back(
-        {problem.loss.Shifted(-origin), {labels, overlaps, label}, -origin, 1 - origin});
+        {problem.loss.Shifted(-origin), labels->Density(overlaps, label), -origin, 1 - origin});
   }
   return populations;
 }

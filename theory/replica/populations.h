@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "replicurve/loss.h"
-#include "theory/replica/channels/field_density.h"
+#include "theory/labels/label_model.h"
 
 namespace replicurve {
 

@@ -3,9 +3,9 @@
 #include <span>
 
 #include "replicurve/problem.h"
-#include "theory/replica/channels/field_density.h"
+#include "theory/labels/label_model.h"
 
-// The half of the saddle point that knows the features and the penalty.
+// The half of the saddle point that knows the features and the penalty (Loureiro et al. 2021).
 //
 // In whitened coordinates the data show each mode its teacher weight theta as
 //

@@ -1,3 +1,7 @@
+// With a ridge alone, each weight is h times what the data show of it:
+//
+//   m = gain sum p h,      q = gain^2 sum p h^2 + noise sum c h^2.
+
 #include "base/numbers.h"
 #include "theory/replica/prior.h"
 

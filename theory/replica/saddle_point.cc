@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/numbers.h"
-#include "theory/replica/channels/thermal_site.h"
+#include "theory/replica/channels/channel.h"
 #include "theory/replica/observables.h"
 
 namespace replicurve {
@@ -12,21 +12,23 @@ namespace {
 
 // Without noise the student may recover the teacher exactly, or settle exactly on the majority
 // class, and then the logarithms of the unknowns have no limit. A trace of noise, as a share of the
-// signal, keeps them finite. An error below the second share comes from that alone.
+// signal, keeps them finite.
 constexpr double kTraceOfNoise = 1e-100;
+
+// An error below this share of the signal comes from that trace alone.
 constexpr double kExactRecovery = 1e-80;
 
-// Times a strong ridge, this leaves a student whose direction is that of the limit to rounding.
+// This many times a strong ridge gives the direction of the infinite ridge, to rounding.
 constexpr double kInfiniteRidge = 1e16;
 
 // With fewer non-zero weights than this expected, there are none.
 constexpr double kNoWeights = 1e-13;
 
-// A linear programme's rare weights are large, so the limit of many modes counts them even where a
-// finite student almost never has one.
+// The same for a kinked loss without a ridge. Its rare non-zero weights are large, so they would
+// count in the limit of many modes even where a finite student almost never has one.
 constexpr double kNoLargeWeights = 1e-3;
 
-constexpr double kFewWeights = 1e-9;  // A share that changes no result by more.
+constexpr double kFewWeights = 1e-9;  // So small a share of non-zero weights is as good as none.
 
 // At this v the prior on a training point's output is flat to rounding.
 constexpr double kUnconfined = 1e100;
@@ -60,20 +62,20 @@ Solution SaddlePointSolver::Solve(Problem problem) {
   if (!problem.penalty.none()) return WithL1(problem);
   if (problem.ridge == 0)
     return problem.loss.convex() ? Unregularised(problem) : OverDirections(problem, problem.loss);
-  return std::isinf(problem.ridge) ? Silenced(problem)
-                                   : Regular(problem, problem.loss, problem.ridge);
+  return std::isinf(problem.ridge) ? AtInfiniteRidge(problem)
+                                   : SolveEquations(problem, problem.loss, problem.ridge);
 }
 
-Solution SaddlePointSolver::Regular(const Problem& problem, const Loss& trained_loss,
-                                    double ridge) {
-  Setting setting{problem, HasFreeIntercept(problem) ? 1.0 : 0.0};
-  setting.problem.loss = trained_loss;
-  setting.problem.ridge = ridge;
+Solution SaddlePointSolver::SolveEquations(const Problem& problem, const Loss& trained_loss,
+                                           double ridge) {
+  ReducedProblem reduced{problem, HasFreeIntercept(problem) ? 1.0 : 0.0};
+  reduced.problem.loss = trained_loss;
+  reduced.problem.ridge = ridge;
   const bool noiseless = problem.teacher.law.is_linear() && problem.noise == 0;
   if (noiseless)
-    setting.problem.noise = kTraceOfNoise * (spectrum_.signal() + problem.teacher.outlier_noise);
-  if (InterceptAnchor(setting.problem) != 0) setting.problem.noise = kTraceOfNoise;
-  const SaddlePoint root = path_.Solve(setting);
+    reduced.problem.noise = kTraceOfNoise * (spectrum_.signal() + problem.teacher.outlier_noise);
+  if (InterceptAnchor(reduced.problem) != 0) reduced.problem.noise = kTraceOfNoise;
+  const SaddlePoint root = path_.Solve(reduced);
   Solution solution = root.converged() ? Observe(spectrum_, problem, root.evaluation)
                                        : Solution(Status::kNotConverged);
   solution.summary = root.summary;
@@ -97,13 +99,13 @@ Solution SaddlePointSolver::Unregularised(const Problem& problem) {
   const double excess = problem.samples / (limit.sample_ratio * spectrum_.rank()) - 1;
   if (std::isnan(excess)) return Solution(Status::kNotConverged);
   const bool at_threshold = std::abs(excess) < 1e-13;
-  if (excess > 0 && !at_threshold) return Regular(problem, problem.loss, 0);
+  if (excess > 0 && !at_threshold) return SolveEquations(problem, problem.loss, 0);
   const bool gibbs = problem.temperature() > 0;
-  if (gibbs && std::isfinite(minimisers.high)) return Wandering(problem);
+  if (gibbs && std::isfinite(minimisers.high)) return UnderFlatPrior(problem);
   if (at_threshold) return AtInterpolationThreshold(problem, limit.direction);
   if (gibbs) return InVersionSpace(problem);
 
-  Solution solution = Regular(problem, problem.loss.AsConstraint(), spectrum_.trace());
+  Solution solution = SolveEquations(problem, problem.loss.AsConstraint(), spectrum_.trace());
   if (solution.status != Status::kOk) return solution;
   solution.v = kInfinity;
   solution.train_loss = solution.free_energy = problem.loss(std::min(minimisers.low, 1e300)).value;
@@ -113,7 +115,8 @@ Solution SaddlePointSolver::Unregularised(const Problem& problem) {
 
 // A loss that sees only the direction of the weights gives the same student at every ridge.
 Solution SaddlePointSolver::OverDirections(const Problem& problem, const Loss& trained_loss) {
-  Solution solution = Regular(problem, trained_loss, spectrum_.trace() * problem.temperature());
+  Solution solution =
+      SolveEquations(problem, trained_loss, spectrum_.trace() * problem.temperature());
   GrowWithoutBound(solution);
   if (!problem.loss.convex()) solution.test_loss = solution.test_error_rate;
   return solution;
@@ -133,10 +136,10 @@ Solution SaddlePointSolver::InVersionSpace(Problem problem) {
 // A Gibbs regression that can fit its data has unbounded weights where they leave it free. Its
 // outputs on them are independent, each with the weight exp(-loss / T), and the posterior mean is
 // the shortest fit to the means of those.
-Solution SaddlePointSolver::Wandering(const Problem& problem) {
+Solution SaddlePointSolver::UnderFlatPrior(const Problem& problem) {
   const bool classes = problem.teacher.classifies();
-  const Site output = ThermalSite(problem.loss, problem.loss.minimisers().low, Jet(kUnconfined),
-                                  classes ? 1 : 0, problem.temperature());
+  const FieldNode output = ThermalNode(problem.loss, problem.loss.minimisers().low,
+                                       Jet(kUnconfined), classes ? 1 : 0, problem.temperature());
   Problem mean = problem;
   mean.student = Minimiser{};
   if (!classes && !problem.loss.even()) mean.loss = problem.loss.Shifted(output.displacement.a);
@@ -161,8 +164,9 @@ Solution SaddlePointSolver::WithL1(const Problem& problem) {
   double too_weak = 0;
   double too_strong = problem.penalty.l1;
   for (int i = 0; i < 30; ++i) {
-    const Solution solution =
-        std::isinf(problem.ridge) ? Silenced(weaker) : Regular(weaker, problem.loss, problem.ridge);
+    const Solution solution = std::isinf(problem.ridge)
+                                  ? AtInfiniteRidge(weaker)
+                                  : SolveEquations(weaker, problem.loss, problem.ridge);
     const bool solved = solution.status == Status::kOk;
     if (solved && (i == 0 || solution.nonzero_fraction < kFewWeights)) return solution;
     (solved ? too_weak : too_strong) = weaker.penalty.l1;
@@ -173,9 +177,9 @@ Solution SaddlePointSolver::WithL1(const Problem& problem) {
 
 Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
                                                      const Overlaps& direction) {
-  const LabelModel labels(problem.teacher, spectrum_.signal(), problem.noise);
+  const auto labels = ModelOf(problem.teacher, spectrum_.signal(), problem.noise);
   const bool linear = problem.teacher.law.is_linear();
-  const bool exact = linear && spectrum_.unlearnable() + VarianceOf(labels.noise) == 0;
+  const bool exact = linear && spectrum_.unlearnable() + VarianceOf(labels->noise) == 0;
   const double learnable = spectrum_.signal() - spectrum_.unlearnable();
   Solution solution(exact || problem.teacher.classifies() ? Status::kOk : Status::kDiverges);
   solution.test_mse = solution.posterior_mean_mse = solution.test_loss = exact ? 0 : kInfinity;
@@ -192,7 +196,7 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
     solution.excess_mse = solution.test_mse;
   } else if (problem.teacher.classifies()) {
     solution.test_error_rate = solution.posterior_mean_error_rate = solution.calibration =
-        ErrorRate(labels, direction);
+        labels->ErrorRate(direction);
     solution.train_error_rate = 0;
   }
   if (std::isinf(problem.loss.minimisers().high)) {  // The last hyperplane is infinitely long.
@@ -204,12 +208,12 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
   } else if (linear) {
     solution.m = learnable;
     solution.intercept = HasFreeIntercept(problem) ? problem.loss.minimisers().low : 0;
-  } else {  // Any loss interpolates alike, and least squares has the same mean at every larger
-            // size.
+  } else {
+    // Every loss interpolates alike, and least squares has the same mean at every larger size.
     Problem larger = problem;
     larger.samples *= 2;
     const Loss square = problem.teacher.classifies() ? Loss::Square().OnMargins() : Loss::Square();
-    const Solution mean = Regular(larger, square, 0);
+    const Solution mean = SolveEquations(larger, square, 0);
     solution.m = mean.m;
     solution.intercept = mean.intercept;
   }
@@ -218,10 +222,10 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
 
 // An infinite ridge leaves no weights, but the error rate of their direction has a limit. At a
 // temperature that is the posterior mean's, and a draw's own scatter shrinks far more slowly.
-Solution SaddlePointSolver::Silenced(Problem problem) {
+Solution SaddlePointSolver::AtInfiniteRidge(Problem problem) {
   const bool guesses = problem.loss.convex() && problem.temperature() > 0;
   if (guesses) problem.student = Minimiser{};
-  Solution solution = Regular(problem, problem.loss, kInfiniteRidge * StrongRidge(problem));
+  Solution solution = SolveEquations(problem, problem.loss, kInfiniteRidge * StrongRidge(problem));
   if (solution.status != Status::kOk) return solution;
   solution.m = solution.q = solution.v = solution.effective_dimension = 0;
   if (guesses && problem.teacher.classifies())
@@ -235,10 +239,10 @@ std::optional<Solution> SaddlePointSolver::WithoutWeights(const Problem& problem
   if (HasFreeIntercept(problem)) return {};
   const double tiny = std::log(1e-40);
   const bool linear = problem.teacher.law.is_linear();
-  Setting setting{problem};
-  setting.problem.ridge = StrongRidge(problem);  // Which weights are zero does not depend on it.
+  ReducedProblem reduced{problem};
+  reduced.problem.ridge = StrongRidge(problem);  // Which weights are zero does not depend on it.
   Evaluation evaluation =
-      path_.EvaluateAt(setting, {tiny, 0, linear ? std::log(spectrum_.signal()) : tiny, 0});
+      path_.EvaluateAt(reduced, {tiny, 0, linear ? std::log(spectrum_.signal()) : tiny, 0});
   const bool programme = problem.ridge == 0 && problem.loss.kinked();
   if (!(evaluation.weights.nonzero * spectrum_.rank() < (programme ? kNoLargeWeights : kNoWeights)))
     return {};
@@ -258,8 +262,9 @@ const SeparabilityLimit& SaddlePointSolver::Separability(const Problem& problem)
   if (!separability_ || separability_->teacher != problem.teacher ||
       separability_->noise != problem.noise || separability_->intercept != intercept) {
     const double hidden = spectrum_.unlearnable();  // To the student it is noise.
-    const LabelModel labels(problem.teacher, spectrum_.signal() - hidden, problem.noise + hidden);
-    SeparabilityLimit limit = FindSeparabilityLimit(labels, intercept);
+    const auto labels =
+        ModelOf(problem.teacher, spectrum_.signal() - hidden, problem.noise + hidden);
+    SeparabilityLimit limit = FindSeparabilityLimit(*labels, intercept);
     if (hidden > 0)
       limit.direction.orthogonal =
           limit.direction.q - Square(limit.direction.m) / spectrum_.signal();

@@ -8,8 +8,9 @@
 
 namespace replicurve {
 
-// Students that minimise an objective or sample from it. This class takes the limits, of the ridge
-// and of the noise, that the equations cannot take as they stand.
+// Solves the equations of equations.h for a Minimiser or a Gibbs student. It takes the limits of
+// the ridge and of the noise in which their unknowns are 0 or infinite, each by an equivalent
+// problem.
 class SaddlePointSolver {
  public:
   explicit SaddlePointSolver(const Spectrum& spectrum) : spectrum_(spectrum), path_(spectrum) {}
@@ -20,15 +21,16 @@ class SaddlePointSolver {
   }
 
  private:
-  [[nodiscard]] Solution Regular(const Problem& problem, const Loss& trained_loss, double ridge);
+  [[nodiscard]] Solution SolveEquations(const Problem& problem, const Loss& trained_loss,
+                                        double ridge);
   [[nodiscard]] Solution Unregularised(const Problem& problem);
   [[nodiscard]] Solution AtInterpolationThreshold(const Problem& problem,
                                                   const Overlaps& direction);
   [[nodiscard]] Solution OverDirections(const Problem& problem, const Loss& trained_loss);
   [[nodiscard]] Solution InVersionSpace(Problem problem);
-  [[nodiscard]] Solution Wandering(const Problem& problem);
+  [[nodiscard]] Solution UnderFlatPrior(const Problem& problem);
   [[nodiscard]] Solution WithL1(const Problem& problem);
-  [[nodiscard]] Solution Silenced(Problem problem);
+  [[nodiscard]] Solution AtInfiniteRidge(Problem problem);
   [[nodiscard]] std::optional<Solution> WithoutWeights(const Problem& problem);
   [[nodiscard]] const SeparabilityLimit& Separability(const Problem& problem);
 

@@ -17,7 +17,7 @@ Overlaps DirectionOf(double along, double intercept, double signal) {
 }
 
 Jet Violation(const LabelModel& labels, const Overlaps& direction) {
-  const FieldDensity density(labels, direction);
+  const FieldDensity density = labels.Density(direction, 0);
   Jet sum;
   ForEachNode(density.features(), density.low(), std::min(density.high(), 0.0),
               [&](double u, double weight) { sum += weight * u * u * density.At(Jet(u)).density; });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "theory/replica/channels/field_density.h"
+#include "theory/labels/label_model.h"
 
 namespace replicurve {
 
@@ -9,7 +9,7 @@ struct SeparabilityLimit {
   Overlaps direction;   // Of the last separating hyperplane, at some scale.
 };
 
-// After Cover, and Candes and Sur:
+// The size below which a hyperplane separates the classes (Cover; Candes and Sur 2020):
 //
 //   1 / sample_ratio = min over m and b of E max(0, -u)^2,
 //

@@ -36,7 +36,11 @@ BayesCurve CurveOf(const IsotropicLabels& labels) {
   return {Checked(labels, Bayes{}), labels.teacher, labels.noise};
 }
 
-// Krauth and Mezard's replica-symmetric equations are explicit in q^.
+// The replica-symmetric equations of Krauth and Mezard 1989, which are explicit in q^:
+//
+//   q = E tanh^2(sqrt(q^) Z),      q^ (1 - q) = ratio E H((margin - sqrt(q) Z) / sqrt(1 - q))^2,
+//
+// where H is the normal density over its upper tail.
 struct BinaryPerceptron {
   BinaryPerceptron(double margin, double q_hat) {
     const double field = std::sqrt(q_hat);
@@ -69,7 +73,7 @@ struct BinaryPerceptron {
 
 }  // namespace
 
-// Gardner: the mean squared shortfall of a random direction.
+// Gardner: 1 / capacity = E max(0, margin + Z)^2, for a standard normal Z.
 Threshold SphericalCapacity(double margin) {
   CheckMargin(margin);
   return ThresholdAt(1 / PositivePartSquared(margin));
@@ -92,7 +96,7 @@ Threshold Separability(const IsotropicLabels& labels, bool intercept) {
   static_cast<void>(Checked(labels, Minimiser{}));
   const bool free_intercept = intercept && labels.teacher.balance != 0.5;
   return ThresholdAt(
-      FindSeparabilityLimit({labels.teacher, labels.signal, labels.noise}, free_intercept)
+      FindSeparabilityLimit(*ModelOf(labels.teacher, labels.signal, labels.noise), free_intercept)
           .sample_ratio);
 }
 

@@ -53,21 +53,22 @@ std::optional<VectorXd> Start(Objective objective, double temperature,
          std::sqrt(static_cast<double>(precision.size()) / fit.weights.cwiseAbs2().dot(precision));
 }
 
-// Draws and their mean. Products of the two chains' means are unbiased for the posterior mean's.
-Quantities<double> Measure(const Problem& problem, const std::array<Chain, 2>& chains,
-                           double untouched_variance, const Examiner& examiner) {
+// Measures a draw, and the posterior mean. The gap between the two chains' means estimates the
+// sampling error in the latter, which is subtracted.
+Quantities<double> MeasureChains(const Problem& problem, const std::array<Chain, 2>& chains,
+                                 double untouched_variance, const TestSet& test_set) {
   const auto both = [&](Estimate Chain::*field) {
     return ((chains[0].*field).mean() + (chains[1].*field).mean()) / 2;
   };
   const double b = both(&Chain::intercept);
   Quantities<double> measured =
-      examiner.Examine(problem, {both(&Chain::m), both(&Chain::q) + untouched_variance,
+      test_set.Measure(problem, {both(&Chain::m), both(&Chain::q) + untouched_variance,
                                  both(&Chain::distance) + untouched_variance, b});
-  StudentSummary centre = examiner.Summarise((chains[0].mean + chains[1].mean) / 2, b);
+  StudentSummary centre = test_set.Summarise((chains[0].mean + chains[1].mean) / 2, b);
   const double sampling_error = (chains[0].mean - chains[1].mean).squaredNorm() / 4;
   centre.q -= sampling_error;
   centre.distance -= sampling_error;
-  const Quantities<double> of_mean = examiner.Examine(problem, centre);
+  const Quantities<double> of_mean = test_set.Measure(problem, centre);
   measured.posterior_mean_error_rate = of_mean.test_error_rate;
   measured.posterior_mean_mse = of_mean.test_mse;
   measured.q = centre.q;
@@ -81,7 +82,7 @@ Quantities<double> Measure(const Problem& problem, const std::array<Chain, 2>& c
 
 Outcome TrainGibbsStudent(const Problem& problem, const VectorXd& labels,
                           const GaussianFeatures& features, const Coordinates& coordinates,
-                          const Examiner& examiner, RandomStream& random,
+                          const TestSet& test_set, RandomStream& random,
                           const StopPoint& stop_point) {
   const Objective objective = coordinates.ObjectiveOf(problem, labels);
   const std::optional<VectorXd> start = Start(objective, problem.temperature(), stop_point);
@@ -96,7 +97,7 @@ Outcome TrainGibbsStudent(const Problem& problem, const VectorXd& labels,
       sampler(weights, random, i < 0);
       if (i < 0) continue;
       const VectorXd whitened = coordinates.Whitened(problem, weights);
-      const StudentSummary draw = examiner.Summarise(whitened, coordinates.Intercept(weights));
+      const StudentSummary draw = test_set.Summarise(whitened, coordinates.Intercept(weights));
       Quantities<double> training;
       MeasureTraining(problem, objective.inputs.transpose() * weights, labels, training);
       chain.mean += whitened / draws;
@@ -119,18 +120,18 @@ Outcome TrainGibbsStudent(const Problem& problem, const VectorXd& labels,
     if (moved && Agree(chains[0].energy, chains[1].energy) && Agree(chains[0].m, chains[1].m) &&
         Agree(chains[0].q, chains[1].q)) {
       // The modes that no point touches keep their prior.
-      return Measure(problem, chains,
-                     problem.ridge > 0
-                         ? problem.temperature() * features.untouched_trace() / problem.ridge
-                         : 0,
-                     examiner);
+      return MeasureChains(problem, chains,
+                           problem.ridge > 0
+                               ? problem.temperature() * features.untouched_trace() / problem.ridge
+                               : 0,
+                           test_set);
     }
   }
   return {};
 }
 
-Outcome TrainWanderingStudent(const Problem& problem, const VectorXd& labels, ConvexStudent& convex,
-                              const ConvexStudent::Examine& examine, RandomStream& random) {
+Outcome SampleUnderFlatPrior(const Problem& problem, const VectorXd& labels, ConvexStudent& convex,
+                             const ConvexStudent::Measurer& measure, RandomStream& random) {
   // The weights can give the points any outputs, so those are the coordinates. They are all alike,
   // and a few stand for the rest.
   constexpr Eigen::Index kOutputs = 32;
@@ -150,7 +151,7 @@ Outcome TrainWanderingStudent(const Problem& problem, const VectorXd& labels, Co
   Problem mean = problem;
   mean.student = Minimiser{};
   if (!classes && !problem.loss.even()) mean.loss = problem.loss.Shifted(drawn.mean());
-  Outcome outcome = convex.Train(mean, labels, examine);
+  Outcome outcome = convex.Train(mean, labels, measure);
   if (!outcome) return {};
   MeasureTraining(problem, drawn, VectorXd::Constant(drawn.size(), classes ? 1 : 0), *outcome);
   outcome->test_mse = outcome->test_loss = kInfinity;

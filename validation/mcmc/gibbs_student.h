@@ -2,7 +2,7 @@
 
 #include "validation/train/convex_student.h"
 #include "validation/train/coordinates.h"
-#include "validation/train/examiner.h"
+#include "validation/train/test_set.h"
 #include "validation/train/trainer.h"
 
 namespace replicurve {
@@ -11,14 +11,14 @@ namespace replicurve {
 // energy and of the overlaps agree: Gelman and Rubin's ratio is below 1.05.
 [[nodiscard]] Outcome TrainGibbsStudent(const Problem& problem, const Eigen::VectorXd& labels,
                                         const GaussianFeatures& features,
-                                        const Coordinates& coordinates, const Examiner& examiner,
+                                        const Coordinates& coordinates, const TestSet& test_set,
                                         RandomStream& random, const StopPoint& stop_point);
 
 // The same at ridge 0, for a loss with one minimiser and data that it can fit. A draw is then
 // infinite in the directions that the data leave free, and no better than a guess.
-[[nodiscard]] Outcome TrainWanderingStudent(const Problem& problem, const Eigen::VectorXd& labels,
-                                            ConvexStudent& convex,
-                                            const ConvexStudent::Examine& examine,
-                                            RandomStream& random);
+[[nodiscard]] Outcome SampleUnderFlatPrior(const Problem& problem, const Eigen::VectorXd& labels,
+                                           ConvexStudent& convex,
+                                           const ConvexStudent::Measurer& measure,
+                                           RandomStream& random);
 
 }  // namespace replicurve

@@ -7,9 +7,9 @@
 #include "base/numbers.h"
 #include "base/refuse.h"
 #include "validation/data/finite_levels.h"
-#include "validation/train/examiner.h"
 #include "validation/train/perturbed_copies.h"
 #include "validation/train/ridge_trainer.h"
+#include "validation/train/test_set.h"
 
 namespace replicurve {
 namespace {

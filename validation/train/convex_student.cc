@@ -60,12 +60,12 @@ bool ConvexStudent::CanFit(const Problem& problem, const VectorXd& labels) {
 }
 
 Outcome ConvexStudent::Train(const Problem& problem, const VectorXd& labels,
-                             const Examine& examine) {
+                             const Measurer& measure) {
   if (problem.intercept && std::isinf(problem.loss.minimisers().low) &&
       labels.minCoeff() == labels.maxCoeff()) {
     // With one class only, the intercept alone lowers the loss for ever.
     Quantities<double> measured =
-        examine(VectorXd::Zero(coordinates_.eigenvalues().size()), labels(0));
+        measure(VectorXd::Zero(coordinates_.eigenvalues().size()), labels(0));
     measured.train_error_rate = 0;
     GrowWithoutBound(measured);
     return measured;
@@ -84,7 +84,7 @@ Outcome ConvexStudent::Train(const Problem& problem, const VectorXd& labels,
   if (!Optimise(objective, fit_)) return {};
 
   const VectorXd weights = coordinates_.Whitened(problem, fit_.weights);
-  Quantities<double> measured = examine(weights, coordinates_.Intercept(fit_.weights));
+  Quantities<double> measured = measure(weights, coordinates_.Intercept(fit_.weights));
   MeasureTraining(problem, objective.inputs.transpose() * fit_.weights, labels, measured);
   measured.free_energy =
       measured.train_loss + (constrained ? 0 : objective.Penalty(fit_.weights) / problem.samples);

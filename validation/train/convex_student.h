@@ -1,7 +1,7 @@
 #pragma once
 
 #include "validation/train/coordinates.h"
-#include "validation/train/examiner.h"
+#include "validation/train/test_set.h"
 #include "validation/train/trainer.h"
 
 namespace replicurve {
@@ -13,13 +13,13 @@ void GrowWithoutBound(Quantities<double>& measured);
 class ConvexStudent {
  public:
   // Measures a student on new points, from its whitened weights and its intercept.
-  using Examine = std::function<Quantities<double>(const Eigen::VectorXd&, double)>;
+  using Measurer = std::function<Quantities<double>(const Eigen::VectorXd&, double)>;
 
   ConvexStudent(const Coordinates& coordinates, const StopPoint& stop_point)
       : coordinates_(coordinates), stop_point_(stop_point) {}
 
   [[nodiscard]] Outcome Train(const Problem& problem, const Eigen::VectorXd& labels,
-                              const Examine& examine);
+                              const Measurer& measure);
 
   // Whether some weights bring every point to the loss's minimum.
   [[nodiscard]] bool CanFit(const Problem& problem, const Eigen::VectorXd& labels);

@@ -60,7 +60,7 @@ double IterativeTrainer::Bytes() const {
 Students IterativeTrainer::Train(const GaussianFeatures& features, RandomStream& random,
                                  const StopPoint& stop_point) const {
   const Sample sample = features.Draw(random);
-  const Examiner examiner(features, sample, problems_.front().teacher.balance, random);
+  const TestSet test_set(features, sample, problems_.front().teacher.balance, random);
   const Coordinates coordinates(features.eigenvalues(), sample, spanned_,
                                 problems_.front().intercept);
   ConvexStudent convex(coordinates, stop_point);
@@ -76,19 +76,19 @@ Students IterativeTrainer::Train(const GaussianFeatures& features, RandomStream&
   Students students;
   for (const Problem& problem : problems_) {
     const Eigen::VectorXd labels = sample.Labels(problem);
-    const auto examine = [&](const Eigen::VectorXd& weights, double intercept) {
-      return examiner.Examine(problem, examiner.Summarise(weights, intercept));
+    const auto measure = [&](const Eigen::VectorXd& weights, double intercept) {
+      return test_set.Measure(problem, test_set.Summarise(weights, intercept));
     };
     if (std::isfinite(problem.time())) {
       const Eigen::VectorXd weights = flowed.col(next_flow++);
       MeasureTraining(problem, sample.inputs.leftCols(labels.size()).transpose() * weights, labels,
-                      *students.outcomes.emplace_back(examine(weights, 0)));
+                      *students.outcomes.emplace_back(measure(weights, 0)));
     } else if (problem.bayes()) {
       students.outcomes.push_back(
-          PassMessages(problem, labels, features, sample, examiner, random, stop_point));
+          PassMessages(problem, labels, features, sample, test_set, random, stop_point));
     } else if (problem.temperature() > 0) {
       const auto sample_student = [&](const Problem& sampled) {
-        return TrainGibbsStudent(sampled, labels, features, coordinates, examiner, random,
+        return TrainGibbsStudent(sampled, labels, features, coordinates, test_set, random,
                                  stop_point);
       };
       const bool unconfined =
@@ -96,10 +96,10 @@ Students IterativeTrainer::Train(const GaussianFeatures& features, RandomStream&
       const bool regresses = problem.loss.convex() && std::isfinite(problem.loss.minimisers().high);
       students.outcomes.push_back(
           !unconfined ? sample_student(problem)
-          : regresses ? TrainWanderingStudent(problem, labels, convex, examine, random)
+          : regresses ? SampleUnderFlatPrior(problem, labels, convex, measure, random)
                       : SampleDirections(problem, features, sample_student));
     } else {
-      students.outcomes.push_back(convex.Train(problem, labels, examine));
+      students.outcomes.push_back(convex.Train(problem, labels, measure));
     }
   }
   return students;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/normal.h"
+#include "base/normal_slice.h"
 #include "base/numbers.h"
 #include "model/labels/noise.h"
 
@@ -16,12 +16,30 @@ using Eigen::VectorXd;
 constexpr int kMostSteps = 3000;
 constexpr double kTolerance = 1e-7;
 
-// Derivatives of ln Z, where Z is the likelihood of y if the teacher's output is N(omega,
-// variance).
+// Derivatives in omega of ln Z, the log-likelihood of y if z is Gaussian with mean omega.
 struct Score {
   double slope;
   double curvature;  // Minus the second derivative.
 };
+
+// On a flat piece of the link, y tells only that z is on that piece. Elsewhere it tells z.
+Score CensoredScore(const LabelLaw& law, double y, double omega, double variance) {
+  const double deviation = std::sqrt(variance);
+  double z = kNan;
+  for (const auto& [low, high, offset, slope] : law.pieces()) {
+    if (slope != 0) {
+      const double root = (y - offset) / slope;
+      if (root >= low && root <= high) z = root;
+    } else if (y == offset) {
+      const auto [share, first, second] =
+          NormalSlice((low - omega) / deviation, (high - omega) / deviation);
+      if (share > 1e-250)
+        return {first / share / deviation, (1 + Square(first / share) - second / share) / variance};
+      return {(std::clamp(omega, low, high) - omega) / variance, 1 / variance};
+    }
+  }
+  return {(z - omega) / variance, 1 / variance};
+}
 
 Score ScoreOf(const Teacher& teacher, const std::vector<NoiseComponent>& noise, double y,
               double omega, double variance) {
@@ -30,6 +48,8 @@ Score ScoreOf(const Teacher& teacher, const std::vector<NoiseComponent>& noise, 
     const double sign = std::tanh(y * omega / total);
     return {(y * sign - omega) / total, (1 - y * y * (1 - sign * sign) / total) / total};
   }
+  if (teacher.law.censors() && !teacher.law.is_linear())
+    return CensoredScore(teacher.law, y, omega, variance + noise.front().variance);
   double likelihood = teacher.flip;
   double first = 0;
   double second = 0;
@@ -60,8 +80,8 @@ struct Belief {
   double variance;
 };
 
-// The posterior of a weight of this prior variance, given the factor exp(field w - precision w^2 /
-// 2).
+// The posterior of a weight w of this prior variance, given the factor
+// exp(field w - precision w^2 / 2).
 Belief Denoise(const Teacher& teacher, double prior_variance, double field, double precision) {
   const double size = prior_variance / teacher.density;  // The variance where it is not zero.
   Belief nonzero{};
@@ -91,7 +111,8 @@ std::optional<VectorXd> Iterate(const Problem& problem, const VectorXd& labels,
   const double signal = prior_variances.sum();
   // Binary weights are certain, and stop pulling on the estimate, well before they stop moving.
   const double certain = problem.teacher.prior == Prior::kBinary ? 1e-3 * prior_variances(0) : 0;
-  // A likelihood that is not log-concave may give a negative one, but the posterior must exist.
+  // A likelihood that is not log-concave may give a negative precision, but the posterior must
+  // exist.
   const double least_precision = -problem.teacher.density / prior_variances.maxCoeff() / 2;
   double variance = signal;
   double moved = 0;
@@ -133,7 +154,7 @@ std::optional<VectorXd> Iterate(const Problem& problem, const VectorXd& labels,
 
 Outcome PassMessages(const Problem& problem, const VectorXd& labels,
                      const GaussianFeatures& features, const Sample& sample,
-                     const Examiner& examiner, RandomStream& random, const StopPoint& stop_point) {
+                     const TestSet& test_set, RandomStream& random, const StopPoint& stop_point) {
   // An even link cannot tell the teacher from its negative, and zero is a fixed point.
   const bool even = problem.teacher.law.even();
   VectorXd start = VectorXd::Zero(features.dimension());
@@ -147,19 +168,19 @@ Outcome PassMessages(const Problem& problem, const VectorXd& labels,
   if (!mean) return {};
   if (even && mean->dot(sample.teacher) < 0) *mean = -*mean;
 
-  const StudentSummary student = examiner.Summarise(*mean);
-  const Quantities<double> examined = examiner.Examine(problem, student);
+  const StudentSummary student = test_set.Summarise(*mean);
+  const Quantities<double> measured = test_set.Measure(problem, student);
   const double mmse = student.distance + features.unlearnable();
   // For any other link, the best prediction is not linear in the weights.
   const bool posterior_mean_predicts =
       problem.teacher.classifies() || problem.teacher.law.is_linear();
-  return Quantities<double>{.test_error_rate = examined.test_error_rate,
-                            .test_mse = posterior_mean_predicts ? examined.test_mse : kNan,
-                            .excess_mse = examined.excess_mse,
+  return Quantities<double>{.test_error_rate = measured.test_error_rate,
+                            .test_mse = posterior_mean_predicts ? measured.test_mse : kNan,
+                            .excess_mse = measured.excess_mse,
                             .m = student.m,
                             .q = student.q,
                             .mmse = mmse,
-                            .uninformed_error_rate = examined.test_error_rate,
+                            .uninformed_error_rate = measured.test_error_rate,
                             .uninformed_mmse = mmse};
 }
 

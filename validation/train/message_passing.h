@@ -1,6 +1,6 @@
 #pragma once
 
-#include "validation/train/examiner.h"
+#include "validation/train/test_set.h"
 #include "validation/train/trainer.h"
 
 namespace replicurve {
@@ -10,7 +10,7 @@ namespace replicurve {
 // than 1e-7 of the teacher's length.
 [[nodiscard]] Outcome PassMessages(const Problem& problem, const Eigen::VectorXd& labels,
                                    const GaussianFeatures& features, const Sample& sample,
-                                   const Examiner& examiner, RandomStream& random,
+                                   const TestSet& test_set, RandomStream& random,
                                    const StopPoint& stop_point);
 
 }  // namespace replicurve

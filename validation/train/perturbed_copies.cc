@@ -10,8 +10,8 @@
 #include "linalg/dense.h"
 #include "linalg/lapack.h"
 #include "replicurve/shift.h"
-#include "validation/train/examiner.h"
 #include "validation/train/ridge_trainer.h"
+#include "validation/train/test_set.h"
 
 namespace replicurve {
 namespace {
@@ -170,7 +170,7 @@ double PerturbedTrainer::Bytes() const {
 Students PerturbedTrainer::Train(const GaussianFeatures& features, RandomStream& random,
                                  const StopPoint& stop_point) const {
   const Sample sample = features.Draw(random);
-  const Examiner examiner(features, sample, problems_.front().teacher.balance, random);
+  const TestSet test_set(features, sample, problems_.front().teacher.balance, random);
   const VectorXd scales = features.eigenvalues().cwiseSqrt();
   const std::vector<Problem> problems = WithLossesOnMargins(problems_);
   const LinearStudents trained = TrainOnCopies(scales.asDiagonal() * sample.inputs, sample,
@@ -183,7 +183,7 @@ Students PerturbedTrainer::Train(const GaussianFeatures& features, RandomStream&
     const Problem& problem = problems[j];
     Quantities<double>& measured = *students.outcomes[j];
     measured =
-        examiner.Examine(problem, examiner.Summarise(whitened.col(j), trained.intercepts(j)));
+        test_set.Measure(problem, test_set.Summarise(whitened.col(j), trained.intercepts(j)));
     for (const auto field : {&Quantities<double>::train_error_rate, &Quantities<double>::train_mse,
                              &Quantities<double>::train_loss, &Quantities<double>::free_energy})
       measured.*field = *trained.training[j].*field;

@@ -9,6 +9,7 @@
   LAW(LinearLabels, "linear", "y = z")                                 \
   LAW(SignLabels, "sign", "y = sign z")                                \
   LAW(LogitLabels, "logit", "y = +1 with probability 1/(1 + exp(-z))") \
+  LAW(ReluLabels, "relu", "y = max(0, z)")                             \
   LAW(AbsLabels, "abs", "y = |z|")
 
 namespace replicurve {

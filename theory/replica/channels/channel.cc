@@ -38,8 +38,9 @@ class SmoothChannel {
     return {f, f + v_.a * at.slope, v_.a * at.curvature};
   }
 
-  // The bend may change severalfold where it matters, and the more the smaller it is.
-  static bool IsEven(double bend, double other_bend) {
+  // Whether d omega / df is steady enough for one panel: it changes at most fivefold, and the bend
+  // itself at most thirtyfold, or more where it is small beside 1.
+  static bool IsSteady(double bend, double other_bend) {
     const auto [low, high] = std::minmax(bend, other_bend);
     return 1 + high <= 5 * (1 + low) && high * Square(std::min(high, 1.0)) <= 30 * low + 1e-30;
   }
@@ -54,9 +55,9 @@ class SmoothChannel {
       const Edge stop = EdgeAt(start.f + width);
 
       const double overshoot = (stop.omega - start.omega) / room;
-      const bool even = IsEven(start.bend, stop.bend);
-      if (even && overshoot <= 1) return stop;
-      width *= even ? 0.98 / overshoot : 0.7;
+      const bool steady = IsSteady(start.bend, stop.bend);
+      if (steady && overshoot <= 1) return stop;
+      width *= steady ? 0.98 / overshoot : 0.7;
     }
     return EdgeAt(start.f + width);
   }
@@ -107,8 +108,9 @@ class PiecewiseChannel {
       AddKink(piece.start, slope_before, slope_at(piece.start), response);
       const Jet from = Omega(piece.start, slope_at(piece.start));
       const Jet to = Omega(end, slope_at(end));
-      const Jet freedom = 1.0 / (1.0 + v_ * piece.at_centre.curvature);
-      AddSegment(from, to, to - from, {piece, freedom, v_ * piece.at_centre.curvature * freedom},
+      const Jet susceptibility = 1.0 / (1.0 + v_ * piece.at_centre.curvature);
+      AddSegment(from, to, to - from,
+                 {piece, susceptibility, v_ * piece.at_centre.curvature * susceptibility},
                  response);
       slope_before = slope_at(end);
     }
@@ -116,10 +118,10 @@ class PiecewiseChannel {
   }
 
  private:
-  // f = centre + freedom (omega - centre - v slope), where freedom = 1 - shrinkage.
+  // f = centre + susceptibility (omega - centre - v slope), where susceptibility = 1 - shrinkage.
   struct Line {
     Loss::Piece piece;
-    Jet freedom;
+    Jet susceptibility;
     Jet shrinkage;
   };
 
@@ -150,23 +152,23 @@ class PiecewiseChannel {
   }
 
   void Add(const Jet& omega, const Jet& weight, const Line& line, Response& response) const {
-    const auto& [piece, freedom, shrinkage] = line;
+    const auto& [piece, susceptibility, shrinkage] = line;
     const Jet pull = piece.at_centre.slope * v_;
-    const Jet offset = freedom * (omega - piece.centre - pull);
+    const Jet offset = susceptibility * (omega - piece.centre - pull);
     const Jet miss = offset + (piece.centre - target_);
     const double loss = piece.AtOffset(offset.a).value;
     const Jet mass =
         Accumulate(density_,
                    {.omega = omega,
                     .weight = weight,
-                    .displacement = shrinkage * (piece.centre - omega) - freedom * pull,
+                    .displacement = shrinkage * (piece.centre - omega) - susceptibility * pull,
                     .shrinkage = shrinkage,
                     .loss = loss,
                     .free_loss = loss,
                     .negative = piece.centre + offset.a < zero_ ? 1.0 : 0.0,
                     .squared_error = Square(miss.a)},
                    response);
-    response.freedom += mass * freedom;
+    response.susceptibility += mass * susceptibility;
     response.shortfall += mass * miss * (2.0 * (omega - target_) - miss);
   }
 
@@ -182,22 +184,22 @@ class PiecewiseChannel {
 
 Feature SmoothLossBend() { return Feature::Pole(0, std::numbers::pi); }
 
-Jet Accumulate(const FieldDensity& density, const Site& site, Response& response) {
-  const FieldDensity::Weights at = density.At(site.omega);
-  Jet mass = at.density * site.weight;
-  const Jet moved = site.displacement * site.weight;
-  response.shrinkage += mass * site.shrinkage;
-  response.squared += mass * Square(site.displacement);
-  response.moment += at.density * moved * site.omega;
+Jet Accumulate(const FieldDensity& density, const FieldNode& node, Response& response) {
+  const FieldDensity::Weights at = density.At(node.omega);
+  Jet mass = at.density * node.weight;
+  const Jet moved = node.displacement * node.weight;
+  response.shrinkage += mass * node.shrinkage;
+  response.squared += mass * Square(node.displacement);
+  response.moment += at.density * moved * node.omega;
   response.signal += at.signal * moved;
   response.intercept += at.intercept * moved;
   response.mass += mass.a;
-  response.shrinkage_squared += mass.a * Square(site.shrinkage.a);
-  response.loss += mass.a * site.loss;
-  response.free_loss += mass.a * site.free_loss;
-  response.negative += mass.a * site.negative;
-  response.squared_error += mass.a * site.squared_error;
-  if (site.displacement.a != 0) response.displaced += mass.a;
+  response.shrinkage_squared += mass.a * Square(node.shrinkage.a);
+  response.loss += mass.a * node.loss;
+  response.free_loss += mass.a * node.free_loss;
+  response.negative += mass.a * node.negative;
+  response.squared_error += mass.a * node.squared_error;
+  if (node.displacement.a != 0) response.displaced += mass.a;
   return mass;
 }
 

@@ -2,7 +2,7 @@
 
 #include "theory/replica/populations.h"
 
-// The half of the saddle point that knows the loss and the labels.
+// The half of the saddle point that knows the loss and the labels (Loureiro et al. 2021).
 //
 // A training point whose argument would be omega without it ends up at
 //
@@ -18,13 +18,12 @@ struct Response {
   Jet shrinkage;  // S
   Jet squared;    // R^2
   Jet moment;     // omega R
-  Jet signal;     // R, by FieldDensity's weights.
-  Jet intercept;
+  Jet signal;     // dR / dz
+  Jet intercept;  // The mean force on b, times v.
 
-  // For a piecewise loss, what a point falls short of a perfect fit, where that is too little for
-  // a subtraction to show.
-  Jet freedom;    // 1 - S
-  Jet shortfall;  // (omega - target)^2 - R^2
+  // For a piecewise loss. Near interpolation these are too small to get by a subtraction.
+  Jet susceptibility;  // df / d omega = 1 - S
+  Jet shortfall;       // (omega - target)^2 - R^2
 
   double mass = 0;  // 1, if the quadrature is right.
   double shrinkage_squared = 0;
@@ -36,7 +35,7 @@ struct Response {
 };
 
 // One node of the quadrature over omega.
-struct Site {
+struct FieldNode {
   Jet omega;
   Jet weight;
   Jet displacement;
@@ -47,13 +46,18 @@ struct Site {
   double squared_error = 0;
 };
 
-// Returns the site's share of the points.
-Jet Accumulate(const FieldDensity& density, const Site& site, Response& response);
+// Returns the node's share of the points.
+Jet Accumulate(const FieldDensity& density, const FieldNode& node, Response& response);
 
 // Each adds a population's part of the averages.
 void Respond(const Population& population, const Jet& v, Response& response);
 void RespondThermally(const Population& population, const Jet& v, double temperature,
                       Response& response);
+
+// Averages over f with the weight exp(-[loss(f) + (f - omega)^2 / (2 v)] / T). The node's own
+// quadrature weight is left to the caller.
+[[nodiscard]] FieldNode ThermalNode(const Loss& loss, double omega, const Jet& v, double target,
+                                    double temperature);
 
 // Where a smooth loss bends: the logistic one has its singularities at a distance of pi.
 [[nodiscard]] Feature SmoothLossBend();

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/numbers.h"
-#include "theory/replica/channels/thermal_site.h"
+#include "theory/replica/channels/channel.h"
 
 namespace replicurve {
 
@@ -21,42 +21,42 @@ void RespondThermally(const Population& population, const Jet& v, double tempera
   const Loss::Value at_zero = loss(0);
   features.push_back(Feature::Pole(v.a * at_zero.slope,
                                    2 * thermal_width * std::sqrt(1 + v.a * at_zero.curvature)));
-  const auto site_at = [&](double omega) {
-    Site site = ThermalSite(loss, omega, v, population.target, temperature);
-    // So near an even loss's minimum R is lost in rounding, but one Gauss point integrates S for
-    // it.
-    if (loss.even() && Square(omega) < 1e-6 * (1 - site.shrinkage.a) * Square(thermal_width)) {
-      site.displacement =
-          -omega * ThermalSite(loss, omega / std::sqrt(3), v, 0, temperature).shrinkage;
+  const auto node_at = [&](double omega) {
+    FieldNode node = ThermalNode(loss, omega, v, population.target, temperature);
+    // This near an even loss's minimum, rounding hides R. It is the integral of -S, by one Gauss
+    // point.
+    if (loss.even() && Square(omega) < 1e-6 * (1 - node.shrinkage.a) * Square(thermal_width)) {
+      node.displacement =
+          -omega * ThermalNode(loss, omega / std::sqrt(3), v, 0, temperature).shrinkage;
     }
-    return site;
+    return node;
   };
 
-  std::vector<Site> sites;
+  std::vector<FieldNode> nodes;
   double start = density.low();
-  double displacement = site_at(start).displacement.a;
+  double displacement = node_at(start).displacement.a;
   double longest = kInfinity;
   for (int panel = 0; panel < kMostPanels && start < density.high(); ++panel) {
     const double stop = EdgeAfter(features, start, std::min(start + longest, density.high()));
-    const double next_displacement = site_at(stop).displacement.a;
+    const double next_displacement = node_at(stop).displacement.a;
     double mismatch = next_displacement - displacement;
     double mass = 0;
-    sites.clear();
+    nodes.clear();
     for (const auto& [position, weight] : PanelRule()) {
-      Site& site = sites.emplace_back(site_at(start + position * (stop - start)));
-      site.weight = Jet(weight * (stop - start));
-      mismatch += site.weight.a * site.shrinkage.a;
-      mass += site.weight.a * density.DensityAt(site.omega.a);
+      FieldNode& node = nodes.emplace_back(node_at(start + position * (stop - start)));
+      node.weight = Jet(weight * (stop - start));
+      mismatch += node.weight.a * node.shrinkage.a;
+      mass += node.weight.a * density.DensityAt(node.omega.a);
     }
     // The smooth loss's own rounding enters the weights divided by the temperature.
-    const double rounding = loss.pieces().empty() ? 1 + 0.01 * sites.front().loss / temperature : 1;
+    const double rounding = loss.pieces().empty() ? 1 + 0.01 * nodes.front().loss / temperature : 1;
     const double size =
         std::abs(displacement) + std::abs(next_displacement) + thermal_width + (stop - start);
     if (std::abs(mismatch) * std::min(1.0, 1e6 * mass) > kTolerance * rounding * size) {
       longest = (stop - start) / 2;
       continue;
     }
-    for (const Site& site : sites) Accumulate(density, site, response);
+    for (const FieldNode& node : nodes) Accumulate(density, node, response);
     longest = std::max(longest, 2 * (stop - start));
     start = stop;
     displacement = next_displacement;

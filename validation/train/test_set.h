@@ -15,17 +15,17 @@ struct StudentSummary {
 
 // Measures students on new points. Those matter only through the plane of student and teacher, so
 // a test set is cheap; where plane geometry gives an average exactly, it is not needed at all.
-class Examiner {
+class TestSet {
  public:
-  Examiner(const GaussianFeatures& features, const Sample& sample, double balance,
-           RandomStream& random);
+  TestSet(const GaussianFeatures& features, const Sample& sample, double balance,
+          RandomStream& random);
 
   [[nodiscard]] StudentSummary Summarise(const Eigen::VectorXd& weights,
                                          double intercept = 0) const;
 
   // The test errors, the test loss, the calibration and the summary's own numbers. The problem's
   // loss is on margins for classes.
-  [[nodiscard]] Quantities<double> Examine(const Problem& problem,
+  [[nodiscard]] Quantities<double> Measure(const Problem& problem,
                                            const StudentSummary& student) const;
 
  private:

@@ -1,4 +1,4 @@
-#include "validation/train/examiner.h"
+#include "validation/train/test_set.h"
 
 #include <algorithm>
 #include <cmath>
@@ -44,20 +44,20 @@ Averages Average(const Problem& problem, const VectorXd& outputs, const VectorXd
 
 }  // namespace
 
-Examiner::Examiner(const GaussianFeatures& features, const Sample& sample, double balance,
-                   RandomStream& random)
+TestSet::TestSet(const GaussianFeatures& features, const Sample& sample, double balance,
+                 RandomStream& random)
     : teacher_(sample.teacher),
       unlearnable_(features.unlearnable()),
       draws_(TestSize(features.samples()), balance, random),
       along_(random.NormalMatrix(draws_.noise.size(), 1)),
       across_(random.NormalMatrix(draws_.noise.size(), 1)) {}
 
-StudentSummary Examiner::Summarise(const VectorXd& weights, double intercept) const {
+StudentSummary TestSet::Summarise(const VectorXd& weights, double intercept) const {
   return {weights.dot(teacher_), weights.squaredNorm(), (weights - teacher_).squaredNorm(),
           intercept};
 }
 
-Quantities<double> Examiner::Examine(const Problem& problem, const StudentSummary& student) const {
+Quantities<double> TestSet::Measure(const Problem& problem, const StudentSummary& student) const {
   const auto [m, q, distance, b] = student;
   const Teacher& teacher = problem.teacher;
   const double length = std::sqrt(teacher_.squaredNorm() + unlearnable_);

@@ -1,4 +1,9 @@
-#include "theory/replica/channels/thermal_site.h"
+// At a temperature T, a training point's output f has the weight
+//
+//   exp(-[loss(f) + (f - omega)^2 / (2 v)] / T).
+//
+// Its first four moments, by quadrature outwards from each minimum, give R and S with their
+// derivatives in v.
 
 #include <algorithm>
 #include <array>
@@ -7,6 +12,7 @@
 #include <numbers>
 
 #include "base/numbers.h"
+#include "theory/replica/channels/channel.h"
 
 namespace replicurve {
 namespace {
@@ -47,7 +53,7 @@ class Posterior {
   }
 
   // d/dv of an average is its covariance with (f - omega)^2 / (2 T v^2).
-  [[nodiscard]] Site ToSite(double omega, const Jet& v) const {
+  [[nodiscard]] FieldNode ToNode(double omega, const Jet& v) const {
     const double total = moments_[0];
     const double m1 = moments_[1] / total;
     const double m2 = moments_[2] / total;
@@ -59,27 +65,28 @@ class Posterior {
     const double per_v = 1 / (2 * temperature_ * v_ * v_);
     const Jet spread = Lift(variance, (fourth - variance * variance + 2 * mean * third) * per_v, v);
     const double entropy = std::log(total / std::sqrt(2 * std::numbers::pi * temperature_ * v_));
-    Site site{.omega = Jet(omega),
-              .displacement = Lift(mean, (third + 2 * mean * variance) * per_v, v),
-              .shrinkage = 1.0 - spread / (temperature_ * v),
-              .loss = loss_sum_ / total,
-              .free_loss = deepest_.loss.value - temperature_ * entropy -
-                           m1 * (deepest_.displacement + m1 / 2) / v_,
-              .negative = negative_ / total,
-              .squared_error = Square(deepest_.f - target_ + m1) + variance};
-    // A small shrinkage cancels less by parts, unless it comes from the far tail of a wide weight.
+    FieldNode node{.omega = Jet(omega),
+                   .displacement = Lift(mean, (third + 2 * mean * variance) * per_v, v),
+                   .shrinkage = 1.0 - spread / (temperature_ * v),
+                   .loss = loss_sum_ / total,
+                   .free_loss = deepest_.loss.value - temperature_ * entropy -
+                                m1 * (deepest_.displacement + m1 / 2) / v_,
+                   .negative = negative_ / total,
+                   .squared_error = Square(deepest_.f - target_ + m1) + variance};
+    // By parts, S = v E loss'' - v Var loss' / T. That cancels less when S is small, unless S comes
+    // from the far tail of a wide weight.
     const double stiffness = v_ * curvature_sum_ / total;
-    if (smooth_ && site.shrinkage.a < 0.01) {
+    if (smooth_ && node.shrinkage.a < 0.01) {
       const double slope_change = slope_sum_ / total;
       const double slope_variance = squared_slope_sum_ / total - Square(slope_change);
-      site.displacement.a = -v_ * (deepest_.loss.slope + slope_change);
-      if (stiffness < 1) site.shrinkage.a = stiffness - v_ * slope_variance / temperature_;
+      node.displacement.a = -v_ * (deepest_.loss.slope + slope_change);
+      if (stiffness < 1) node.shrinkage.a = stiffness - v_ * slope_variance / temperature_;
     }
     if (gaussian_) {  // The shrinkage is often exactly 0 here, and the quadrature leaves rounding.
-      site.shrinkage = v * deepest_.loss.curvature / (1.0 + v * deepest_.loss.curvature);
-      site.displacement.a = deepest_.displacement;
+      node.shrinkage = v * deepest_.loss.curvature / (1.0 + v * deepest_.loss.curvature);
+      node.displacement.a = deepest_.displacement;
     }
-    return site;
+    return node;
   }
 
  private:
@@ -182,8 +189,9 @@ class Posterior {
 
 }  // namespace
 
-Site ThermalSite(const Loss& loss, double omega, const Jet& v, double target, double temperature) {
-  return Posterior(loss, omega, v.a, target, temperature).ToSite(omega, v);
+FieldNode ThermalNode(const Loss& loss, double omega, const Jet& v, double target,
+                      double temperature) {
+  return Posterior(loss, omega, v.a, target, temperature).ToNode(omega, v);
 }
 
 }  // namespace replicurve

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cmath>
+#include <memory>
+#include <numbers>
+#include <utility>
+#include <vector>
+
+#include "model/labels/noise.h"
+#include "replicurve/problem.h"
+#include "theory/labels/field_density.h"
+
+// Averages over the labels. On a new point the teacher's output z and the student's omega are
+// jointly Gaussian, with variances rho and q and covariance m (Loureiro et al. 2021). The label
+// depends on z alone.
+namespace replicurve {
+
+// The two after m and q follow from them, but only by subtractions that cancel.
+struct Overlaps {
+  Jet m;           // E omega z
+  Jet q;           // E omega^2
+  Jet excess;      // E (omega - z)^2
+  Jet orthogonal;  // q - m^2 / rho
+  Jet intercept;
+};
+
+// Of the likelihood Z(y | omega).
+struct LabelInformation {
+  double fisher = 0;   // E (d ln Z / d omega)^2
+  double entropy = 0;  // -E ln Z
+};
+
+struct LabelParameters {
+  Teacher teacher;
+  double signal;  // rho
+  std::vector<NoiseComponent> noise;
+};
+
+class LabelModel : public LabelParameters {
+ public:
+  explicit LabelModel(LabelParameters parameters) : LabelParameters(std::move(parameters)) {}
+  virtual ~LabelModel() = default;
+
+  // Of a mixture, `only_label` selects the points with that label; 0 selects all.
+  [[nodiscard]] virtual FieldDensity Density(const Overlaps& overlaps, double only_label) const = 0;
+
+  // E (y - omega - b)^2
+  [[nodiscard]] virtual double MeanSquaredError(const Overlaps& overlaps) const = 0;
+
+  // For classes, the share of new points that sign(omega + b) gets wrong.
+  [[nodiscard]] virtual double ErrorRate(const Overlaps& /*overlaps*/) const { return kNan; }
+
+  // For a Bayes-optimal student, z given omega is Gaussian with variance mmse (Barbier et al.
+  // 2019).
+  [[nodiscard]] virtual LabelInformation Information(double /*q*/, double /*mmse*/) const {
+    return {kNan, kNan};
+  }
+
+  // E Var(y | omega), for real labels.
+  [[nodiscard]] virtual double LeastSquaredError(double /*q*/, double /*mmse*/) const {
+    return kNan;
+  }
+
+ protected:
+  // Deviations beyond which a likelihood's Gaussian is negligible.
+  static constexpr double kFieldReach = 9;
+
+  static double GaussianEntropy(double variance) {
+    return std::log(2 * std::numbers::pi * std::numbers::e * variance) / 2;
+  }
+  static double BinaryEntropy(double p) {
+    return p > 0 ? -p * std::log(p) - (1 - p) * std::log1p(-p) : 0;
+  }
+  [[nodiscard]] double Flipped(double error_rate) const {
+    return teacher.flip + (1 - 2 * teacher.flip) * error_rate;
+  }
+};
+
+using LabelModelPointer = std::unique_ptr<const LabelModel>;
+
+// Each is in a file of its own. The last serves every real link; the others are closed forms.
+[[nodiscard]] LabelModelPointer ModelOfMixture(LabelParameters parameters);
+[[nodiscard]] LabelModelPointer ModelOfClasses(LabelParameters parameters);
+[[nodiscard]] LabelModelPointer ModelOfLinear(LabelParameters parameters);
+[[nodiscard]] LabelModelPointer ModelOfAbsolute(LabelParameters parameters);
+[[nodiscard]] LabelModelPointer ModelOfLink(LabelParameters parameters);
+
+[[nodiscard]] inline LabelModelPointer ModelOf(const Teacher& teacher, double signal,
+                                               double noise) {
+  LabelParameters parameters{teacher, signal, LabelNoise(teacher, noise)};
+  if (teacher.law.is_mixture()) return ModelOfMixture(std::move(parameters));
+  if (teacher.law.classifies()) return ModelOfClasses(std::move(parameters));
+  if (teacher.law.is_linear()) return ModelOfLinear(std::move(parameters));
+  if (teacher.law.is_absolute()) return ModelOfAbsolute(std::move(parameters));
+  return ModelOfLink(std::move(parameters));
+}
+
+}  // namespace replicurve
