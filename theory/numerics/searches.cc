@@ -68,6 +68,14 @@ double SearchBest(const ScalarFunction& error_at, const SearchRange& range) {
   return failed ? kNan : best;
 }
 
+double MinimiseConvex(const ScalarFunction& derivative) {
+  const double at_zero = derivative(0);
+  if (at_zero == 0) return 0;
+  double far = at_zero < 0 ? 1 : -1;
+  while (std::abs(far) < 1e100 && derivative(far) * far < 0) far *= 4;
+  return FindRoot(derivative, std::min(far, 0.0), std::max(far, 0.0), 1e-13 * std::abs(far));
+}
+
 SampleSize SearchSize(const ScalarFunction& error_at_size, double target, double largest,
                       double log_step) {
   bool failed = false;

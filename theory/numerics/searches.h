@@ -20,6 +20,9 @@ struct SearchRange {
 // The x from 0 to infinity with the least error. It scans ln x, and refines each minimum.
 [[nodiscard]] double SearchBest(const ScalarFunction& error_at, const SearchRange& range);
 
+// The minimiser of a convex function, from its derivative.
+[[nodiscard]] double MinimiseConvex(const ScalarFunction& derivative);
+
 // From one sample to `largest`, by factors of exp(log_step).
 [[nodiscard]] SampleSize SearchSize(const ScalarFunction& error_at_size, double target,
                                     double largest, double log_step);

@@ -11,6 +11,10 @@ namespace replicurve {
 namespace {
 
 constexpr NewtonOptions kAtTarget = {.tolerance = 2e-11, .acceptable = 1e-9};
+// A weak student's intercept may have to climb the tail of a narrow peak, a factor of e each step.
+constexpr NewtonOptions kAtEndOfPath = {
+    .tolerance = kAtTarget.tolerance, .acceptable = kAtTarget.acceptable, .max_iterations = 40};
+
 constexpr NewtonOptions kOnTheWay = {.tolerance = 2e-4, .acceptable = 1e-3};
 
 // A path or a sweep moves in the logarithms of these, and last in the homotopy.
@@ -118,7 +122,7 @@ SaddlePoint SaddlePath::FromScratch(const ReducedProblem& target) {
   next.problem.penalty.l1 = goal.penalty.l1;
   path = Walk(Walk(path, next), target);
   if (!path.reached()) return {.summary = path.summary};
-  SaddlePoint root = Correct(target, path.unknowns, kAtTarget);
+  SaddlePoint root = Correct(target, path.unknowns, kAtEndOfPath);
   root.summary.steps += path.summary.steps;
   return root;
 }

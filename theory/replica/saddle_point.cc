@@ -1,9 +1,11 @@
 #include "theory/replica/saddle_point.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "base/numbers.h"
+#include "theory/numerics/searches.h"
 #include "theory/replica/channels/channel.h"
 #include "theory/replica/observables.h"
 
@@ -32,6 +34,13 @@ constexpr double kFewWeights = 1e-9;  // So small a share of non-zero weights is
 
 // At this v the prior on a training point's output is flat to rounding.
 constexpr double kUnconfined = 1e100;
+
+// A q below this share of the variance of z comes from the blur in theory/labels/any_link.cc.
+constexpr double kBlurredWeights = 1e-18;
+
+bool HasFlatPiece(const LabelLaw& law) {
+  return std::ranges::count(law.pieces(), 0.0, &LabelLaw::Piece::slope) > 0;
+}
 
 void GrowWithoutBound(Solution& solution) {
   for (double* grows : {&solution.m, &solution.q, &solution.v, &solution.intercept,
@@ -82,6 +91,11 @@ Solution SaddlePointSolver::SolveEquations(const Problem& problem, const Loss& t
   if (!root.converged()) return solution;
   solution.residual = root.summary.residual;
   if (noiseless) RemoveTraceOfNoise(problem, spectrum_.signal(), solution);
+  // A kink can hold the student at w = 0 on a flat piece of the link. Only the blur is then left.
+  if (!problem.penalty.none() && problem.loss.kinked() && HasFlatPiece(problem.teacher.law) &&
+      solution.q < kBlurredWeights * (spectrum_.signal() + problem.noise))
+    solution.m = solution.q = solution.v = solution.nonzero_fraction =
+        solution.effective_dimension = 0;
   if (root.evaluation.anchor != 0 && solution.q < kExactRecovery) {
     solution.m = solution.q = solution.v = 0;
     if (!problem.penalty.none()) solution.nonzero_fraction = 0;
@@ -159,7 +173,10 @@ Solution SaddlePointSolver::UnderFlatPrior(const Problem& problem) {
 
 // Past the penalty that leaves no weights, the equations underflow but the student stays the same.
 Solution SaddlePointSolver::WithL1(const Problem& problem) {
-  if (const std::optional<Solution> solution = WithoutWeights(problem)) return *solution;
+  // With a free intercept this test costs more than a step along a sweep, so it waits for a
+  // failure.
+  const bool postponed = std::exchange(had_weights_, false) && HasFreeIntercept(problem);
+  if (const auto empty = postponed ? std::nullopt : WithoutWeights(problem)) return *empty;
   Problem weaker = problem;
   double too_weak = 0;
   double too_strong = problem.penalty.l1;
@@ -168,7 +185,10 @@ Solution SaddlePointSolver::WithL1(const Problem& problem) {
                                   ? AtInfiniteRidge(weaker)
                                   : SolveEquations(weaker, problem.loss, problem.ridge);
     const bool solved = solution.status == Status::kOk;
-    if (solved && (i == 0 || solution.nonzero_fraction < kFewWeights)) return solution;
+    had_weights_ = solved && solution.nonzero_fraction >= kFewWeights;
+    if (solved && (i == 0 || !had_weights_)) return solution;
+    if (const auto empty = postponed && i == 0 ? WithoutWeights(problem) : std::nullopt)
+      return *empty;
     (solved ? too_weak : too_strong) = weaker.penalty.l1;
     weaker.penalty.l1 = (too_weak + too_strong) / 2;
   }
@@ -236,18 +256,25 @@ Solution SaddlePointSolver::AtInfiniteRidge(Problem problem) {
 
 // The student w = 0, if at w = 0 no gradient can reach the L1 penalty.
 std::optional<Solution> SaddlePointSolver::WithoutWeights(const Problem& problem) {
-  if (HasFreeIntercept(problem)) return {};
+  const bool free_intercept = HasFreeIntercept(problem);
+  if (free_intercept && problem.teacher.classifies()) return {};
   const double tiny = std::log(1e-40);
-  const bool linear = problem.teacher.law.is_linear();
-  ReducedProblem reduced{problem};
+  const double log_size = problem.teacher.law.is_linear() ? std::log(spectrum_.signal()) : tiny;
+  ReducedProblem reduced{problem, free_intercept ? 1.0 : 0.0};
   reduced.problem.ridge = StrongRidge(problem);  // Which weights are zero does not depend on it.
-  Evaluation evaluation =
-      path_.EvaluateAt(reduced, {tiny, 0, linear ? std::log(spectrum_.signal()) : tiny, 0});
+  const auto at_intercept = [&](double b) {
+    return path_.EvaluateAt(reduced, {tiny, 0, log_size, b});
+  };
+  const auto slope = [&](double b) { return -at_intercept(b).response.intercept.a; };
+  Evaluation evaluation = at_intercept(free_intercept ? MinimiseConvex(slope) : 0);
   const bool programme = problem.ridge == 0 && problem.loss.kinked();
   if (!(evaluation.weights.nonzero * spectrum_.rank() < (programme ? kNoLargeWeights : kNoWeights)))
     return {};
   const Jet q(std::exp(tiny));
-  evaluation.weights = {.overlaps = {.q = q, .excess = Jet(spectrum_.signal()), .orthogonal = q},
+  evaluation.weights = {.overlaps = {.q = q,
+                                     .excess = Jet(spectrum_.signal()),
+                                     .orthogonal = q,
+                                     .intercept = evaluation.weights.overlaps.intercept},
                         .nonzero = 0};
   Solution solution = Observe(spectrum_, problem, evaluation);
   solution.train_error_rate = solution.test_error_rate;

@@ -43,6 +43,7 @@ class SaddlePointSolver {
 
   Spectrum spectrum_;
   SaddlePath path_;
+  bool had_weights_ = false;  // Whether the last student with an L1 penalty had any.
   std::optional<KnownLimit> separability_;
 };
 

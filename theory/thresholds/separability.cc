@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/numbers.h"
+#include "theory/numerics/searches.h"
 
 namespace replicurve {
 namespace {
@@ -24,15 +25,6 @@ Jet Violation(const LabelModel& labels, const Overlaps& direction) {
   return sum;
 }
 
-// Of a convex function, from its derivative.
-double ArgMin(const ScalarFunction& derivative) {
-  const double at_zero = derivative(0);
-  if (at_zero == 0) return 0;
-  double far = at_zero < 0 ? 1 : -1;
-  while (std::abs(far) < 1e100 && derivative(far) * far < 0) far *= 4;
-  return FindRoot(derivative, std::min(far, 0.0), std::max(far, 0.0), 1e-13 * std::abs(far));
-}
-
 }  // namespace
 
 SeparabilityLimit FindSeparabilityLimit(const LabelModel& labels, bool free_intercept) {
@@ -44,10 +36,10 @@ SeparabilityLimit FindSeparabilityLimit(const LabelModel& labels, bool free_inte
     const auto slope = [&](double b) {
       return Violation(labels, DirectionOf(along, b, labels.signal)).v(1);
     };
-    return DirectionOf(along, free_intercept ? ArgMin(slope) : 0, labels.signal);
+    return DirectionOf(along, free_intercept ? MinimiseConvex(slope) : 0, labels.signal);
   };
   const Overlaps direction = best_direction(
-      ArgMin([&](double along) { return Violation(labels, best_direction(along)).v(0); }));
+      MinimiseConvex([&](double along) { return Violation(labels, best_direction(along)).v(0); }));
   return {1 / Violation(labels, direction).a, direction};
 }
 
