@@ -34,6 +34,15 @@ Bytes ReadBytes(const std::filesystem::path& path) {
   return {{mapping->data(), mapping->size()}, mapping};
 }
 
+std::uint64_t UnsignedIn(std::string_view bytes, std::endian order) {
+  std::uint64_t number = 0;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const char byte = bytes[order == std::endian::big ? i : bytes.size() - 1 - i];
+    number = 256 * number + static_cast<unsigned char>(byte);
+  }
+  return number;
+}
+
 std::string_view WithoutByteOrderMark(std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -17,6 +19,9 @@ struct Bytes {
 
 // Maps a regular file, and reads a pipe. Throws InputError if it cannot.
 [[nodiscard]] Bytes ReadBytes(const std::filesystem::path& path);
+
+// The whole number in up to eight bytes of a header.
+[[nodiscard]] std::uint64_t UnsignedIn(std::string_view bytes, std::endian order);
 
 [[nodiscard]] std::string_view WithoutByteOrderMark(std::string_view text);
 

@@ -10,42 +10,33 @@
 namespace replicurve {
 namespace {
 
-class Crc {
- public:
-  Crc& Add(const void* bytes, std::size_t size) {
-    value_ = crc32_z(value_, static_cast<const Bytef*>(bytes), size);
-    return *this;
-  }
-  [[nodiscard]] std::string Text() const { return fmt::format("crc32:{:08x}", value_); }
+uLong Crc(uLong so_far, const void* bytes, std::size_t size) {
+  return crc32_z(so_far, static_cast<const Bytef*>(bytes), size);
+}
 
- private:
-  uLong value_ = 0;
-};
+std::string CrcText(uLong crc) { return fmt::format("crc32:{:08x}", crc); }
 
-std::string ChecksumInMemory(const Input& input) {
+uLong CrcInMemory(const Input& input) {
   const Array array = ReadArrayInMemory(input);
-  Crc crc;
+  uLong crc = 0;
   for (const InMemory::Word& word : input.memory->words)
-    crc.Add(word.text.c_str(), word.text.size() + 1);
-  crc.Add(&array.columns, sizeof array.columns);
-  for (const std::string& name : array.column_names) crc.Add(name.c_str(), name.size() + 1);
-  const Array by_row = array.Transposed();
+    crc = Crc(crc, word.text.c_str(), word.text.size() + 1);
+  crc = Crc(crc, &array.columns, sizeof array.columns);
+  for (const std::string& name : array.column_names) crc = Crc(crc, name.c_str(), name.size() + 1);
   std::vector<double> values(array.columns);
   for (std::size_t row = 0; row < array.rows; ++row) {
-    by_row.ReadColumn(row, 0, values);
-    crc.Add(values.data(), sizeof(double) * values.size());
+    array.ReadRow(row, values);
+    crc = Crc(crc, values.data(), sizeof(double) * values.size());
   }
-  return crc.Text();
+  return crc;
 }
 
 }  // namespace
 
-std::string Checksum(std::string_view bytes) {
-  return Crc().Add(bytes.data(), bytes.size()).Text();
-}
+std::string Checksum(std::string_view bytes) { return CrcText(Crc(0, bytes.data(), bytes.size())); }
 
 std::optional<std::string> ChecksumOf(const Input& input) {
-  if (input.memory) return ChecksumInMemory(input);
+  if (input.memory) return CrcText(CrcInMemory(input));
   const std::filesystem::path file = FileOf(input.name);
   if (exists(file) && !is_regular_file(file)) return {};
   // The members of an archive differ by their names.

@@ -1,15 +1,55 @@
 #include "io/numeric_file.h"
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/trim.hpp>
 #include <utility>
 
 #include "base/refuse.h"
-#include "io/binary_array.h"
 #include "io/formats/formats.h"
+#include "io/formats/zip_archive.h"
 
 namespace replicurve {
+namespace {
+
+Sheet ReadSheetInMemory(const Input& input) {
+  const Array array = ReadArrayInMemory(input);
+  Sheet sheet = NumberedSheet(input.name, array.columns);
+  if (!array.column_names.empty()) sheet.header = array.column_names;
+  sheet.numbers.resize(array.rows * array.columns);
+  for (std::size_t row = 0; row < array.rows; ++row) {
+    array.ReadRow(row, {&sheet.at(row, 0), sheet.width});
+    sheet.lines.push_back(row + 1);
+  }
+  sheet.words = input.memory->words;
+  for (const Sheet::Word& word : sheet.words) {
+    if (word.row >= array.rows || word.column >= array.columns)
+      Refuse("{} has a word outside its shape", input.name);
+  }
+  std::ranges::sort(sheet.words, {}, PlaceOf);
+  return sheet;
+}
+
+// A format that has no members, and so may itself be a member of an archive.
+Contents ParseWithoutMembers(const Bytes& bytes, const std::string& name) {
+  if (IsNpy(bytes.view) || name.ends_with(".npy")) return ParseNpy(bytes, name);
+  if (IsIdx(bytes.view)) return ParseIdx(bytes, name);
+  if (IsStatistical(bytes.view)) return ParseStatistical(bytes.view, name);
+  RefuseUnsupported(bytes.view, name);
+  Bytes text = Decoded(bytes, name);
+  if (IsArff(WithoutByteOrderMark(text.view))) return ParseArff(TextOf(text.view, name), name);
+  return text;
+}
+
+Contents ReadArchive(const StoredFile& file) {
+  const ZipArchive archive(file);
+  if (IsWorkbook(archive)) return ReadWorkbook(archive, file);
+  RefuseUnsupported(archive, file.path);
+  const std::string& entry = archive.entries()[file.Choose(archive.Members())];
+  const Bytes bytes = archive.Read(entry);
+  return entry.ends_with(".npy") ? ParseNpy(bytes, file.name)
+                                 : ParseWithoutMembers(bytes, file.name);
+}
+
+}  // namespace
 
 Array ReadArrayInMemory(const Input& input) {
   const InMemory& memory = *input.memory;
@@ -20,37 +60,23 @@ Array ReadArrayInMemory(const Input& input) {
     Refuse("{} has {} columns, but {} names", input.name, array.columns,
            memory.column_names.size());
   for (const std::string& name : memory.column_names)
-    array.column_names.push_back(boost::to_lower_copy(boost::trim_copy(name)));
+    array.column_names.push_back(Lowercase(Trimmed(name)));
   return array;
-}
-
-Sheet ReadSheetInMemory(const Input& input) {
-  const Array array = ReadArrayInMemory(input);
-  Sheet sheet{.name = input.name,
-              .header = array.column_names,
-              .width = array.columns,
-              .words = input.memory->words};
-  while (sheet.header.size() < sheet.width)
-    sheet.header.push_back(std::to_string(sheet.header.size() + 1));
-  sheet.numbers.resize(array.rows * array.columns);
-  const Array by_row = array.Transposed();
-  for (std::size_t row = 0; row < array.rows; ++row) {
-    by_row.ReadColumn(row, 0, std::span(sheet.numbers).subspan(row * sheet.width, sheet.width));
-    sheet.lines.push_back(row + 1);
-  }
-  for (const Sheet::Word& word : sheet.words) {
-    if (word.row >= array.rows || word.column >= array.columns)
-      Refuse("{} has a word outside its shape", input.name);
-  }
-  std::ranges::sort(sheet.words, {},
-                    [](const Sheet::Word& word) { return std::pair(word.row, word.column); });
-  return sheet;
 }
 
 Contents ReadContents(const Input& input) {
   if (input.memory && !input.memory->words.empty()) return ReadSheetInMemory(input);
   if (input.memory) return ReadArrayInMemory(input);
-  return formats::Read(formats::StoredFile(input.name));
+  const StoredFile file(input.name);
+  if (IsZip(file.bytes.view)) return ReadArchive(file);
+  if (IsSafetensors(file.bytes.view)) return ReadSafetensors(file);
+  if (IsMatlab(file)) return ReadMatlab(file);
+  if (file.member.empty()) return ParseWithoutMembers(file.bytes, file.name);
+  RefuseUnsupported(file.bytes.view, file.path);
+  Refuse(
+      "{} has no member '{}': it is truncated, or is not a .npz, .zip, .xlsx, .mat or "
+      ".safetensors file",
+      file.path, file.member);
 }
 
 std::variant<Array, Sheet> ReadNumericFile(const Input& input) {
@@ -70,19 +96,18 @@ Array ReadArray(const Input& input) {
   auto* sheet = std::get_if<Sheet>(&file);
   if (sheet == nullptr) return std::get<Array>(std::move(file));
   if (!sheet->words.empty()) sheet->RefuseWord(sheet->words.front());
-  // Without its index, pandas heads a square matrix with a row of column numbers.
-  bool numbered = sheet->width > 1 && sheet->rows() == sheet->width + 1;
-  for (std::size_t j = 0; j < sheet->width && numbered; ++j)
-    numbered = sheet->at(0, j) == static_cast<double>(j);
-  if (numbered)
-    sheet->numbers.erase(sheet->numbers.begin(),
-                         sheet->numbers.begin() + static_cast<std::ptrdiff_t>(sheet->width));
   Array array = ArrayOfRows(input.name, std::move(sheet->numbers), sheet->width);
+  // Without its index, pandas heads a square matrix with a row of column numbers.
+  if (array.columns > 1 && array.rows == array.columns + 1 && array.StartsWithColumnNumbers())
+    array.DropFirstRow();
   array.row_names = std::move(sheet->row_names);
   array.column_names = std::move(sheet->header);
   return array;
 }
 
-std::filesystem::path FileOf(const std::string& name) { return formats::PathIn(name); }
+std::vector<std::string> NpzMembers(const std::string& name) {
+  if (!Lowercase(name).ends_with(".npz")) return {};
+  return ZipArchive(StoredFile(name)).Members();
+}
 
 }  // namespace replicurve

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <variant>
 
@@ -15,10 +14,7 @@ namespace replicurve {
 using Contents = std::variant<Array, Sheet, Bytes>;
 [[nodiscard]] Contents ReadContents(const Input& input);
 
-// Of an input that is an array in memory.
-[[nodiscard]] Array ReadArrayInMemory(const Input& input);
-[[nodiscard]] Sheet ReadSheetInMemory(
-    const Input& input);  // With its words; it always has a header.
+[[nodiscard]] Array ReadArrayInMemory(const Input& input);  // Without its words.
 
 // Throws InputError for an array of more than two dimensions.
 [[nodiscard]] std::variant<Array, Sheet> ReadNumericFile(const Input& input);
@@ -26,7 +22,10 @@ using Contents = std::variant<Array, Sheet, Bytes>;
 // Throws InputError, naming the cell, if text has one that is not a number.
 [[nodiscard]] Array ReadArray(const Input& input);
 
-// The file that a name refers to.
-[[nodiscard]] std::filesystem::path FileOf(const std::string& name);
+// The FILE of a name. Either part may have colons of its own, so the files that exist decide.
+[[nodiscard]] std::string FileOf(const std::string& name);
+
+// In the order in which they are stored. There are none unless the name ends in ".npz".
+[[nodiscard]] std::vector<std::string> NpzMembers(const std::string& name);
 
 }  // namespace replicurve

@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
-#include <optional>
 #include <utility>
 
 #include "base/numbers.h"
@@ -29,15 +27,17 @@ constexpr std::array kFields = {Field{"eigenvalue", "eigenvalues", &Level::eigen
                                 Field{"power", "powers", &Level::power},
                                 Field{"multiplicity", "multiplicities", &Level::multiplicity}};
 
-// Where each of kFields comes from; the last may be absent.
-struct Source {
+using Columns = std::vector<std::size_t>;
+
+// The column of an array that gives one of kFields.
+struct FieldSource {
   Array array;
   std::size_t column;
 };
-using Sources = std::vector<Source>;
-using Columns = std::vector<std::size_t>;
 
-LevelRows RowsOf(Sources sources, std::function<std::string(std::size_t)> locate) {
+// The last field may be absent. Messages give the `lines` of a text, or else the rows.
+LevelRows RowsOf(std::vector<FieldSource> sources, std::string name,
+                 std::vector<std::size_t> lines = {}) {
   const std::size_t count = sources.front().array.rows;
   auto read = [sources = std::move(sources)](std::size_t first, std::span<Level> block) {
     std::vector<double> values(block.size());
@@ -47,32 +47,30 @@ LevelRows RowsOf(Sources sources, std::function<std::string(std::size_t)> locate
       for (std::size_t i = 0; i < block.size(); ++i) block[i].*kFields[field].member = values[i];
     }
   };
+  auto locate = [name = std::move(name), lines = std::move(lines)](std::size_t row) {
+    return lines.empty() ? fmt::format("{}, row {}", name, row + 1)
+                         : fmt::format("{}, line {}", name, lines[row]);
+  };
   return {count, std::move(read), std::move(locate)};
 }
 
-auto ByRow(std::string name) {
-  return [name = std::move(name)](std::size_t row) {
-    return fmt::format("{}, row {}", name, row + 1);
-  };
-}
-
-Sources Select(const Array& array, const Columns& columns) {
-  Sources sources;
+LevelRows RowsOf(const Array& array, const Columns& columns, std::vector<std::size_t> lines = {}) {
+  std::vector<FieldSource> sources;
   for (const std::size_t column : columns) sources.push_back({array, column});
-  return sources;
+  return RowsOf(std::move(sources), array.name, std::move(lines));
 }
 
-Columns InOrder(const std::string& name, std::size_t rows, std::size_t width) {
-  if (width == 2) return {0, 1};
-  if (width == 3) return {0, 1, 2};
+Columns InOrder(const Array& array) {
+  if (array.columns == 2) return {0, 1};
+  if (array.columns == 3) return {0, 1, 2};
   Refuse(
       "{} is {} x {}, but a spectrum has the columns eigenvalue, power and optionally "
       "multiplicity; for two separate lists, add --spectrum-power",
-      name, rows, width);
+      array.name, array.rows, array.columns);
 }
 
 bool Names(const Field& field, std::string_view word) {
-  return word == field.name || word == field.plural;
+  return IsAmong(word, {field.name, field.plural});
 }
 
 // Stops at the first field that the header lacks.
@@ -94,7 +92,7 @@ Columns ByName(const std::string& name, const std::vector<std::string>& header) 
 // fields that it mentions are as many as the columns.
 std::vector<std::string> HeaderIn(const std::string& caption, std::size_t width) {
   std::vector<std::string> words;
-  boost::split(words, boost::to_lower_copy(caption), !(boost::is_alnum() || boost::is_any_of("_")));
+  boost::split(words, Lowercase(caption), !(boost::is_alnum() || boost::is_any_of("_")));
   std::erase(words, "");
   std::vector<std::string> fields = words;
   std::erase_if(fields, [](const std::string& word) {
@@ -105,17 +103,17 @@ std::vector<std::string> HeaderIn(const std::string& caption, std::size_t width)
 }
 
 // Ignoring a misnamed column of multiplicities would give wrong numbers.
-void RefuseUnnamedMultiplicities(const Sheet& sheet, const Columns& used) {
+void RefuseUnnamedMultiplicities(const Sheet& sheet, const Array& numbers, const Columns& used) {
   for (std::size_t column = 0; column < sheet.width; ++column) {
     bool counts = std::ranges::find(used, column) == used.end();
     bool numbers_the_rows = true;
     bool exceeds_one = false;
     for (std::size_t row = 0; row < sheet.rows() && counts; ++row) {
-      const double value = sheet.at(row, column);
+      const double value = numbers.At(row, column);
       counts = std::isnan(value) || (IsWhole(value) && value >= 0);
       exceeds_one = exceeds_one || value > 1;
       numbers_the_rows =
-          numbers_the_rows && value == sheet.at(0, column) + static_cast<double>(row);
+          numbers_the_rows && value == numbers.At(0, column) + static_cast<double>(row);
     }
     const std::string& name = sheet.header[column];
     const bool suggests_it =
@@ -127,22 +125,21 @@ void RefuseUnnamedMultiplicities(const Sheet& sheet, const Columns& used) {
   }
 }
 
-Columns ChooseColumns(const Sheet& sheet) {
+Columns ChooseColumns(const Sheet& sheet, const Array& numbers) {
   if (!sheet.header.empty()) {
     Columns columns = ByName(sheet.name, sheet.header);
     if (columns.size() < 2) {
       Refuse("{} has no column named '{}'; its header is: {}", sheet.name,
              kFields[columns.size()].name, fmt::join(sheet.header, ", "));
     }
-    if (columns.size() == 2) RefuseUnnamedMultiplicities(sheet, columns);
+    if (columns.size() == 2) RefuseUnnamedMultiplicities(sheet, numbers, columns);
     return columns;
   }
-  if (Names(kFields[0], boost::to_lower_copy(sheet.caption))) {
+  if (Names(kFields[0], sheet.caption)) {
     Refuse("{} has only a column of eigenvalues; add their power, or --spectrum-power", sheet.name);
   }
-  Columns columns = InOrder(sheet.name, sheet.rows(), sheet.width);
-  if (std::ranges::all_of(columns,
-                          [&](auto c) { return sheet.at(0, c) == static_cast<double>(c); })) {
+  Columns columns = InOrder(numbers);
+  if (numbers.StartsWithColumnNumbers()) {
     Refuse("{}, line {}: this could be a level or pandas' column numbers; name the columns",
            sheet.name, sheet.lines.front());
   }
@@ -172,30 +169,24 @@ void RefuseWords(const Sheet& sheet, const Columns& columns) {
 }
 
 // numpy.array([eigenvalues, powers]) has a level in each column.
-bool IsSideways(std::size_t rows, std::size_t columns) {
-  return columns > 3 && (rows == 2 || rows == 3);
+bool IsSideways(const Array& array) {
+  return array.columns > 3 && (array.rows == 2 || array.rows == 3);
 }
 
 LevelRows RowsOf(Array array) {
-  if (IsSideways(array.rows, array.columns)) array = array.Transposed();
-  return RowsOf(Select(array, InOrder(array.name, array.rows, array.columns)), ByRow(array.name));
+  if (IsSideways(array)) array = array.Transposed();
+  return RowsOf(array, InOrder(array));
 }
 
 LevelRows RowsOf(Sheet sheet) {
+  const Array numbers = ArrayOfRows(sheet.name, std::move(sheet.numbers), sheet.width);
   if (sheet.header.empty()) sheet.header = HeaderIn(sheet.caption, sheet.width);
-  if (sheet.header.empty() && sheet.words.empty() && IsSideways(sheet.rows(), sheet.width)) {
-    return RowsOf(ArrayOfRows(sheet.name, std::move(sheet.numbers), sheet.width));
-  }
-  const Columns columns = ChooseColumns(sheet);
+  if (sheet.header.empty() && sheet.words.empty() && IsSideways(numbers)) return RowsOf(numbers);
+  const Columns columns = ChooseColumns(sheet, numbers);
   RefuseWords(sheet, columns);
-  LevelRows rows =
-      RowsOf(Select(ArrayOfRows(sheet.name, std::move(sheet.numbers), sheet.width), columns),
-             [name = sheet.name, lines = std::move(sheet.lines)](std::size_t row) {
-               return fmt::format("{}, line {}", name, lines[row]);
-             });
+  LevelRows rows = RowsOf(numbers, columns, std::move(sheet.lines));
   for (std::size_t column = 0; column < sheet.header.size(); ++column) {
-    const bool derived =
-        sheet.header[column] == "degree" || sheet.header[column] == "cumulative_power";
+    const bool derived = IsAmong(sheet.header[column], {"degree", "cumulative_power"});
     if (derived || std::ranges::find(columns, column) != columns.end()) continue;
     rows.notes.push_back(
         fmt::format("{}: the column '{}' is not used", sheet.name, sheet.header[column]));
@@ -204,10 +195,10 @@ LevelRows RowsOf(Sheet sheet) {
 }
 
 LevelRows RowsOf(const Table& table, const std::string& name) {
-  Sources sources;
+  std::vector<FieldSource> sources;
   for (const Field& field : kFields)
     sources.push_back({ArrayOfRows(name, table.Numbers(field.name), 1), 0});
-  return RowsOf(std::move(sources), ByRow(name));
+  return RowsOf(std::move(sources), name);
 }
 
 }  // namespace
@@ -221,12 +212,13 @@ Spectrum ReadSpectrum(const Input& input, int threads) {
 }
 
 Spectrum ReadSpectrum(const Input& eigenvalues, const Input& powers, int threads) {
-  Sources sources = {{ReadArray(eigenvalues).AsList(), 0}, {ReadArray(powers).AsList(), 0}};
+  std::vector<FieldSource> sources = {{ReadArray(eigenvalues).AsList(), 0},
+                                      {ReadArray(powers).AsList(), 0}};
   const std::string both = eigenvalues.name + " and " + powers.name;
   if (sources[0].array.rows != sources[1].array.rows) {
     RefuseCounts(both, sources[0].array.rows, sources[1].array.rows);
   }
-  return Spectrum(RowsOf(std::move(sources), ByRow(both)), threads);
+  return Spectrum(RowsOf(std::move(sources), both), threads);
 }
 
 }  // namespace replicurve

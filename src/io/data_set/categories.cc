@@ -1,23 +1,19 @@
-#include "io/data_set/categories.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/classification.hpp>
-#include <cmath>
 #include <map>
 #include <variant>
 
 #include "base/numbers.h"
 #include "base/refuse.h"
+#include "io/data_set/column_kinds.h"
 #include "io/text/numbers.h"
 
 namespace replicurve {
-
 namespace {
 
-// It starts with a digit, perhaps after signs; or it has a month or a year in it.
+// Whether the text starts with a digit, perhaps after signs, or has a month or a year in it.
 bool IsFigureOrDate(const std::string& text) {
   constexpr std::string_view kMonths =
       " january february march april may june july august september october november december ";
@@ -31,19 +27,6 @@ bool IsFigureOrDate(const std::string& text) {
 }
 
 }  // namespace
-
-std::vector<std::string> WordsOf(const std::string& text) {
-  const auto kind = [](char c) {
-    return c >= '0' && c <= '9' ? 1 : (c >= 'a' && c <= 'z') || (c & 0x80) != 0 ? 2 : 0;
-  };
-  std::vector<std::string> words;
-  for (int previous = 0; const char c : text) {
-    if (kind(c) != 0 && kind(c) != previous) words.emplace_back();
-    if (kind(c) != 0) words.back() += c;
-    previous = kind(c);
-  }
-  return words;
-}
 
 Categories::Categories(const Frame& frame, std::size_t column, std::span<const std::size_t> rows) {
   constexpr double kLargestExact = 0x1p53;
@@ -59,8 +42,8 @@ Categories::Categories(const Frame& frame, std::size_t column, std::span<const s
     const bool is_number = std::isfinite(number);
     const std::size_t known = places.size();
     place_of_row.push_back(!is_number && frame.IsMissing(row, column) ? &places[""]
-                           : word != nullptr ? &places[boost::to_lower_copy(*word)]
-                                             : &places[number]);
+                           : word != nullptr                          ? &places[Lowercase(*word)]
+                                                                      : &places[number]);
     numbers += is_number ? places.size() - known : 0;
     whole = whole && (!is_number || IsWhole(number));
   }

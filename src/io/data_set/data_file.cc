@@ -8,13 +8,10 @@
 #include "base/memory.h"
 #include "base/refuse.h"
 #include "base/subset.h"
-#include "io/data_set/categories.h"
-#include "io/data_set/labels.h"
-#include "io/data_set/parts.h"
-#include "io/data_set/troubles.h"
+#include "io/data_set/column_kinds.h"
+#include "io/data_set/steps.h"
 #include "linalg/large_matrix.h"
 #include "model/data/copies.h"
-#include "replicurve/data_set.h"
 
 namespace replicurve {
 namespace {
@@ -23,56 +20,56 @@ using Eigen::Index;
 
 class DataReader {
  public:
-  explicit DataReader(const DataFiles& files)
-      : files_(files), cast_(files), inputs_(cast_.files.front().frame) {}
+  explicit DataReader(const DataFiles& options)
+      : options_(options), selection_(SelectColumns(options)), inputs_(selection_.files.front()) {}
 
   DataSet Read() {
-    const Inspection inspection = Inspect(cast_, files_);
-    const Places& complete = inspection.complete_rows;
-    const Labels labels = LabelsOrTroubles(inspection);
-    if (!inspection.left_out.empty()) left_out_.push_back(inspection.left_out);
-    if (!inspection.advice.empty()) cast_.notes.push_back(inspection.advice);
+    const CellReport report = CheckCells(selection_, options_);
+    const Places& complete = report.complete_rows;
+    const Labels labels = ReadLabelsOrRefuse(report);
+    if (!report.left_out.empty()) left_out_.push_back(report.left_out);
+    if (!report.advice.empty()) selection_.notes.push_back(report.advice);
     const std::vector<Index> chosen =
-        RandomSubset(complete.size(), files_.pool.value_or(complete.size()), files_.seed);
+        RandomSubset(complete.size(), options_.pool.value_or(complete.size()), options_.seed);
     Places rows;
     for (const Index place : chosen) rows.push_back(complete[place]);
     if (rows.size() < complete.size())
       left_out_.push_back(fmt::format("{} rows beyond --pool", complete.size() - rows.size()));
 
-    DataSet data{.is_gram = files_.is_gram,
+    DataSet data{.is_gram = options_.is_gram,
                  .labels = labels.values(chosen, Eigen::indexing::all),
                  .task = labels.task,
                  .classes = labels.classes};
-    data.inputs = files_.is_gram ? ReadGram(rows) : ReadFeatures(rows, data.encodings);
-    for (const CastFile& file : cast_.files) {
-      for (const std::size_t column : file.Having(Part::kGroup))
-        data.groups = Categories(file.frame, column, rows).codes;
+    data.inputs = options_.is_gram ? ReadGram(rows) : ReadFeatures(rows, data.encodings);
+    for (const Frame& file : selection_.files) {
+      for (const std::size_t column : file.Having(Role::kGroup))
+        data.groups = Categories(file, column, rows).codes;
     }
     NameColumns(data);
-    if (files_.drop_repeats) DropRepeats(data);
+    if (options_.drop_repeats) DropRepeats(data);
     Describe(labels, data);
     return data;
   }
 
  private:
-  // What is wrong with the labels joins the other troubles in one message.
-  [[nodiscard]] Labels LabelsOrTroubles(const Inspection& inspection) const {
-    std::vector<std::string> troubles = inspection.troubles;
-    if (troubles.empty() && inspection.complete_rows.empty()) {
+  // What is wrong with the labels joins the other faults in one message.
+  [[nodiscard]] Labels ReadLabelsOrRefuse(const CellReport& report) const {
+    std::vector<std::string> faults = report.faults;
+    if (faults.empty() && report.complete_rows.empty()) {
       Refuse("{} has no complete row of data{}{}", inputs_.name(),
-             inspection.left_out.empty() ? "" : ", but ", inspection.left_out);
+             report.left_out.empty() ? "" : ", but ", report.left_out);
     }
     try {
-      if (!inspection.labels_are_troubled && !inspection.complete_rows.empty()) {
+      if (!report.labels_are_faulty && !report.complete_rows.empty()) {
         Labels labels = ReadLabels(
-            cast_.labelled().frame, cast_.labels, inspection.complete_rows, files_.task,
-            files_.training != nullptr ? files_.training->classes : std::vector<std::string>());
-        if (troubles.empty()) return labels;
+            selection_.files.back(), selection_.labels, report.complete_rows, options_.task,
+            options_.training != nullptr ? options_.training->classes : std::vector<std::string>());
+        if (faults.empty()) return labels;
       }
     } catch (const InputError& error) {
-      troubles.emplace_back(error.what());
+      faults.emplace_back(error.what());
     }
-    Refuse("{}", fmt::join(troubles, "\n"));
+    Refuse("{}", fmt::join(faults, "\n"));
   }
 
   // The numbers in these places of the first file, above `spare` rows of zeros.
@@ -87,15 +84,14 @@ class DataReader {
     std::vector<double> values(inputs_.columns());
     for (Index i = 0; i < gathered.cols(); ++i) {
       inputs_.ReadRow(rows[i], values);
-      std::ranges::transform(columns, gathered.col(i).data(), [&](std::size_t j) {
-        return j == FeatureColumns::kZeros ? 0 : values[j];
-      });
+      std::ranges::transform(columns, gathered.col(i).data(),
+                             [&](std::size_t j) { return j == Selection::kZeros ? 0 : values[j]; });
     }
     return gathered;
   }
 
   [[nodiscard]] Eigen::MatrixXd ReadGram(const Places& rows) const {
-    const Places& all = cast_.features.numbers;
+    const Places& all = selection_.plain_features;
     if (all.size() != inputs_.rows()) {
       Refuse("{} must be square to be a Gram matrix, not {} x {}", inputs_.name(), inputs_.rows(),
              all.size());
@@ -109,14 +105,14 @@ class DataReader {
   Eigen::MatrixXd ReadFeatures(const Places& rows, std::vector<Encoding>& encodings) {
     std::vector<Categories> encoded;
     std::size_t indicators = 0;
-    for (const std::size_t column : cast_.features.encoded) {
+    for (const std::size_t column : selection_.encoded_features) {
       const Categories& categories = encoded.emplace_back(inputs_, column, rows);
-      encodings.push_back(files_.training != nullptr
-                              ? files_.training->encodings[encodings.size()]
+      encodings.push_back(options_.training != nullptr
+                              ? options_.training->encodings[encodings.size()]
                               : Encoding{inputs_.NameOf(column), categories.names});
       indicators += encodings.back().values.size();
     }
-    Eigen::MatrixXd features = Gather(rows, cast_.features.numbers, indicators);
+    Eigen::MatrixXd features = Gather(rows, selection_.plain_features, indicators);
     Index next = features.rows() - static_cast<Index>(indicators);
     for (std::size_t k = 0; k < encoded.size(); ++k) {
       std::map<std::string_view, Index> feature_of;
@@ -128,7 +124,7 @@ class DataReader {
         unknown += found == feature_of.end() ? 1 : 0;
       }
       if (unknown == 0) continue;
-      cast_.notes.push_back(
+      selection_.notes.push_back(
           fmt::format("{} row(s) have a value in '{}' that the training data lack", unknown,
                       encodings[k].column));
     }
@@ -136,14 +132,14 @@ class DataReader {
   }
 
   void NameColumns(DataSet& data) const {
-    const Frame& labelled = cast_.labelled().frame;
-    for (const std::size_t column : cast_.labels) {
+    const Frame& labelled = selection_.files.back();
+    for (const std::size_t column : selection_.labels) {
       if (!labelled.header().empty()) data.label_names.push_back(labelled.NameOf(column));
     }
     if (inputs_.header().empty() || data.is_gram) return;
-    for (const std::size_t column : cast_.features.numbers) {
-      data.feature_names.push_back(column == FeatureColumns::kZeros
-                                       ? files_.training->feature_names[data.feature_names.size()]
+    for (const std::size_t column : selection_.plain_features) {
+      data.feature_names.push_back(column == Selection::kZeros
+                                       ? options_.training->feature_names[data.feature_names.size()]
                                        : inputs_.NameOf(column));
     }
     for (const auto& [column, values] : data.encodings) {
@@ -169,23 +165,22 @@ class DataReader {
     if (!data.groups.empty()) read += fmt::format(", {} groups", std::ranges::max(data.groups) + 1);
     std::vector<std::string> units;
     std::vector<std::string> left_out;
-    for (const auto& [frame, parts] : cast_.files) {
+    for (const Frame& frame : selection_.files) {
       left_out.insert(left_out.end(), frame.left_out().begin(), frame.left_out().end());
-      for (std::size_t column = 0; column < parts.size(); ++column) {
-        const std::string unit = frame.AmountsIn(column).unit;
-        if (!unit.empty() && parts[column] == Part::kFeature)
-          units.push_back(fmt::format("'{}' in {}", frame.NameOf(column), unit));
+      for (const std::size_t column : frame.Having(Role::kFeature)) {
+        if (!frame[column].unit.empty())
+          units.push_back(fmt::format("'{}' in {}", frame.NameOf(column), frame[column].unit));
       }
     }
-    if (!units.empty()) read += fmt::format("; {}", fmt::join(Abridged(units), ", "));
-    for (const std::vector<std::string>& phrases : {Abridged(cast_.left_out), left_out_})
+    if (!units.empty()) read += fmt::format("; {}", fmt::join(FirstFew(units), ", "));
+    for (const std::vector<std::string>& phrases : {FirstFew(selection_.left_out), left_out_})
       left_out.insert(left_out.end(), phrases.begin(), phrases.end());
     if (!left_out.empty()) read += fmt::format("; left out {}", fmt::join(left_out, ", "));
-    data.notes = cast_.notes;
+    data.notes = selection_.notes;
     data.notes.insert(data.notes.begin(), read);
   }
 
-  static std::vector<std::string> Abridged(std::vector<std::string> columns) {
+  static std::vector<std::string> FirstFew(std::vector<std::string> columns) {
     constexpr std::size_t kMostNamed = 6;
     if (columns.size() <= kMostNamed) return columns;
     columns[kMostNamed - 1] = fmt::format("{} more columns", columns.size() - kMostNamed + 1);
@@ -193,8 +188,8 @@ class DataReader {
     return columns;
   }
 
-  const DataFiles& files_;
-  Cast cast_;
+  const DataFiles& options_;
+  Selection selection_;
   const Frame& inputs_;
   std::vector<std::string> left_out_;  // Rows.
 };

@@ -1,5 +1,3 @@
-#include "io/data_set/labels.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +5,8 @@
 
 #include "base/memory.h"
 #include "base/refuse.h"
-#include "io/data_set/categories.h"
+#include "io/data_set/column_kinds.h"
+#include "io/data_set/steps.h"
 
 namespace replicurve {
 namespace {

@@ -1,13 +1,10 @@
-#include "io/data_set/missing_codes.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <string>
 
 #include "base/numbers.h"
+#include "io/data_set/column_kinds.h"
 
 namespace replicurve {
 namespace {
@@ -40,37 +37,38 @@ bool IsAllNines(double value) {
   return size == 999 || size == 9999 || size == 99999 || size == 999999;
 }
 
-struct Tally {
+// A distinct value, and how often it occurs.
+struct Bin {
   double value = 0;
   double count = 0;
 };
-using Tallies = std::span<const Tally>;  // In increasing order.
+using Histogram = std::span<const Bin>;  // In increasing order.
 
-double Total(Tallies tallies) {
+double Total(Histogram histogram) {
   double total = 0;
-  for (const Tally& tally : tallies) total += tally.count;
+  for (const Bin& bin : histogram) total += bin.count;
   return total;
 }
 
-double QuantileOf(Tallies tallies, double share) {
-  double below = share * Total(tallies);
-  for (const Tally& tally : tallies) {
-    below -= tally.count;
-    if (below <= 0) return tally.value;
+double QuantileOf(Histogram histogram, double share) {
+  double below = share * Total(histogram);
+  for (const Bin& bin : histogram) {
+    below -= bin.count;
+    if (below <= 0) return bin.value;
   }
-  return tallies.back().value;
+  return histogram.back().value;
 }
 
 // Prices end in 9 on purpose.
-bool LookLikePrices(Tallies values) {
-  const auto ends_in_nine = [](const Tally& tally) {
-    return tally.value > 9 && std::fmod(std::floor(tally.value), 10) == 9;
+bool LookLikePrices(Histogram values) {
+  const auto ends_in_nine = [](const Bin& bin) {
+    return bin.value > 9 && std::fmod(std::floor(bin.value), 10) == 9;
   };
   return 3 * std::ranges::count_if(values, ends_in_nine) > std::ssize(values);
 }
 
 // Whether negative whole numbers stand apart from the rest, which are not negative.
-bool AreNegativeCodes(Tallies codes, Tallies rest) {
+bool AreNegativeCodes(Histogram codes, Histogram rest) {
   const double count = Total(codes);
   const double nearest = codes.back().value;
   const double range = rest.back().value - rest.front().value;
@@ -86,14 +84,14 @@ bool AreNegativeCodes(Tallies codes, Tallies rest) {
   if (rest.size() < 4 || count < 3) return false;
   if (gap > 1.5 * range / (std::ssize(rest) - 1.0)) return true;
   if (rest.size() < 10 || codes.size() > 2) return false;
-  const long whole = std::ranges::count_if(rest, IsWhole, &Tally::value);
-  const double neighbours = std::ranges::max(rest.first(3), {}, &Tally::count).count;
+  const long whole = std::ranges::count_if(rest, IsWhole, &Bin::value);
+  const double neighbours = std::ranges::max(rest.first(3), {}, &Bin::count).count;
   return 2 * whole < std::ssize(rest) || count > 3 * neighbours;
 }
 
 // Whether codes lie further from the rest than its own extremes could. The gap is in units of the
 // rest's range; a long tail, a short code or a single case needs a wider one.
-bool AreFarCodes(Tallies codes, Tallies rest) {
+bool AreFarCodes(Histogram codes, Histogram rest) {
   const bool above = codes.front().value > rest.back().value;
   const double nearest = above ? codes.front().value : codes.back().value;
   const double edge = above ? rest.back().value : rest.front().value;
@@ -111,37 +109,35 @@ bool AreFarCodes(Tallies codes, Tallies rest) {
 }
 
 // Within the range of the others, a code shows by being far commoner than any of them.
-bool IsSpike(const Tally& code, Tallies all) {
+bool IsSpike(const Bin& code, Histogram all) {
   constexpr std::size_t kFewestOthers = 20;
   return IsAllNines(code.value) && (code.value < 0 || code.count >= 5) &&
          all.size() > kFewestOthers && !LookLikePrices(all) &&
-         std::ranges::all_of(all, [&code](const Tally& other) {
+         std::ranges::all_of(all, [&code](const Bin& other) {
            return IsAllNines(other.value) || other.value == 0 || code.count > 2 * other.count;
          });
 }
 
 }  // namespace
 
-CodeWatch::CodeWatch(std::size_t columns)
-    : least_(columns, kInfinity), most_(columns, -kInfinity), has_nines_(columns) {}
+ColumnExtremes::ColumnExtremes(std::size_t columns)
+    : least(columns, kInfinity), most(columns, -kInfinity), has_nines(columns) {}
 
-void CodeWatch::Add(std::span<const double> row) {
+void ColumnExtremes::Add(std::span<const double> row) {
   constexpr std::size_t kRowsToShowASpike = 500;
   for (std::size_t j = 0; j < row.size(); ++j) {
-    least_[j] = row[j] < least_[j] ? row[j] : least_[j];
-    most_[j] = row[j] > most_[j] ? row[j] : most_[j];
+    least[j] = row[j] < least[j] ? row[j] : least[j];
+    most[j] = row[j] > most[j] ? row[j] : most[j];
   }
-  if (++rows_ > kRowsToShowASpike) return;
+  if (++rows > kRowsToShowASpike) return;
   for (std::size_t j = 0; j < row.size(); ++j) {
-    if (std::abs(row[j]) >= 999 && IsAllNines(row[j])) has_nines_[j] = true;
+    if (std::abs(row[j]) >= 999 && IsAllNines(row[j])) has_nines[j] = true;
   }
 }
 
-bool CodeWatch::MayHoldCodes(std::size_t column) const {
-  const double least = least_[column];
-  const double most = most_[column];
-  return has_nines_[column] || DigitsOfCode(least) > 0 || DigitsOfCode(most) > 0 ||
-         (IsNegativeCode(least) && most > 0 && most != -least);
+bool ColumnExtremes::MayHoldCodes(std::size_t column) const {
+  return has_nines[column] || DigitsOfCode(least[column]) > 0 || DigitsOfCode(most[column]) > 0 ||
+         (IsNegativeCode(least[column]) && most[column] > 0 && most[column] != -least[column]);
 }
 
 std::vector<double> MissingCodesIn(std::span<const double> column, std::size_t columns) {
@@ -152,12 +148,12 @@ std::vector<double> MissingCodesIn(std::span<const double> column, std::size_t c
   std::ranges::copy_if(column, std::back_inserter(sorted),
                        [](double x) { return std::isfinite(x); });
   std::ranges::sort(sorted);
-  std::vector<Tally> tallies;
+  std::vector<Bin> bins;
   for (const double value : sorted) {
-    if (tallies.empty() || tallies.back().value != value) tallies.push_back({value});
-    ++tallies.back().count;
+    if (bins.empty() || bins.back().value != value) bins.push_back({value});
+    ++bins.back().count;
   }
-  const Tallies all = tallies;
+  const Histogram all = bins;
 
   // Set aside what is spelt like a code at both ends, then give back what fits the rest.
   std::size_t low = 0;
@@ -168,7 +164,7 @@ std::vector<double> MissingCodesIn(std::span<const double> column, std::size_t c
     ++low;
   while (high < kMostAtAnEnd && rest().size() > 2 && DigitsOfCode(rest().back().value) > 0) ++high;
   if (Total(rest()) < kFewestOthers) return {};
-  const auto are_low_codes = [&](Tallies codes) {
+  const auto are_low_codes = [&](Histogram codes) {
     const bool other_sign = codes.back().value < 0 && rest().front().value >= 0;
     return other_sign ? AreNegativeCodes(codes, rest()) : AreFarCodes(codes, rest());
   };

@@ -1,14 +1,8 @@
-#include "io/data_set/row_counter.h"
-
 #include <algorithm>
-#include <cmath>
-#include <cstdint>
 #include <numeric>
-#include <string_view>
-#include <vector>
 
 #include "base/numbers.h"
-#include "io/data_set/categories.h"
+#include "io/data_set/column_kinds.h"
 
 namespace replicurve {
 namespace {
@@ -16,6 +10,7 @@ namespace {
 // Fewer rows may rise, or fill a range, by chance.
 constexpr std::size_t kFewestCounted = 8;
 
+// What a name suggests. Examples, in order: "b", "rownames", "user_id", "index", "case", "year".
 enum class Naming { kNeutral, kIndex, kId, kIdentifier, kSuggestive, kQuantity };
 
 bool IsListed(const std::string& word, std::string_view list) {
@@ -26,9 +21,8 @@ Naming NamingOf(const std::string& name, std::size_t column) {
   constexpr std::string_view kQuantities =
       " year years yr jahr date time t day days week weeks month months quarter hour hours minute "
       "minutes min second seconds sec period age trend step epoch cycle generation dose dosage "
-      "concentration temperature temp pressure depth height altitude length distance dist "
-      "size weight "
-      "mass speed angle wavelength frequency price rank ranking score kg mg cm mm km ml ";
+      "concentration temperature temp pressure depth height altitude length distance dist size "
+      "weight mass speed angle wavelength frequency price rank ranking score kg mg cm mm km ml ";
   constexpr std::string_view kUnitsOfStudy =
       " obs observation no nr num number case record serial seq sample subject patient "
       "participant respondent row line item unit entry run index idx key unnamed sno ";
@@ -50,7 +44,7 @@ Naming NamingOf(const std::string& name, std::size_t column) {
                                                                        : Naming::kNeutral;
 }
 
-// What whole numbers show of their origin.
+// The statistics of a column of whole numbers that tell a counter from a measurement.
 struct Numbering {
   explicit Numbering(std::vector<double> values) : count(static_cast<double>(values.size())) {
     rises = std::ranges::is_sorted(values);
@@ -101,10 +95,10 @@ Counter KindOfNumbering(const Numbering& numbers, Naming naming, bool ends_in_id
   constexpr double kUnlikelyTies = 6;
   constexpr double kImpossibleTies = 10;
   const bool all_distinct = numbers.distinct == numbers.count;
-  // As where tables were joined, or some rows were copied.
+  // A counter restarts where tables were joined, and repeats where rows were copied.
   const bool mostly_counts =
       numbers.count >= kFewestCounted && numbers.unit_steps >= 0.9 * numbers.count;
-  // It follows the order of the rows, but may be what they were sorted by.
+  // A column that follows the order of the rows may be the quantity that they were sorted by.
   const Counter in_doubt =
       all_distinct && numbers.count >= 2 * kFewestCounted && (numbers.rises || numbers.falls)
           ? Counter::kQuantity
@@ -132,8 +126,7 @@ Counter KindOfNumbering(const Numbering& numbers, Naming naming, bool ends_in_id
 
 Counter KindOfCounter(const Frame& frame, std::size_t column) {
   constexpr double kLargest = 0x1p61;
-  if (frame.rows() == 0 || frame.is_array() || frame.is_libsvm() ||
-      !frame.AmountsIn(column).unit.empty())
+  if (frame.rows() == 0 || frame.is_array() || frame.is_libsvm() || !frame[column].unit.empty())
     return Counter::kNone;
   if (const double first = frame.At(0, column);
       column > 0 && std::isfinite(first) && !IsWhole(first))
@@ -141,7 +134,7 @@ Counter KindOfCounter(const Frame& frame, std::size_t column) {
   const std::string name = frame.header().empty() ? "column" : frame.header()[column];
   const Naming naming = NamingOf(name, column);
   if (naming == Naming::kIndex) return Counter::kByName;
-  if (frame.HasText(column)) {
+  if (frame[column].is_text) {
     if (naming != Naming::kId && naming != Naming::kIdentifier) return Counter::kNone;
     const Categories values = SampledCategories(frame, column);
     return values.names.size() == values.codes.size() ? Counter::kByName : Counter::kNone;

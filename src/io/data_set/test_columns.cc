@@ -1,29 +1,11 @@
-#include "io/data_set/test_columns.h"
-
 #include <algorithm>
 #include <map>
 
 #include "base/refuse.h"
+#include "io/data_set/steps.h"
 #include "io/text/numbers.h"
 
 namespace replicurve {
-namespace {
-
-std::size_t CountPlainFeatures(const DataSet& data) {
-  std::size_t count = data.inputs.rows();
-  for (const Encoding& encoding : data.encodings) count -= encoding.values.size();
-  return count;
-}
-
-bool AreColumnNumbers(std::span<const std::string> names) {
-  return std::ranges::all_of(names, IsNumber);
-}
-
-}  // namespace
-
-std::size_t CountSourceColumns(const DataSet& data) {
-  return CountPlainFeatures(data) + data.encodings.size();
-}
 
 bool MatchesByName(const Frame& test, const DataSet& training) {
   const std::vector<std::string>& names = training.feature_names;
@@ -32,34 +14,35 @@ bool MatchesByName(const Frame& test, const DataSet& training) {
   const auto mostly_numbers = [](const std::vector<std::string>& words) {
     return 2 * std::ranges::count_if(words, IsNumber) >= std::ssize(words);
   };
-  if (test.is_libsvm()) return AreColumnNumbers(names) && names.size() + 1 != test.columns();
+  if (test.is_libsvm())
+    return std::ranges::all_of(names, IsNumber) && names.size() + 1 != test.columns();
   return mostly_numbers(names) == mostly_numbers(test.header()) ||
          std::ranges::count(test.header(), names.front()) > 0;
 }
 
-FeatureColumns MatchByName(CastFile& test, const DataSet& training) {
-  const Frame& frame = test.frame;
+void MatchByName(Selection& test, const DataSet& training) {
+  Frame& frame = test.files.front();
   std::multimap<std::string, std::size_t> unused;  // Columns of one name stay in their order.
-  for (const std::size_t column : test.Having(Part::kFeature))
+  for (const std::size_t column : frame.Having(Role::kFeature))
     unused.emplace(frame.NameOf(column), column);
   std::vector<std::string> absent;
-  const auto take = [&](const std::string& name, Part part) {
+  const auto take = [&](const std::string& name, Role role) {
     const auto found = unused.lower_bound(name);
     if (found == unused.end() || found->first != name) {
       if (!frame.is_libsvm()) absent.push_back(name);
-      return FeatureColumns::kZeros;
+      return Selection::kZeros;
     }
     const std::size_t column = unused.extract(found).mapped();
-    test.parts[column] = part;
+    frame[column].role = role;
     return column;
   };
 
-  FeatureColumns features;
-  for (const std::string& name :
-       std::span(training.feature_names).first(CountPlainFeatures(training)))
-    features.numbers.push_back(take(name, Part::kFeature));
+  std::size_t plain = training.inputs.rows();
+  for (const Encoding& encoding : training.encodings) plain -= encoding.values.size();
+  for (const std::string& name : std::span(training.feature_names).first(plain))
+    test.plain_features.push_back(take(name, Role::kFeature));
   for (const Encoding& encoding : training.encodings)
-    features.encoded.push_back(take(encoding.column, Part::kEncoded));
+    test.encoded_features.push_back(take(encoding.column, Role::kEncoded));
   if (!absent.empty()) {
     Refuse("{} lacks {} of the training data; it has {}", frame.name(), TheColumns(absent),
            frame.ListColumns());
@@ -69,23 +52,10 @@ FeatureColumns MatchByName(CastFile& test, const DataSet& training) {
   std::ranges::sort(further);
   for (const std::size_t column : further) {
     if (frame.is_libsvm()) {
-      features.numbers.push_back(column);
+      test.plain_features.push_back(column);
     } else {
-      test.parts[column] = Part::kIgnored;
+      frame[column].role = Role::kIgnored;
     }
-  }
-  return features;
-}
-
-void MatchByPosition(const Frame& test, const FeatureColumns& columns, const DataSet& training) {
-  const std::size_t count = columns.numbers.size() + columns.encoded.size();
-  if (count != CountSourceColumns(training)) {
-    Refuse("{} has {} features, but the training data have {}", test.name(), count,
-           CountSourceColumns(training));
-  }
-  if (columns.encoded.size() != training.encodings.size()) {
-    Refuse("{} has {} columns to encode, but the training data have {}", test.name(),
-           columns.encoded.size(), training.encodings.size());
   }
 }
 

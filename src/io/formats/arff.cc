@@ -2,44 +2,34 @@
 // "@data": all their values, or as "{INDEX VALUE, ...}" those that are not zero.
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
-#include <charconv>
 #include <optional>
 #include <set>
-#include <utility>
 
 #include "base/refuse.h"
 #include "io/formats/formats.h"
-#include "io/formats/sheet_writer.h"
 #include "io/text/numbers.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 namespace {
 
 // Splits lines as Weka does: at commas and blanks, unless they are quoted, and up to a % comment.
 class ArffLexer {
  public:
-  ArffLexer(std::string_view text, const std::string& name) : text_(text), name_(name) {}
+  ArffLexer(std::string_view text, const std::string& name) : later_lines_(text), name_(name) {}
 
   [[nodiscard]] std::size_t line() const { return line_; }
 
   [[nodiscard]] bool AtEndOfLine() {
-    while (!text_.empty() && (text_[0] == ' ' || text_[0] == '\t' || text_[0] == ','))
-      text_.remove_prefix(1);
-    return text_.empty() || text_[0] == '%' || text_[0] == '\n' || text_[0] == '\r';
+    Take(text_.find_first_not_of(" \t,"));
+    return text_.empty() || text_[0] == '%';
   }
 
-  void SkipToEndOfLine() { Take(text_.find_first_of("\r\n")); }
+  void SkipToEndOfLine() { text_ = {}; }
 
-  // Moves past empty lines and comments. False at the end of the text.
+  // Moves past empty lines and comments. False at the end of the file.
   bool FindContent() {
-    while (AtEndOfLine()) {
-      SkipToEndOfLine();
-      if (text_.empty()) return false;
-      Take(text_.starts_with("\r\n") ? 2 : 1);
-      ++line_;
-    }
-    return true;
+    for (; AtEndOfLine() && !later_lines_.empty(); ++line_) text_ = TakeLine(later_lines_);
+    return !AtEndOfLine();
   }
 
   bool Accept(char brace) {
@@ -49,7 +39,7 @@ class ArffLexer {
   }
 
   bool AcceptKeyword(std::string_view keyword) {
-    const bool found = boost::istarts_with(text_, keyword);
+    const bool found = Lowercase(text_.substr(0, keyword.size())) == keyword;
     if (found) Take(keyword.size());
     return found;
   }
@@ -57,7 +47,7 @@ class ArffLexer {
   std::string Next() {
     if (AtEndOfLine()) Fail("the line ends too soon");
     if (text_[0] == '\'' || text_[0] == '"') return Quoted();
-    const std::string_view word = Take(text_.find_first_of(" \t,%{}\r\n"));
+    const std::string_view word = Take(text_.find_first_of(" \t,%{}"));
     if (word.empty()) Fail("a brace is out of place");
     return std::string(word);
   }
@@ -76,22 +66,20 @@ class ArffLexer {
   std::string Quoted() {
     const char quote = Take(1)[0];
     std::string word;
-    while (!text_.empty() && text_[0] != '\n' && text_[0] != '\r') {
+    while (!text_.empty()) {
       const char letter = Take(1)[0];
       if (letter == quote) return word;
-      if (letter != '\\' || text_.empty()) {
-        word += letter;
-        continue;
-      }
-      const char escaped = Take(1)[0];
-      word += escaped == 'n' || escaped == 'r' || escaped == 't' ? ' ' : escaped;
+      const bool escapes = letter == '\\' && !text_.empty();
+      const char next = escapes ? Take(1)[0] : letter;
+      word += escapes && (next == 'n' || next == 'r' || next == 't') ? ' ' : next;
     }
     Fail("a quotation mark is never closed");
   }
 
-  std::string_view text_;
+  std::string_view text_;  // The rest of the line.
+  std::string_view later_lines_;
   const std::string& name_;
-  std::size_t line_ = 1;
+  std::size_t line_ = 0;
 };
 
 struct Attribute {
@@ -113,11 +101,9 @@ Attribute ReadAttribute(ArffLexer& lexer) {
     return attribute;
   }
   const std::string type = lexer.Next();
-  const auto is = [&type](const char* name) { return boost::iequals(type, name); };
-  if (!is("numeric") && !is("real") && !is("integer") && !is("string") && !is("date")) {
+  if (!IsAmong(type, {"numeric", "real", "integer", "string", "date"}))
     lexer.Fail(fmt::format("the type '{}' is not numeric, nominal, string or date", type));
-  }
-  attribute.as_words = is("date");
+  attribute.as_words = Lowercase(type) == "date";
   return attribute;
 }
 
@@ -141,9 +127,8 @@ void ReadSparseRow(ArffLexer& lexer, Values& values) {
   std::ranges::fill(values, std::nullopt);
   while (!lexer.Accept('}')) {
     const std::string word = lexer.Next();
-    std::size_t index = values.size();
-    const char* end = word.data() + word.size();
-    if (std::from_chars(word.data(), end, index).ptr != end || index >= values.size())
+    const std::size_t index = ParseIndex(word).value_or(UINT32_MAX);
+    if (index >= values.size())
       lexer.Fail(fmt::format("'{}' is not an index from 0 to {}", word, values.size() - 1));
     if (values[index]) lexer.Fail(fmt::format("the index {} occurs twice", index));
     values[index] = lexer.Next();
@@ -180,21 +165,22 @@ bool IsArff(std::string_view text) {
 Sheet ParseArff(std::string_view text, const std::string& name) {
   ArffLexer lexer(text, name);
   const std::vector<Attribute> attributes = ReadAttributes(lexer);
-  std::vector<std::string> header(attributes.size());
-  std::ranges::transform(attributes, header.begin(), &Attribute::name);
-  SheetWriter writer(name, header);
+  Sheet sheet{.name = name, .width = attributes.size()};
+  for (const Attribute& attribute : attributes)
+    sheet.header.push_back(Lowercase(Trimmed(attribute.name)));
   for (Values values(attributes.size()); lexer.FindContent();) {
-    writer.SetLine(lexer.line());
     ReadRow(lexer, values);
     for (std::size_t j = 0; j < values.size(); ++j) {
       const Attribute& attribute = attributes[j];
       const std::string& value = values[j] ? *values[j] : attribute.zero;
       if (value != "?" && !attribute.categories.empty() && !attribute.categories.contains(value))
         lexer.Fail(fmt::format("'{}' is not a declared value of '{}'", value, attribute.name));
-      attribute.as_words ? writer.AddWord(value) : writer.AddText(value);
+      attribute.as_words ? sheet.AddWord(value) : sheet.AddText(value);
     }
+    sheet.lines.back() = lexer.line();
   }
-  return std::move(writer).Finish();
+  if (sheet.rows() == 0) Refuse("{} has no rows of data", name);
+  return sheet;
 }
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -1,26 +1,34 @@
 #pragma once
 
+#include <dlfcn.h>
+#include <fmt/core.h>
+
 #include <exception>
+#include <stdexcept>
 #include <string_view>
 
 // What the readers need to work with libraries written in C.
-namespace replicurve::formats {
+namespace replicurve {
 
 // A library that is loaded only when a file needs it, since loading takes longer than solving a
 // learning curve. It is never unloaded.
 class SharedLibrary {
  public:
   // Throws std::runtime_error, naming the library and the `files` that need it, if it is missing.
-  SharedLibrary(const char* soname, std::string_view files);
+  SharedLibrary(const char* soname, std::string_view files)
+      : handle_(dlopen(soname, RTLD_LAZY | RTLD_LOCAL)) {
+    if (handle_ != nullptr) return;
+    const char* cause = dlerror();  // NOLINT(concurrency-mt-unsafe): each thread has its own.
+    throw std::runtime_error(fmt::format("to read {}, install {} ({})", files, soname, cause));
+  }
 
   template <typename Function>
   [[nodiscard]] Function* Find(const char* name) const {
-    return reinterpret_cast<Function*>(Address(name));
+    if (void* address = dlsym(handle_, name)) return reinterpret_cast<Function*>(address);
+    throw std::runtime_error(fmt::format("the installed library lacks the function {}", name));
   }
 
  private:
-  [[nodiscard]] void* Address(const char* name) const;
-
   void* handle_;
 };
 
@@ -59,4 +67,4 @@ class CallbackGuard {
   std::exception_ptr failure_;
 };
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -1,17 +1,11 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
 #include "io/formats/stored_file.h"
 #include "io/numeric_file.h"
 
 // The formats of docs/formats.md, a source file each. A format is known by its first bytes, and its
 // reader throws InputError, naming the file, for anything that it cannot read whole.
-namespace replicurve::formats {
-
-// Finds the file's format, and calls its reader.
-[[nodiscard]] Contents Read(const StoredFile& file);
+namespace replicurve {
 
 // NumPy's .npy, versions 1 to 3. Numbers stay in `bytes`, and pickles are never loaded.
 [[nodiscard]] bool IsNpy(std::string_view bytes);
@@ -31,9 +25,19 @@ namespace replicurve::formats {
 [[nodiscard]] bool IsStatistical(std::string_view bytes);
 [[nodiscard]] Sheet ParseStatistical(std::string_view bytes, const std::string& name);
 
+// LIBSVM's sparse text has on each line a label, and index:value for the features that are not 0.
+// The columns are "label", "qid" if the file has that, and the features, named by their indices.
+// Those start at 0 if any is 0, and otherwise at 1.
+[[nodiscard]] bool IsLibsvm(std::string_view text);
+[[nodiscard]] Sheet ParseLibsvm(std::string_view text, const std::string& name);
+
 // Weka's attribute-relation files.
 [[nodiscard]] bool IsArff(std::string_view text);
 [[nodiscard]] Sheet ParseArff(std::string_view text, const std::string& name);
+
+// Whether the declared categories of a column must be words. Codes such as 1, 2, 3 would pass for
+// amounts, whereas two codes serve as an indicator just as they are.
+[[nodiscard]] constexpr bool NeedWords(std::size_t categories) { return categories > 2; }
 
 // A sheet of an .xlsx workbook as comma-separated text, a line a row. People lay out a sheet as
 // freely as text, with titles and gaps, and so the same rules find the table in both.
@@ -43,7 +47,7 @@ class ZipArchive;
 
 // Throws InputError, saying what to do instead, for a known format that is not read, such as
 // Parquet.
-void RefuseForeign(std::string_view bytes, const std::string& name);
-void RefuseForeign(const ZipArchive& archive, const std::string& name);
+void RefuseUnsupported(std::string_view bytes, const std::string& name);
+void RefuseUnsupported(const ZipArchive& archive, const std::string& name);
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -4,10 +4,9 @@
 #include <array>
 
 #include "base/refuse.h"
-#include "io/binary_array.h"
 #include "io/formats/formats.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 namespace {
 
 constexpr std::size_t kWordBytes = 4;
@@ -31,4 +30,4 @@ Array ParseIdx(const Bytes& bytes, const std::string& name) {
   return ArrayOfBinary(name, {file.substr(header_size), bytes.owner}, layout);
 }
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -1,18 +1,15 @@
 #include "io/formats/matlab.h"
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <mutex>
 #include <utility>
 
 #include "base/memory.h"
 #include "base/refuse.h"
-#include "io/binary_array.h"
 #include "io/formats/formats.h"
-#include "io/formats/sheet_writer.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 namespace {
 
 using Kind = MatlabValue::Kind;
@@ -80,44 +77,36 @@ Array ArrayOfSparse(const MatlabValue& value, const std::string& name) {
 }
 
 // Each row of a matrix of characters is one text, in UTF-16.
-void AddTexts(const Array& characters, SheetWriter& writer) {
-  const Array by_row = characters.Transposed();
+void AddTexts(const Array& characters, Sheet& sheet) {
   std::vector<double> codes(characters.columns);
   for (std::size_t row = 0; row < characters.rows; ++row) {
-    by_row.ReadColumn(row, 0, codes);
+    characters.ReadRow(row, codes);
     std::u16string text;
     for (const double code : codes) {
       if (code > 0 && code <= UINT16_MAX) text += static_cast<char16_t>(code);
     }
-    writer.AddText(boost::locale::conv::utf_to_utf<char>(text));
+    sheet.AddText(boost::locale::conv::utf_to_utf<char>(text));
   }
-}
-
-Sheet SheetOfCharacters(const MatlabValue& value, const std::string& name) {
-  const Array characters = ArrayOf(value, name);
-  SheetWriter writer(name, characters.rows, 1);
-  AddTexts(characters, writer);
-  return std::move(writer).Finish();
 }
 
 Sheet SheetOfCells(const MatlabValue& value, const std::string& name) {
   const std::size_t rows = value.shape[0];
   const std::size_t columns = value.shape[1];
   if (value.parts.size() / rows != columns) Refuse("{} is damaged", name);
-  SheetWriter writer(name, rows, columns);
+  Sheet sheet = NumberedSheet(name, rows == 1 ? 1 : columns);  // A single row is a list.
   for (std::size_t i = 0; i < rows * columns; ++i) {
     const MatlabValue& cell = value.parts[i % columns * rows + i / columns];
     if (cell.kind == Kind::kEmpty) {
-      writer.AddMissing();
+      sheet.AddWord("");
     } else if (cell.kind == Kind::kCharacters && cell.shape.front() == 1) {
-      AddTexts(ArrayOf(cell, name), writer);
+      AddTexts(ArrayOf(cell, name), sheet);
     } else if (cell.kind == Kind::kNumbers && std::ranges::max(cell.shape) == 1) {
-      writer.AddNumber(ListOf(cell, name).front());
+      sheet.AddNumber(ArrayOf(cell, name).At(0, 0));
     } else {
       Refuse("{} is a cell array, and each of its cells must be one number or one text", name);
     }
   }
-  return std::move(writer).Finish();
+  return sheet;
 }
 
 Contents ContentsOf(const MatlabValue& value, const std::string& name) {
@@ -134,7 +123,10 @@ Contents ContentsOf(const MatlabValue& value, const std::string& name) {
   if (value.shape.size() != 2)
     Refuse("{} has {} dimensions; only 2 fit here", name, value.shape.size());
   if (value.kind == Kind::kSparse) return ArrayOfSparse(value, name);
-  return value.kind == Kind::kCells ? SheetOfCells(value, name) : SheetOfCharacters(value, name);
+  if (value.kind == Kind::kCells) return SheetOfCells(value, name);
+  Sheet sheet = NumberedSheet(name, 1);
+  AddTexts(ArrayOf(value, name), sheet);
+  return sheet;
 }
 
 }  // namespace
@@ -150,7 +142,7 @@ std::size_t StepTowardsMember(const StoredFile& file, const std::vector<std::str
 bool IsMatlab(const StoredFile& file) {
   const std::string_view bytes = file.bytes.view;
   return HasVersion(bytes, kVersion5) || HasVersion(bytes, kVersion73) ||
-         (boost::iends_with(file.path, ".mat") &&
+         (Lowercase(file.path).ends_with(".mat") &&
           std::ranges::count(bytes.substr(0, 4), '\0') >= 2 && !IsIdx(bytes));
 }
 
@@ -165,4 +157,4 @@ Contents ReadMatlab(const StoredFile& file) {
                     file.name);
 }
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -6,7 +6,7 @@
 
 #include "io/formats/stored_file.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 
 // One of MATLAB's arrays, from a file of any version. It is stored column by column.
 struct MatlabValue {
@@ -31,4 +31,4 @@ struct MatlabValue {
 [[nodiscard]] std::size_t StepTowardsMember(const StoredFile& file,
                                             const std::vector<std::string>& names);
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

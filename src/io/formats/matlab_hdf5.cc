@@ -10,11 +10,10 @@
 
 #include "base/memory.h"
 #include "base/refuse.h"
-#include "io/binary_array.h"
 #include "io/formats/c_library.h"
 #include "io/formats/matlab.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 namespace {
 
 struct Hdf5 : SharedLibrary {
@@ -106,7 +105,7 @@ class Hdf5Reader {
     if (IsGroup(object) && !Has(object, "MATLAB_sparse")) return Descend(object, name + ".");
     if (file_.member.size() > name.size()) file_.RefuseMember({name});
     if (IsGroup(object)) return Sparse(object);
-    MatlabValue value = DataSet(object);
+    MatlabValue value = ValueOf(object);
     if (value.kind == kCells) value.parts = Cells(object, value.bytes.view);
     return value;
   }
@@ -122,7 +121,7 @@ class Hdf5Reader {
     return bytes;
   }
 
-  [[nodiscard]] MatlabValue DataSet(hid_t set) const {
+  [[nodiscard]] MatlabValue ValueOf(hid_t set) const {
     if (IsGroup(set) || Has(set, "MATLAB_object_decode")) return {kObject};
     if (Has(set, "MATLAB_empty")) return {kEmpty};
     const Handle type(*this, hdf5_.H5Dget_type(set));
@@ -162,7 +161,7 @@ class Hdf5Reader {
          references.remove_prefix(sizeof cell)) {
       std::memcpy(&cell, references.data(), sizeof cell);
       cells.push_back(
-          DataSet(Handle(*this, hdf5_.H5Rdereference2(set, H5P_DEFAULT, H5R_OBJECT, &cell))));
+          ValueOf(Handle(*this, hdf5_.H5Rdereference2(set, H5P_DEFAULT, H5R_OBJECT, &cell))));
     }
     return cells;
   }
@@ -172,7 +171,7 @@ class Hdf5Reader {
     MatlabValue sparse{kSparse};
     for (const char* part : {"jc", "ir", "data"}) {
       const bool present = hdf5_.H5Lexists(group, part, H5P_DEFAULT) > 0;
-      sparse.parts.push_back(present ? DataSet(Open(group, part)) : MatlabValue{kEmpty});
+      sparse.parts.push_back(present ? ValueOf(Open(group, part)) : MatlabValue{kEmpty});
       if (sparse.parts.back().kind == kComplex) return {kComplex};
     }
     if (sparse.parts[0].kind != kNumbers) Damaged();
@@ -193,4 +192,4 @@ class Hdf5Reader {
 
 MatlabValue ReadWithHdf5(const StoredFile& file) { return Hdf5Reader(file).Read(); }
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -13,7 +13,7 @@
 #include "io/formats/c_library.h"
 #include "io/formats/matlab.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 namespace {
 
 struct Matio : SharedLibrary {
@@ -153,4 +153,4 @@ class MatioReader {
 
 MatlabValue ReadWithMatio(const StoredFile& file) { return MatioReader(file).Read(); }
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -1,40 +1,26 @@
 // The length of a JSON header in eight bytes, the header, and the tensors. All are little-endian.
 
 #include <algorithm>
-#include <array>
 #include <nlohmann/json.hpp>
-#include <utility>
 
 #include "base/refuse.h"
-#include "io/binary_array.h"
 #include "io/formats/formats.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 namespace {
 
 constexpr std::size_t kLengthBytes = 8;
 
-std::string_view NumpyTypeOf(std::string_view dtype, const std::string& name) {
-  using Names = std::pair<std::string_view, std::string_view>;
-  constexpr auto kDtypes = std::to_array<Names>({{"F64", "<f8"},
-                                                 {"F32", "<f4"},
-                                                 {"F16", "<f2"},
-                                                 {"BF16", "<bf2"},
-                                                 {"I64", "<i8"},
-                                                 {"I32", "<i4"},
-                                                 {"I16", "<i2"},
-                                                 {"I8", "|i1"},
-                                                 {"U64", "<u8"},
-                                                 {"U32", "<u4"},
-                                                 {"U16", "<u2"},
-                                                 {"U8", "|u1"},
-                                                 {"BOOL", "|b1"}});
-  const auto* known = std::ranges::find(kDtypes, dtype, &Names::first);
-  if (known == kDtypes.end()) {
+// NumPy counts bytes, where safetensors counts bits.
+std::string NumpyTypeOf(const std::string& dtype, const std::string& name) {
+  if (dtype == "BOOL") return "|b1";
+  if (!IsAmong(dtype, {"F64", "F32", "F16", "BF16", "I64", "I32", "I16", "I8", "U64", "U32", "U16",
+                       "U8"})) {
     Refuse("{} has the type {}; it must hold floats of 16 bits or more, integers or booleans", name,
            dtype);
   }
-  return known->second;
+  const std::size_t bits = dtype.find_first_of("1368");
+  return fmt::format("<{}{}", Lowercase(dtype.substr(0, bits)), std::stoi(dtype.substr(bits)) / 8);
 }
 
 }  // namespace
@@ -58,7 +44,8 @@ Array ReadSafetensors(const StoredFile& file) try {
   const auto size_of = [](const nlohmann::json& number) {
     return number.get_ref<const nlohmann::json::number_unsigned_t&>();
   };
-  BinaryLayout layout{.type = NumpyTypeOf(tensor.at("dtype").get<std::string>(), file.name)};
+  const std::string type = NumpyTypeOf(tensor.at("dtype").get<std::string>(), file.name);
+  BinaryLayout layout{.type = type};
   for (const nlohmann::json& extent : tensor.at("shape")) layout.shape.push_back(size_of(extent));
   const std::string_view data = rest.substr(length);
   const std::size_t end =
@@ -69,4 +56,4 @@ Array ReadSafetensors(const StoredFile& file) try {
   Refuse("{} has a damaged safetensors header", file.path);
 }
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -4,22 +4,20 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 #include <map>
 #include <memory>
 #include <optional>
 #include <sstream>
-#include <utility>
 
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/refuse.h"
 #include "io/formats/c_library.h"
+#include "io/formats/dates.h"
 #include "io/formats/formats.h"
-#include "io/formats/sheet_writer.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 namespace {
 
 struct ReadStat : SharedLibrary {
@@ -107,14 +105,6 @@ struct MemoryStream {
     return static_cast<ssize_t>(count);
   }
 
-  static void Attach(readstat_io_t& io) {
-    io.open = [](const char*, void*) { return 0; };
-    io.close = [](void*) { return 0; };
-    io.update = [](long, readstat_progress_handler, void*, void*) { return READSTAT_OK; };
-    io.seek = Seek;
-    io.read = Read;
-  }
-
   std::string_view bytes;
   std::size_t position = 0;
 };
@@ -138,19 +128,23 @@ class StatisticalReader {
     MemoryStream stream{bytes};
     const std::unique_ptr<readstat_parser_t, decltype(readstat_.readstat_parser_free)> parser(
         readstat_.readstat_parser_init(), readstat_.readstat_parser_free);
-    MemoryStream::Attach(*parser->io);
+    parser->io->open = [](const char*, void*) { return 0; };
+    parser->io->close = [](void*) { return 0; };
+    parser->io->update = [](long, readstat_progress_handler, void*, void*) { return READSTAT_OK; };
+    parser->io->seek = MemoryStream::Seek;
+    parser->io->read = MemoryStream::Read;
     readstat_.readstat_set_io_ctx(parser.get(), &stream);
     parser->handlers.variable = [](int, readstat_variable_t* about, const char* labels,
                                    void* self) {
-      return Handle(self, &StatisticalReader::AddVariable, about, labels);
+      return Callback(self, &StatisticalReader::AddVariable, about, labels);
     };
     parser->handlers.value = [](int, readstat_variable_t* about, readstat_value_t value,
                                 void* self) {
-      return Handle(self, &StatisticalReader::AddValue, about, value);
+      return Callback(self, &StatisticalReader::AddValue, about, value);
     };
     parser->handlers.value_label = [](const char* set, readstat_value_t value, const char* label,
                                       void* self) {
-      return Handle(self, &StatisticalReader::AddLabel, set, value, label);
+      return Callback(self, &StatisticalReader::AddLabel, set, value, label);
     };
     const readstat_error_t error =
         readstat_.Find<decltype(readstat_parse_sav)>(package_.parse)(parser.get(), "", this);
@@ -160,25 +154,25 @@ class StatisticalReader {
   }
 
   Sheet ToSheet() && {
-    std::vector<std::string> header;
-    const std::size_t rows = variables_.empty() ? 0 : cells_ / variables_.size();
+    if (cells_ == 0) Refuse("{} has no rows of data", name_);
+    Sheet sheet{.name = name_, .width = variables_.size()};
+    const std::size_t rows = cells_ / sheet.width;
     for (Variable& variable : variables_) {
       if (std::max(variable.numbers.size(), variable.strings.size()) != rows)
         Refuse("{} is truncated or damaged", name_);
-      header.emplace_back(variable.about.name);
+      sheet.header.push_back(Lowercase(Trimmed(variable.about.name)));
       variable.seconds_in_unit = SecondsInUnit(variable);
       variable.categories = CategoriesOf(variable);
     }
-    SheetWriter writer(name_, header);
     for (std::size_t row = 0; row < rows; ++row) {
-      for (const Variable& variable : variables_) WriteCell(variable, row, writer);
+      for (const Variable& variable : variables_) WriteCell(variable, row, sheet);
     }
-    return std::move(writer).Finish();
+    return sheet;
   }
 
  private:
   template <typename Method, typename... Arguments>
-  static int Handle(void* reader, Method method, Arguments... arguments) {
+  static int Callback(void* reader, Method method, Arguments... arguments) {
     auto& self = *static_cast<StatisticalReader*>(reader);
     return self.guard_.Run([&] { (self.*method)(arguments...); }) ? READSTAT_HANDLER_OK
                                                                   : READSTAT_HANDLER_ABORT;
@@ -213,7 +207,7 @@ class StatisticalReader {
   }
 
   [[nodiscard]] std::optional<double> SecondsInUnit(const Variable& variable) const {
-    const std::string format = boost::to_lower_copy(std::string(variable.about.format));
+    const std::string format = Lowercase(variable.about.format);
     for (const auto& [seconds, formats] : package_.calendar.units) {
       std::istringstream starts{std::string(formats)};
       for (std::string start; starts >> start;) {
@@ -237,20 +231,18 @@ class StatisticalReader {
       return readstat_.readstat_value_is_missing(code, &variable.about) == 0;
     };
     const auto is_labelled = [&](double code) { return std::isnan(code) || labels.contains(code); };
-    return NeedWords(std::ranges::count_if(labels, is_answer)) &&
-                   std::ranges::all_of(variable.numbers, is_labelled)
-               ? &labels
-               : nullptr;
+    if (!NeedWords(std::ranges::count_if(labels, is_answer))) return nullptr;
+    return std::ranges::all_of(variable.numbers, is_labelled) ? &labels : nullptr;
   }
 
-  void WriteCell(const Variable& variable, std::size_t row, SheetWriter& writer) const {
-    if (!variable.strings.empty()) return writer.AddText(variable.strings[row]);
+  void WriteCell(const Variable& variable, std::size_t row, Sheet& sheet) const {
+    if (!variable.strings.empty()) return sheet.AddText(variable.strings[row]);
     const double number = variable.numbers[row];
-    if (std::isnan(number)) return writer.AddMissing();
-    if (variable.categories != nullptr) return writer.AddWord(variable.categories->at(number));
+    if (std::isnan(number)) return sheet.AddWord("");
+    if (variable.categories != nullptr) return sheet.AddWord(variable.categories->at(number));
     if (variable.seconds_in_unit)
-      return writer.AddWord(DateText(package_.calendar.epoch, number * *variable.seconds_in_unit));
-    writer.AddNumber(number);
+      return sheet.AddWord(DateText(package_.calendar.epoch, number * *variable.seconds_in_unit));
+    sheet.AddNumber(number);
   }
 
   const ReadStat& readstat_ = Loaded<ReadStat>();
@@ -274,4 +266,4 @@ Sheet ParseStatistical(std::string_view bytes, const std::string& name) {
   return StatisticalReader(bytes, name).ToSheet();
 }
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

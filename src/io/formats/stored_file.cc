@@ -1,18 +1,17 @@
 #include "io/formats/stored_file.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <utility>
 
 #include "base/refuse.h"
+#include "io/numeric_file.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 
 StoredFile::StoredFile(std::string full_name)
     : name(std::move(full_name)),
-      path(PathIn(name)),
+      path(FileOf(name)),
       member(name.substr(std::min(path.size() + 1, name.size()))),
       bytes(Unzipped(ReadBytes(path), path)) {}
 
@@ -30,16 +29,13 @@ std::size_t StoredFile::Choose(const std::vector<std::string>& members) const {
 }
 
 void StoredFile::RefuseMember(const std::vector<std::string>& members) const {
-  constexpr std::ptrdiff_t kMostListed = 50;
+  constexpr std::size_t kMostListed = 50;
   if (members.empty()) Refuse("{} holds no array or table", path);
-  const auto last = members.begin() + std::min(kMostListed, std::ssize(members));
-  Refuse("name a member of {0}, as {0}:MEMBER; it has {1}{2}{3}", path,
-         fmt::join(members.begin(), last, ", "),
-         last == members.end() ? "" : fmt::format(" and {} more", members.end() - last),
+  Refuse("name a member of {0}, as {0}:MEMBER; it has {1}{2}", path, Abridged(members, kMostListed),
          member.empty() ? "" : fmt::format(", but no '{}'", member));
 }
 
-std::string PathIn(const std::string& name) {
+std::string FileOf(const std::string& name) {
   if (name.find(':') == std::string::npos) return name;
   for (std::size_t end = name.size(); end > 0 && end != std::string::npos;
        end = name.rfind(':', end - 1)) {
@@ -50,4 +46,4 @@ std::string PathIn(const std::string& name) {
   return name;
 }
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -6,7 +6,7 @@
 
 #include "io/bytes.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 
 // What "FILE" or "FILE:MEMBER" refers to.
 struct StoredFile {
@@ -27,8 +27,4 @@ struct StoredFile {
   Bytes bytes;
 };
 
-// The FILE of "FILE:MEMBER". Either part may have colons of its own, so the files that exist
-// decide.
-[[nodiscard]] std::string PathIn(const std::string& name);
-
-}  // namespace replicurve::formats
+}  // namespace replicurve

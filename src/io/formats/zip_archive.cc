@@ -10,7 +10,7 @@
 #include "base/refuse.h"
 #include "io/formats/c_library.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 namespace {
 
 // The minizip of Debian 12 misreads zip64, in which NumPy saves archives from 2 GiB on.
@@ -51,23 +51,17 @@ ZipArchive::ZipArchive(const StoredFile& file)
     Refuse("{} is truncated, or is a damaged archive", path_);
   }
   for (zip_int64_t i = 0; i < libzip.zip_get_num_entries(archive_.get(), 0); ++i) {
-    if (const char* entry = libzip.zip_get_name(archive_.get(), i, 0)) entries_.emplace_back(entry);
+    const char* name = libzip.zip_get_name(archive_.get(), i, 0);
+    const std::string_view entry = name != nullptr ? name : "/";
+    if (!entry.ends_with('/') && !entry.starts_with("__MACOSX/")) entries_.emplace_back(entry);
   }
 }
 
-bool ZipArchive::Has(std::string_view entry) const {
-  return std::ranges::find(entries_, entry) != entries_.end();
-}
-
-ZipArchive::Listing ZipArchive::Members() const {
+std::vector<std::string> ZipArchive::Members() const {
   constexpr std::string_view kNpy = ".npy";
-  Listing members;
-  for (const std::string& entry : entries_) {
-    if (entry.ends_with('/') || entry.starts_with("__MACOSX/")) continue;
-    members.names.push_back(
-        entry.substr(0, entry.size() - (entry.ends_with(kNpy) ? kNpy.size() : 0)));
-    members.entries.push_back(entry);
-  }
+  std::vector<std::string> members = entries_;
+  for (std::string& name : members)
+    name.resize(name.size() - (name.ends_with(kNpy) ? kNpy.size() : 0));
   return members;
 }
 
@@ -100,4 +94,4 @@ Bytes ZipArchive::Read(const std::string& entry) const {
   return {{buffer.get(), size}, buffer};
 }
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -9,7 +9,7 @@
 
 struct zip;
 
-namespace replicurve::formats {
+namespace replicurve {
 
 [[nodiscard]] bool IsZip(std::string_view bytes);
 
@@ -18,19 +18,12 @@ class ZipArchive {
  public:
   explicit ZipArchive(const StoredFile& file);
 
-  // In the order in which they are stored.
+  // In the order in which they are stored, without folders or what macOS adds.
   [[nodiscard]] const std::vector<std::string>& entries() const { return entries_; }
-  [[nodiscard]] bool Has(std::string_view entry) const;
 
-  // The entries that hold data, and the names by which users choose them: without ".npy", and
-  // without folders or what macOS adds.
-  struct Listing {
-    std::vector<std::string> names;
-    std::vector<std::string> entries;
-  };
-  [[nodiscard]] Listing Members() const;
+  // The same, by the names that users give them: without ".npy".
+  [[nodiscard]] std::vector<std::string> Members() const;
 
-  // The others are not read.
   [[nodiscard]] Bytes Read(const std::string& entry) const;
 
  private:
@@ -40,4 +33,4 @@ class ZipArchive {
   std::vector<std::string> entries_;
 };
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -1,15 +1,14 @@
 #include "io/results/config_file.h"
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/replace.hpp>
-#include <boost/algorithm/string/trim.hpp>
 #include <boost/property_tree/ini_parser.hpp>
 #include <sstream>
 
 #include "base/refuse.h"
 #include "io/bytes.h"
 #include "io/results/table_json.h"
+#include "io/text/records.h"
+#include "io/text/words.h"
 
 namespace replicurve {
 namespace {
@@ -18,16 +17,15 @@ namespace {
 std::string BareValue(const std::string& value) {
   const bool quoted = value.starts_with('"') || value.starts_with('\'');
   const std::size_t closing = quoted ? value.find(value[0], 1) : 0;
-  const std::string bare = boost::trim_copy(
-      value.substr(0, std::min(value.find(" # ", closing), value.find("\t# ", closing))));
+  const std::string bare(
+      Trimmed(value.substr(0, std::min(value.find(" # ", closing), value.find("\t# ", closing)))));
   return quoted && closing + 1 == bare.size() ? bare.substr(1, closing - 1) : bare;
 }
 
 std::map<std::string, std::string> ParseLines(std::string_view text, const std::string& name) {
   namespace pt = boost::property_tree;
-  std::string lines = boost::replace_all_copy(std::string(text), "\r\n", "\n");
-  std::ranges::replace(lines, '\r', '\n');
-  std::istringstream stream(lines);
+  std::stringstream stream;
+  while (!text.empty()) stream << TakeLine(text) << '\n';
   pt::ptree tree;
   try {
     pt::read_ini(stream, tree);
@@ -43,9 +41,9 @@ std::map<std::string, std::string> ParseLines(std::string_view text, const std::
   return options;
 }
 
-// As on the command line, in Python, or in capitals.
+// A key may be spelt as on the command line, as in Python, or in capitals.
 std::string OptionName(const std::string& key) {
-  std::string name = boost::to_lower_copy(boost::trim_left_copy_if(key, boost::is_any_of("-")));
+  std::string name = Lowercase(key).erase(0, key.find_first_not_of('-'));
   std::ranges::replace(name, '_', '-');
   return name;
 }

@@ -4,20 +4,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <boost/algorithm/string/case_conv.hpp>
 #include <cerrno>
 #include <system_error>
 #include <utility>
 
 #include "base/refuse.h"
+#include "io/text/words.h"
 
 namespace replicurve {
 
 namespace fs = std::filesystem;
 
-std::string ExtensionOf(const fs::path& path) {
-  return boost::to_lower_copy(path.extension().string());
-}
+std::string ExtensionOf(const fs::path& path) { return Lowercase(path.extension().string()); }
 
 void CheckOutputPath(const fs::path& path, std::span<const fs::path> inputs) {
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";

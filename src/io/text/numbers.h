@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,9 @@ namespace replicurve {
 
 // With either mark.
 [[nodiscard]] bool IsNumber(std::string_view text);
+
+// The whole number that the whole text spells in digits.
+[[nodiscard]] std::optional<std::uint32_t> ParseIndex(std::string_view text);
 
 // Whether a number's point or comma could as well separate thousands, as in 1,250.
 [[nodiscard]] bool CouldBeThousands(std::string_view text);

@@ -4,60 +4,52 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/trim.hpp>
 #include <limits>
 #include <map>
-#include <utility>
-#include <vector>
 
 #include "io/text/numbers.h"
+#include "io/text/words.h"
 
 namespace replicurve {
 namespace {
 
 // Collects the cells that libcsv finds, a line at a time.
-class Splitter {
- public:
-  explicit Splitter(char separator) : by_blanks_(separator == ' ') {
-    csv_init(&parser_, 0);
-    csv_set_delim(&parser_, separator);
+struct Splitter {
+  explicit Splitter(char separator) : by_blanks(separator == ' ') {
+    csv_init(&parser, 0);
+    csv_set_delim(&parser, separator);
   }
-  ~Splitter() { csv_free(&parser_); }
+  ~Splitter() { csv_free(&parser); }
   Splitter(const Splitter&) = delete;
   Splitter& operator=(const Splitter&) = delete;
 
-  // Whether the record is complete; it is not if the line ends within quotes.
-  bool Feed(std::string_view line) {
-    if (complete_) cells_.clear();
-    complete_ = false;
-    line_.assign(line).push_back('\n');
-    if (by_blanks_) std::ranges::replace(line_, '\t', ' ');
-    csv_parse(&parser_, line_.data(), line_.size(), EndCell, EndRecord, this);
-    return complete_;
+  void Feed(std::string_view line) {
+    if (complete) record.cells.clear();
+    complete = false;
+    buffer.assign(line).push_back('\n');
+    if (by_blanks) std::ranges::replace(buffer, '\t', ' ');
+    csv_parse(&parser, buffer.data(), buffer.size(), EndCell, EndRecord, this);
   }
 
-  [[nodiscard]] bool complete() const { return complete_; }
-  [[nodiscard]] std::span<const std::string> cells() const { return cells_; }
-
- private:
   static void EndCell(void* text, std::size_t size, void* splitter) {
     auto& self = *static_cast<Splitter*>(splitter);
-    if (size == 0 && self.by_blanks_) return;
-    std::string& cell = self.cells_.emplace_back(static_cast<const char*>(text), size);
-    if (cell.starts_with(' ') || cell.ends_with(' ')) boost::trim(cell);
+    if (size == 0 && self.by_blanks) return;
+    std::string& cell = self.record.cells.emplace_back(static_cast<const char*>(text), size);
+    if (cell.starts_with(' ') || cell.ends_with(' ')) cell = std::string(Trimmed(cell));
   }
 
   static void EndRecord(int /*terminator*/, void* splitter) {
     auto& self = *static_cast<Splitter*>(splitter);
-    while (!self.cells_.empty() && self.cells_.back().empty()) self.cells_.pop_back();
-    self.complete_ = true;
+    while (!self.record.cells.empty() && self.record.cells.back().empty())
+      self.record.cells.pop_back();
+    self.complete = true;
   }
 
-  csv_parser parser_{};
-  bool by_blanks_;
-  bool complete_ = true;
-  std::string line_;
-  std::vector<std::string> cells_;
+  bool by_blanks;
+  csv_parser parser{};
+  std::string buffer;
+  Record record;
+  bool complete = true;  // The record is not, if the line ends within quotes.
 };
 
 // A spreadsheet's error value is a cell, and skipping its row would lose data.
@@ -87,8 +79,8 @@ std::string_view WithoutRemark(std::string_view line, char separator, std::size_
     if (sign == std::string_view::npos) return line;
   }
   const std::string_view before = line.substr(0, line.find_last_not_of(' ', sign) + 1);
-  const std::string last(before.substr(before.find_last_of(separator) + 1));
-  return words == Words::kRefused || IsNumber(boost::trim_copy(last)) ? before : line;
+  const std::string_view last = before.substr(before.find_last_of(separator) + 1);
+  return words == Words::kRefused || IsNumber(Trimmed(last)) ? before : line;
 }
 
 // The share of the records that have the commonest number of cells, if that is more than one.
@@ -106,7 +98,7 @@ double Regularity(std::string_view text, char separator, Words words) {
 }
 
 // Numbers count for a separator. Other cells count against it, in the rows that it finds numbers
-// in: titles and headers have no say. Among words alone, the commonest mark wins.
+// in, so titles and headers are not counted. Among words alone, the commonest mark wins.
 long Score(std::string_view text, char separator, Words words) {
   long numbers = 0;
   long others = 0;
@@ -141,7 +133,7 @@ bool ForEachRecord(std::string_view text, char separator,
   std::size_t width = 0;  // Of the longest record so far.
   for (std::size_t number = 1; !text.empty(); ++number) {
     std::string_view line = TakeLine(text);
-    if (splitter.complete()) {
+    if (splitter.complete) {
       const std::size_t start = line.find_first_not_of(" \t");
       if (start == std::string_view::npos) continue;
       const bool is_row = width > 1 && words == Words::kAllowed && separator != ' ' &&
@@ -152,12 +144,13 @@ bool ForEachRecord(std::string_view text, char separator,
       }
       line = WithoutRemark(line, separator, width, words);
     }
-    if (splitter.Feed(line) && !splitter.cells().empty()) {
-      width = std::max(width, splitter.cells().size());
-      visit({.line = number, .cells = splitter.cells()});
-    }
+    splitter.Feed(line);
+    if (!splitter.complete || splitter.record.cells.empty()) continue;
+    width = std::max(width, splitter.record.cells.size());
+    splitter.record.line = number;
+    visit(splitter.record);
   }
-  return splitter.complete();
+  return splitter.complete;
 }
 
 char FindSeparator(std::string_view text, Words words) {

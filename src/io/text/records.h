@@ -2,17 +2,17 @@
 
 #include <cstddef>
 #include <functional>
-#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Splits delimited text into records, with libcsv.
 namespace replicurve {
 
 struct Record {
-  std::size_t line = 0;                // From 1.
-  std::span<const std::string> cells;  // Unquoted and trimmed, without the trailing empty ones.
-  std::string_view comment;  // The text of a line that starts with # or %; it has no cells.
+  std::size_t line = 0;            // From 1.
+  std::vector<std::string> cells;  // Unquoted and trimmed, without the trailing empty ones.
+  std::string_view comment;        // The text of a line that starts with # or %; it has no cells.
 };
 
 // Whether a table may hold text. Then a row within it may start with #, as a colour does.

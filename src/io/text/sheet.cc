@@ -1,29 +1,19 @@
 #include "io/text/sheet.h"
 
-#include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/join.hpp>
-#include <initializer_list>
-#include <optional>
-#include <span>
-#include <utility>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <optional>
+
+#include "base/memory.h"
 #include "base/numbers.h"
 #include "base/refuse.h"
 #include "io/bytes.h"
+#include "io/text/layout.h"
 #include "io/text/numbers.h"
-#include "io/text/outline.h"
-#include "io/text/records.h"
 
 namespace replicurve {
 namespace {
-
-// Regardless of the cell's case.
-bool IsOneOf(std::string_view cell, std::initializer_list<std::string_view> words) {
-  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-  return std::ranges::any_of(
-      words, [&](std::string_view word) { return std::ranges::equal(cell, word, {}, lower); });
-}
 
 // Reads numbers, and sees to it that the whole file agrees on its decimal mark. Where words are
 // allowed, it defers the cells in doubt to ReadAmounts, which judges each column as a whole.
@@ -92,7 +82,7 @@ class SheetBuilder {
     } else if (sheet_.width > 0) {
       AddRow(record.line, record.cells);
     } else {
-      held_.push_back({record.line, {record.cells.begin(), record.cells.end()}});
+      held_.push_back(record);
       seen_numbers_ = seen_numbers_ || IsMostlyNumbers(record.cells);
       if (held_.size() == kHeldRecords) Start();
     }
@@ -114,27 +104,27 @@ class SheetBuilder {
 
   void Start() {
     if (held_.empty()) Refuse("{} has no rows of numbers", sheet_.name);
-    const Outline outline = OutlineOf(held_, expected_names_);
-    if (!outline.has_numbers && words_ == Words::kRefused)
+    const TableLayout layout = FindLayout(held_, expected_names_);
+    if (!layout.has_numbers && words_ == Words::kRefused)
       Refuse("{} has no rows of numbers", sheet_.name);
-    const std::size_t titles = outline.header.value_or(outline.data);
+    const std::size_t titles = layout.header.value_or(layout.data);
     if (titles > 0) sheet_.left_out.push_back(fmt::format("{} line(s) above the table", titles));
-    sheet_.width = outline.width;
-    if (outline.header) {
+    sheet_.width = layout.width;
+    if (layout.header) {
       SetHeader(held_[titles].cells);
-      for (std::size_t units = titles + 1; units < outline.data; ++units)
-        sheet_.left_out.push_back(fmt::format("the units on line {}", held_[units].number));
+      for (std::size_t units = titles + 1; units < layout.data; ++units)
+        sheet_.left_out.push_back(fmt::format("the units on line {}", held_[units].line));
     } else if (titles > 0) {
-      sheet_.caption = boost::join(held_[titles - 1].cells, " ");
+      sheet_.caption = fmt::to_string(fmt::join(held_[titles - 1].cells, " "));
     }
-    for (const Line& row : std::span(held_).subspan(outline.data)) AddRow(row.number, row.cells);
+    for (const Record& row : std::span(held_).subspan(layout.data)) AddRow(row.line, row.cells);
   }
 
   // An index has an empty name, or none at all.
   void SetHeader(std::span<const std::string> names) {
     if (names.size() > 1) header_cells_ = names;
     while (names.front().empty()) names = names.subspan(1);
-    for (const std::string& name : names) sheet_.header.push_back(boost::to_lower_copy(name));
+    for (const std::string& name : names) sheet_.header.push_back(Lowercase(name));
     sheet_.index_columns = sheet_.width - names.size();
     sheet_.width = names.size();
   }
@@ -154,7 +144,7 @@ class SheetBuilder {
 
   void AddRow(std::size_t line, std::span<const std::string> cells) {
     if (std::ranges::equal(cells, header_cells_)) return;  // Joined files repeat it.
-    if (IsOneOf(cells.front(), {"total", "totals", "total:", "grand total", "sum"}))
+    if (IsAmong(cells.front(), {"total", "totals", "total:", "grand total", "sum"}))
       totals_.push_back(sheet_.rows());
     const std::size_t expected = sheet_.index_columns + sheet_.width;
     if (cells.size() > expected) {
@@ -171,15 +161,15 @@ class SheetBuilder {
     }
     sheet_.lines.push_back(line);
     if (sheet_.index_columns > 0 && !IsNumber(cells.front()))
-      sheet_.row_names.push_back(boost::to_lower_copy(cells.front()));
+      sheet_.row_names.push_back(Lowercase(cells.front()));
   }
 
   Words words_;
   std::span<const std::string> expected_names_;
   Sheet sheet_;
-  std::vector<Line> held_;
+  std::vector<Record> held_;
   std::span<const std::string> header_cells_;  // Among the held lines.
-  std::vector<std::size_t> totals_;            // The rows that call themselves so.
+  std::vector<std::size_t> totals_;            // The rows that start with a word like "total".
   std::size_t commented_rows_ = 0;
   bool seen_numbers_ = false;
   NumberReader numbers_;
@@ -187,14 +177,32 @@ class SheetBuilder {
 
 }  // namespace
 
-bool IsMissing(const std::string& cell) {
-  return IsOneOf(cell, {"", "na", "n/a", "n.a.", "<na>", "(na)", "nat", "null", "<null>", "(null)",
-                        "\\n", "?", ".", "#n/a", "#na", "#nv", "#null!"});
+Sheet NumberedSheet(const std::string& name, std::size_t width) {
+  Sheet sheet{.name = name, .width = width};
+  while (sheet.header.size() < width)
+    sheet.header.push_back(std::to_string(sheet.header.size() + 1));
+  return sheet;
 }
 
-bool IsMissingAmongNumbers(const std::string& cell) {
-  return IsOneOf(cell, {"none", "missing", "unknown", "nil", "nd", "n.d.", "-", "--", "---", "–",
-                        "—", "..", "...", "*", "#div/0!", "#value!", "#num!", "#ref!", "#name?"});
+void Sheet::AddNumber(double number) {
+  if (numbers.size() == rows() * width) {
+    // A vector doubles to grow, and a sparse file may be far smaller than its table.
+    const std::size_t bytes =
+        sizeof(double) * (numbers.size() + width) + sizeof(Word) * words.size();
+    RequireMemory(3 * static_cast<double>(bytes), name);
+    lines.push_back(rows() + 1);
+  }
+  numbers.push_back(number);
+}
+
+void Sheet::AddWord(std::string_view word) {
+  AddNumber(kNan);
+  words.push_back({rows() - 1, (numbers.size() - 1) % width, std::string(Trimmed(word))});
+}
+
+void Sheet::AddText(std::string_view text) {
+  const std::optional<double> number = ParseNumber(Trimmed(text));
+  number ? AddNumber(*number) : AddWord(text);
 }
 
 std::string NotANumber(const std::string& cell) {
@@ -202,7 +210,8 @@ std::string NotANumber(const std::string& cell) {
 }
 
 std::string Sheet::Locate(std::size_t row, std::size_t column) const {
-  return fmt::format("{}, line {}, column {}{}", name, lines[row], index_columns + column + 1,
+  return fmt::format("{}, {} {}, column {}{}", name, lines.empty() ? "row" : "line",
+                     lines.empty() ? row + 1 : lines[row], index_columns + column + 1,
                      header.empty() ? "" : " (" + header[column] + ")");
 }
 

@@ -1,18 +1,19 @@
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "io/text/records.h"
+#include "io/text/words.h"
 #include "replicurve/input.h"
 
 namespace replicurve {
 
-// Delimited text as people save it (docs/input.md): the rows of data, without titles, comments or
-// an index column, and the header if there is one.
+// A table of numbers and words: its rows of data, without titles, comments or an index column, and
+// its header if there is one.
 struct Sheet {
   using Word = InMemory::Word;  // A cell that is not a number. It may be empty.
 
@@ -33,6 +34,12 @@ struct Sheet {
   [[nodiscard]] double at(std::size_t row, std::size_t column) const {
     return numbers[row * width + column];
   }
+  double& at(std::size_t row, std::size_t column) { return numbers[row * width + column]; }
+
+  // These fill the next cell. A new row's line is its number from 1.
+  void AddNumber(double number);
+  void AddWord(std::string_view word);  // It stays a word, even if it spells a number.
+  void AddText(std::string_view text);  // A number if it spells one.
 
   // The file, line and column, for a message.
   [[nodiscard]] std::string Locate(std::size_t row, std::size_t column) const;
@@ -41,18 +48,21 @@ struct Sheet {
   [[noreturn]] void RefuseWord(const Word& word) const;
 };
 
+// Words are in this order.
+[[nodiscard]] inline auto PlaceOf(const Sheet::Word& word) {
+  return std::pair(word.row, word.column);
+}
+
+// Without rows, and with the columns named 1, 2, 3, ...
+[[nodiscard]] Sheet NumberedSheet(const std::string& name, std::size_t width);
+
+// Delimited text as people save it (docs/input.md).
 // Throws InputError unless the text is a table with a number in it. If words are allowed it need
 // have none, and a cell such as 1.250 or 1,250 stays a word while the decimal mark is in doubt.
 // A line that has one of the `expected_names` is the header.
 [[nodiscard]] Sheet ParseSheet(std::string_view text, const std::string& name,
                                Words words = Words::kRefused,
                                std::span<const std::string> expected_names = {});
-
-// Whether a cell is empty, or a word such as NA.
-[[nodiscard]] bool IsMissing(const std::string& cell);
-
-// Whether it is a word such as "none", which among other words is a value.
-[[nodiscard]] bool IsMissingAmongNumbers(const std::string& cell);
 
 // Says that the cell is empty, or quotes it.
 [[nodiscard]] std::string NotANumber(const std::string& cell);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "io/npz.h"
 #include "io/numeric_file.h"
 
 #include "base/refuse.h"
@@ -53,12 +52,11 @@ std::vector<NamedArray> ArraysOf(const SavedNetwork& network) {
 SavedNetwork ReadNetwork(std::span<const Input> inputs) {
   const std::string& names = inputs.front().name;
   SavedNetwork network;
-  const std::optional<NpzName> npz = AsNpzName(names);
-  if (inputs.size() > 1 || !npz || !npz->member.empty()) {
+  std::vector<std::string> members = NpzMembers(names);
+  if (inputs.size() > 1 || members.empty()) {
     for (const Input& layer : inputs) network.weights.push_back(ReadLayer(layer));
     return network;
   }
-  std::vector<std::string> members = NpzMembers(names);
   const auto has = [&](const std::string& member) {
     return std::ranges::count(members, member) > 0;
   };

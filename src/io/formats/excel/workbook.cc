@@ -1,14 +1,13 @@
 #include "io/formats/excel/workbook.h"
 
-#include <boost/algorithm/string/case_conv.hpp>
+#include <algorithm>
 #include <charconv>
 #include <filesystem>
 #include <map>
-#include <utility>
 
 #include "io/formats/formats.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 namespace {
 
 using Style = Workbook::Style;
@@ -31,7 +30,7 @@ Style BuiltInStyle(std::size_t id) {
 // In a code such as `yyyy-mm-dd` or `0.0 "days"`, only some letters stand for parts of a date: not
 // those in quotes, after \, _ or *, or in brackets, unless they are elapsed time such as [h].
 Style StyleOfCode(std::string_view mixed_case) {
-  const std::string code = boost::to_lower_copy(std::string(mixed_case));
+  const std::string code = Lowercase(mixed_case);
   std::string letters;
   for (std::size_t i = 0; i < code.size(); ++i) {
     if (code[i] == '\\' || code[i] == '_' || code[i] == '*') {
@@ -82,7 +81,9 @@ std::vector<std::string> ReadSharedStrings(std::string_view xml, const std::stri
 
 }  // namespace
 
-bool IsWorkbook(const ZipArchive& archive) { return archive.Has(kWorkbookEntry); }
+bool IsWorkbook(const ZipArchive& archive) {
+  return std::ranges::count(archive.entries(), kWorkbookEntry) > 0;
+}
 
 Workbook::Workbook(const ZipArchive& archive, const std::string& path) {
   std::map<std::string, std::string, std::less<>> worksheets;  // From their ids to their entries.
@@ -109,19 +110,10 @@ Workbook::Workbook(const ZipArchive& archive, const std::string& path) {
   VisitXml(archive.Read(kWorkbookEntry).view, path, {open});
 }
 
-void RichText::Open(const XmlTag& tag) { phonetic_ = phonetic_ || tag.name == "rPh"; }
-
-void RichText::Close(std::string_view name, const std::string& text) {
-  if (name == "rPh") phonetic_ = false;
-  if (name == "t" && !phonetic_) joined_ += text;
-}
-
-std::string RichText::Take() { return std::exchange(joined_, {}); }
-
 std::size_t IndexIn(std::string_view text) {
   std::size_t index = 0;
   std::from_chars(text.data(), text.data() + text.size(), index);
   return index;
 }
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

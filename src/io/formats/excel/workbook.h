@@ -1,14 +1,12 @@
 #pragma once
 
 #include <chrono>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <utility>
 
 #include "io/formats/excel/xml.h"
 #include "io/formats/zip_archive.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 
 // What the sheets of an .xlsx file have in common (ECMA-376, part 1, chapter 18).
 struct Workbook {
@@ -31,18 +29,19 @@ struct Workbook {
 };
 
 // Joins the runs of a string, which may change fonts, and leaves out its guide to pronunciation.
-class RichText {
- public:
-  void Open(const XmlTag& tag);
-  void Close(std::string_view name, const std::string& text);
-  [[nodiscard]] std::string Take();
+struct RichText {
+  void Open(const XmlTag& tag) { phonetic = phonetic || tag.name == "rPh"; }
+  void Close(std::string_view name, const std::string& text) {
+    if (name == "rPh") phonetic = false;
+    if (name == "t" && !phonetic) joined += text;
+  }
+  [[nodiscard]] std::string Take() { return std::exchange(joined, {}); }
 
- private:
-  std::string joined_;
-  bool phonetic_ = false;
+  std::string joined;
+  bool phonetic = false;
 };
 
 // The whole number that the text starts with, or 0.
 [[nodiscard]] std::size_t IndexIn(std::string_view text);
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -1,18 +1,17 @@
 // A worksheet lists its filled cells, as in <row r="3"><c r="B3" t="s"><v>7</v></c></row>.
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
 #include <optional>
 #include <utility>
 
 #include "base/memory.h"
 #include "base/refuse.h"
+#include "io/formats/dates.h"
 #include "io/formats/excel/workbook.h"
 #include "io/formats/formats.h"
-#include "io/formats/sheet_writer.h"
 #include "io/text/numbers.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 namespace {
 
 constexpr std::size_t kMostSheetRows = 1 << 20;  // Excel's own limits.
@@ -48,7 +47,7 @@ class Worksheet {
               [this](std::string_view name, const std::string& text) { Close(name, text); }});
   }
 
-  // As opposed to nothing, or a column of notes.
+  // An empty sheet has none, nor has one with only a column of notes.
   [[nodiscard]] bool has_table() const { return has_table_; }
 
   // In place of a formula's value, openpyxl writes nothing and XlsxWriter writes 0.
@@ -165,7 +164,8 @@ Bytes ReadWorkbook(const ZipArchive& archive, const StoredFile& file) {
   std::vector<std::string> names;
   for (const Workbook::Tab& tab : workbook.tabs) {
     names.push_back(tab.name);
-    if (file.member.empty() ? workbook.tabs.size() == 1 : boost::iequals(tab.name, file.member))
+    if (file.member.empty() ? workbook.tabs.size() == 1
+                            : Lowercase(tab.name) == Lowercase(file.member))
       return Worksheet(archive, workbook, tab, file.path).Text();
   }
   if (!file.member.empty()) file.RefuseMember(names);
@@ -182,4 +182,4 @@ Bytes ReadWorkbook(const ZipArchive& archive, const StoredFile& file) {
   return std::move(*only_table).Text();
 }
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -8,7 +8,7 @@
 #include "base/refuse.h"
 #include "io/formats/c_library.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 namespace {
 
 std::string_view LocalName(std::string_view name) { return name.substr(name.find(':') + 1); }
@@ -64,4 +64,4 @@ void VisitXml(std::string_view xml, const std::string& name, const XmlVisitor& v
   } while (!xml.empty());
 }
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

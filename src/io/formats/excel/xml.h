@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace replicurve::formats {
+namespace replicurve {
 
 // An opening tag. Here and in XmlVisitor, names come without their namespace's prefix.
 struct XmlTag {
@@ -25,4 +25,4 @@ struct XmlVisitor {
 // Streams through a document with Expat. Throws InputError, naming it, unless it is well formed.
 void VisitXml(std::string_view xml, const std::string& name, const XmlVisitor& visitor);
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -7,10 +7,10 @@
 #include "io/formats/formats.h"
 #include "io/formats/zip_archive.h"
 
-namespace replicurve::formats {
+namespace replicurve {
 namespace {
 
-struct Foreign {
+struct Unsupported {
   std::string_view mark;
   std::string_view kind;
   std::string_view advice;
@@ -23,7 +23,7 @@ constexpr std::string_view kFromFeather =
     "the Python module takes it from pandas, as data=pandas.read_feather(FILE)";
 
 // The mark is the start of the file.
-constexpr auto kForeignFiles = std::to_array<Foreign>({
+constexpr auto kUnsupportedFiles = std::to_array<Unsupported>({
     {"PAR1\x15", "a Parquet file",
      "the Python module takes it from pandas, as data=pandas.read_parquet(FILE)"},
     {{"ARROW1\0", 7}, "a Feather or Arrow file", kFromFeather},
@@ -47,28 +47,24 @@ constexpr auto kForeignFiles = std::to_array<Foreign>({
 });
 
 // The mark is the end of an entry's name.
-constexpr auto kForeignArchives = std::to_array<Foreign>({
+constexpr auto kUnsupportedArchives = std::to_array<Unsupported>({
     {"META-INF/manifest.xml", "an OpenDocument file", kSaveAsXlsx},
     {"xl/workbook.bin", "an .xlsb workbook", kSaveAsXlsx},
     {"/data.pkl", "a PyTorch pickle", "save its tensors with safetensors.torch.save_file"},
 });
 
-// Protocols 2 to 5 start with their number.
-bool IsPickle(std::string_view bytes) {
-  return bytes.size() > 1 && bytes[0] == '\x80' && bytes[1] >= 2 && bytes[1] <= 5;
-}
-
-[[noreturn]] void RefuseAs(const Foreign& format, const std::string& name) {
+[[noreturn]] void RefuseAs(const Unsupported& format, const std::string& name) {
   Refuse("{} is {}, which replicurve does not read; {}", name, format.kind, format.advice);
 }
 
 }  // namespace
 
-void RefuseForeign(std::string_view bytes, const std::string& name) {
-  for (const Foreign& format : kForeignFiles) {
+void RefuseUnsupported(std::string_view bytes, const std::string& name) {
+  for (const Unsupported& format : kUnsupportedFiles) {
     if (bytes.starts_with(format.mark)) RefuseAs(format, name);
   }
-  if (IsPickle(bytes)) {
+  // The protocols 2 to 5 of pickle start with their number.
+  if (bytes.size() > 1 && bytes[0] == '\x80' && bytes[1] >= 2 && bytes[1] <= 5) {
     Refuse(
         "{} is a pickle, which could run code and is never loaded; if you trust it, the Python "
         "module takes it from pandas, as data=pandas.read_pickle(FILE)",
@@ -76,11 +72,11 @@ void RefuseForeign(std::string_view bytes, const std::string& name) {
   }
 }
 
-void RefuseForeign(const ZipArchive& archive, const std::string& name) {
-  for (const Foreign& format : kForeignArchives) {
+void RefuseUnsupported(const ZipArchive& archive, const std::string& name) {
+  for (const Unsupported& format : kUnsupportedArchives) {
     const auto marks_it = [&](const std::string& entry) { return entry.ends_with(format.mark); };
     if (std::ranges::any_of(archive.entries(), marks_it)) RefuseAs(format, name);
   }
 }
 
-}  // namespace replicurve::formats
+}  // namespace replicurve

@@ -1,23 +1,16 @@
-#include "io/text/libsvm.h"
-
 #include <algorithm>
-#include <charconv>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <vector>
 
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/refuse.h"
+#include "io/formats/formats.h"
 #include "io/text/numbers.h"
-#include "io/text/records.h"
 
 namespace replicurve {
 namespace {
 
+constexpr std::int64_t kLabelIndex = -2;
 constexpr std::int64_t kQuery = -1;  // The index of qid.
-
 constexpr std::int64_t kLargestIndex = 5'000'000;
 
 struct Entry {
@@ -32,10 +25,8 @@ std::optional<Entry> ParseEntry(std::string_view cell, std::size_t row) {
   const std::optional<double> value = ParseNumber(cell.substr(colon + 1));
   if (!value) return {};
   if (cell.starts_with("qid:")) return Entry{row, kQuery, *value};
-  std::uint32_t index = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + colon, index);
-  if (error != std::errc() || end != cell.data() + colon) return {};
-  return Entry{row, index, *value};
+  const auto index = ParseIndex(cell.substr(0, colon));
+  return index ? std::optional(Entry{row, *index, *value}) : std::nullopt;
 }
 
 using Fields = std::span<const std::string_view>;
@@ -77,7 +68,6 @@ bool IsLibsvm(std::string_view text) {
 
 Sheet ParseLibsvm(std::string_view text, const std::string& name) {
   Sheet sheet{.name = name, .header = {"label"}};
-  std::vector<double> labels;
   std::vector<Entry> entries;
   std::int64_t first = 1;
   std::int64_t last = 0;
@@ -88,7 +78,7 @@ Sheet ParseLibsvm(std::string_view text, const std::string& name) {
       Refuse("{}, line {}: a LIBSVM row starts with one label, not '{}'", name, line, label);
     const std::optional<double> number = ParseNumber(label);
     if (!number) sheet.words.push_back({sheet.rows(), 0, label});
-    labels.push_back(number.value_or(kNan));
+    entries.push_back({sheet.rows(), kLabelIndex, number.value_or(kNan)});
     for (const std::string_view cell : fields.subspan(1)) {
       const std::optional<Entry> entry = ParseEntry(cell, sheet.rows());
       if (!entry) Refuse("{}, line {}: '{:.40}' is not index:value", name, line, cell);
@@ -111,10 +101,8 @@ Sheet ParseLibsvm(std::string_view text, const std::string& name) {
   for (std::int64_t index = first; index <= last; ++index)
     sheet.header.push_back(std::to_string(index));
   sheet.numbers.resize(sheet.rows() * sheet.width);
-  for (std::size_t row = 0; row < sheet.rows(); ++row)
-    sheet.numbers[row * sheet.width] = labels[row];
   for (const auto& [row, index, value] : entries)
-    sheet.numbers[row * sheet.width + (index == kQuery ? 1 : leading + index - first)] = value;
+    sheet.at(row, index < 0 ? index - kLabelIndex : leading + index - first) = value;
   return sheet;
 }
 
