@@ -132,6 +132,20 @@ TEST_CASE("The note accounts for the lines that are not data") {
           Mentions("1 line(s) that start like a comment"));
 }
 
+TEST_CASE("A row of dashes below the header holds units") {
+  const TemporaryFolder folder;
+  const std::string file = WriteFile("d.csv", "a,y\n-,-\n4,0.5\n2,2.5\n7,1\n");
+  CHECK(ReadDataSet({.inputs = file, .label_columns = {"y"}}).labels ==
+        Eigen::Vector3d(0.5, 2.5, 1));
+}
+
+TEST_CASE("Labels in one row keep their first value below pandas' column numbers") {
+  const TemporaryFolder folder;
+  const DataSet data = ReadDataSet({.inputs = WriteFile("x.csv", "a,b\n4,1\n2,5\n7,3\n"),
+                                    .labels = WriteFile("y.csv", "0,1,2\n0.5,2.5,1\n")});
+  CHECK(data.labels == Eigen::Vector3d(0.5, 2.5, 1));
+}
+
 TEST_CASE("A few whole numbers as labels need a task") {
   const TemporaryFolder folder;
   DataFiles files{.inputs = WriteFile("d.csv", "1,5\n2,7\n3,6\n3,6\n"), .label_columns = {"2"}};

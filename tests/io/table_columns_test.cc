@@ -132,7 +132,8 @@ TEST_CASE("Honest values that are spelt like codes are read") {
 
 TEST_CASE("Marks for a missing value act as NA does, and their column is named") {
   const TemporaryFolder folder;
-  const std::string mark = GENERATE(as<std::string>(), "<NA>", ".", "#N/A", "-", "\\N", "Refused");
+  const std::string mark =
+      GENERATE(as<std::string>(), "<NA>", ".", "#N/A", "-", "\\N", "NA_real_", ".a", "Refused");
   DataFiles files = TableWith("a", Marked(mark, 0, 0.25));
   files.missing_marks = {"refused"};
   CHECK_THAT(ComplaintAbout(files), Mentions("line 6") && Mentions("--drop-missing"));
