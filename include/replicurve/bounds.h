@@ -16,14 +16,7 @@ struct Evidence {
 
 [[nodiscard]] double RealisableClassBound(const Evidence& evidence, double hypotheses);
 [[nodiscard]] double FiniteClassBound(const Evidence& evidence, double hypotheses);
-
-enum class VcForm {
-  kRademacher,  // The tightest.
-  kCombined,    // Its two terms under one root.
-  kSymmetrised,
-};
-[[nodiscard]] double VcBound(const Evidence& evidence, double dimension,
-                             VcForm form = VcForm::kRademacher);
+[[nodiscard]] double VcBound(const Evidence& evidence, double dimension);
 
 // f = w.phi(x), with |w| <= weight_norm and |phi| <= radius.
 struct LinearClass {
@@ -61,12 +54,9 @@ struct NetworkNorms {
 [[nodiscard]] NetworkNorms NormsOf(const std::vector<Eigen::MatrixXd>& weights,
                                    const std::vector<Eigen::MatrixXd>& references = {});
 
-// `input_norm` is the inputs' root mean square length. The first is for norms that were measured
-// after training, the second for limits on them that were fixed before.
+// `input_norm` is the inputs' root mean square length. The norms may be measured after training.
 [[nodiscard]] double BartlettBound(const Evidence& evidence, const NetworkNorms& norms,
                                    double margin, double input_norm);
-[[nodiscard]] double FixedBartlettBound(const Evidence& evidence, const NetworkNorms& norms,
-                                        double margin, double input_norm);
 
 // For ReLU units, and inputs that are never longer than `radius`.
 [[nodiscard]] double NeyshaburBound(const Evidence& evidence, const NetworkNorms& norms,

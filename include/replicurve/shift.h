@@ -1,7 +1,6 @@
 #pragma once
 
 #include <Eigen/Core>
-#include <memory>
 #include <optional>
 #include <vector>
 
@@ -13,14 +12,14 @@ namespace replicurve {
 //
 // Let d be the student minus the teacher, in whitened coordinates along the training modes, ordered
 // as Spectrum::Levels and signed so that the teacher is positive. The excess error on the test
-// inputs is then d' form d - 2 pull.d + constant.
+// inputs is then d' form d - 2 linear.d + constant.
 class CovariateShift {
  public:
   // The same eigenvectors: a test eigenvalue for each level of `training`, in the order given to
   // it. A single level also takes one for each of its modes.
   CovariateShift(const Spectrum& training, std::vector<double> test_eigenvalues);
 
-  // Any test covariance, for the source SpectrumOfCovariance(covariance, teacher_weights).
+  // Any test covariance. Then training() is SpectrumOfCovariance(covariance, teacher_weights).
   CovariateShift(const Eigen::MatrixXd& covariance, const Eigen::VectorXd& teacher_weights,
                  const Eigen::MatrixXd& test_covariance);
 
@@ -32,15 +31,17 @@ class CovariateShift {
   [[nodiscard]] double ExcessError(const Eigen::VectorXd& deviation,
                                    const std::vector<Eigen::Index>& widths) const;
 
+  [[nodiscard]] const Spectrum& training() const { return *training_; }
   [[nodiscard]] bool diagonal() const { return form_.size() == 0; }
 
  private:
   void Compress();
 
+  std::optional<Spectrum> training_;
   std::vector<Level> levels_;
   Eigen::VectorXd ratios_;  // The diagonal of the form, by level.
   Eigen::MatrixXd form_;    // Empty if it is diagonal.
-  Eigen::VectorXd pull_;
+  Eigen::VectorXd linear_;
   double constant_ = 0;
   std::optional<Spectrum> by_power_;  // The levels, with ratio * power as their power.
   std::optional<Spectrum> by_modes_;  // With ratio * multiplicity.

@@ -15,8 +15,6 @@ TEST_CASE("The bounds have their check values") {
   CHECK_THAT(FiniteClassBound(clean, 1e6), Shown(0.0295841089));
   CHECK_THAT(First("vc", "bounds --vc-dimension 50 --samples 10000 --delta 0.05"),
              Shown(0.2632032210));
-  CHECK_THAT(VcBound(clean, 50, VcForm::kCombined), Shown(0.5048601769));
-  CHECK_THAT(VcBound(clean, 50, VcForm::kSymmetrised), Shown(0.5316104640));
   const std::string linear =
       "bounds --weight-norm 1 --radius 1 --input-norm 1 --margin 0.1 --samples 10000";
   CHECK_THAT(First("rademacher", linear), Shown(0.2122387342));
@@ -36,9 +34,6 @@ TEST_CASE("The bounds have their check values") {
   CHECK(std::isfinite(First("neyshabur_samples",
                             "bounds --weights a,b --margin 1 --radius 1 --target-error-rate 0.5")));
   CHECK(Run(network).table.Find("vacuous")->words[0] == "bartlett+neyshabur");
-  CHECK_THAT(FixedBartlettBound(
-                 clean, NormsOf({MatrixXd{{1, 0.5}, {0, 1}}, MatrixXd{{1, -1}, {0.5, 2}}}), 1, 1),
-             Shown(119.4728857));
 }
 
 TEST_CASE("A saved network of format 1 still opens") {

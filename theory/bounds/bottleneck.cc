@@ -1,4 +1,8 @@
-// After Chechik, Globerson, Tishby and Weiss.
+// The Gaussian information bottleneck, after Chechik, Globerson, Tishby and Weiss. Let lambda be
+// the eigenvalues of Cov(X | Y) Cov(X)^-1. Over those with beta (1 - lambda) > 1,
+//
+//   I(X; T) = sum ln((beta - 1) (1 - lambda) / lambda) / 2,
+//   I(T; Y) = sum ln((beta - 1) / (beta lambda)) / 2.
 
 #include <cmath>
 
@@ -31,13 +35,12 @@ InformationBottleneck::InformationBottleneck(const Eigen::MatrixXd& covariance,
   }
 }
 
-// A component enters at beta = 1 / (1 - eigenvalue).
 InformationBottleneck::Point InformationBottleneck::At(double beta) const {
   Point point;
-  for (const double left : unexplained_) {
-    if (!(beta * (1 - left) > 1)) continue;
-    point.compression += std::log((beta - 1) * (1 - left) / left) / 2;
-    point.relevance += std::log((beta - 1) / (beta * left)) / 2;
+  for (const double lambda : unexplained_) {
+    if (!(beta * (1 - lambda) > 1)) continue;
+    point.compression += std::log((beta - 1) * (1 - lambda) / lambda) / 2;
+    point.relevance += std::log((beta - 1) / (beta * lambda)) / 2;
     ++point.components;
   }
   return point;

@@ -1,4 +1,12 @@
-// The spectrally normalised margin bounds.
+// The spectrally normalised margin bounds, for L layers of width at most W, the margin g and data
+// of Frobenius norm X. The error rate exceeds the share of margins below g by at most
+//
+//   8/n + 144 (1 + X) ln(2W) ln(n) R / (g n) + 3 sqrt(U / 2n)      (Bartlett, Foster and
+//   Telgarsky), 4 sqrt((K + ln(6 n G / delta)) / (n - 1))                      (Neyshabur,
+//   Bhojanapalli and Srebro).
+//
+// R is the spectral complexity, U the cost of a union bound over the norms, K a Kullback-Leibler
+// divergence, and G the size of a grid of priors. docs/bounds.md spells them out.
 
 #include <algorithm>
 #include <cmath>
@@ -15,7 +23,8 @@ namespace {
 using std::log;
 using std::sqrt;
 
-// [sum_i (b_i prod_(j != i) s_j)^(2/3)]^(3/2), with `shift` added to each norm.
+// R = [sum_i (b_i prod_(j != i) s_j)^(2/3)]^(3/2), for the spectral norms s and the rows' distances
+// b, with `shift` added to each.
 double SpectralComplexity(const NetworkNorms& norms, double shift) {
   double sum = 0;
   for (const NetworkNorms::Layer& own : norms.layers) {
@@ -25,13 +34,6 @@ double SpectralComplexity(const NetworkNorms& norms, double shift) {
     sum += std::pow(product, 2.0 / 3);
   }
   return std::pow(sum, 1.5);
-}
-
-double BartlettForm(const Evidence& evidence, const NetworkNorms& norms, double complexity,
-                    double log_ways) {
-  const auto [n, delta, training_error] = evidence;
-  return training_error + 8 / n + complexity * log(2 * norms.widest) * log(n) / n +
-         3 * sqrt((log(2 / delta) + log_ways) / (2 * n));
 }
 
 }  // namespace
@@ -63,24 +65,18 @@ NetworkNorms NormsOf(const std::vector<Eigen::MatrixXd>& weights,
   return norms;
 }
 
-double FixedBartlettBound(const Evidence& evidence, const NetworkNorms& norms, double margin,
-                          double input_norm) {
-  return BartlettForm(
-      evidence, norms,
-      72 * input_norm * sqrt(evidence.samples) * SpectralComplexity(norms, 0) / margin, 0);
-}
-
 double BartlettBound(const Evidence& evidence, const NetworkNorms& norms, double margin,
                      double input_norm) {
-  if (margin > evidence.samples) return kNan;
+  const auto [n, delta, training_error] = evidence;
+  if (margin > n) return kNan;
   const auto depth = static_cast<double>(norms.layers.size());
-  const double data_norm = input_norm * sqrt(evidence.samples);
-  double log_ways = log(2 * evidence.samples / margin) + 2 * log(2 + data_norm);
+  const double data_norm = input_norm * sqrt(n);
+  double log_events = log(2 * n / margin) + 2 * log(2 + data_norm);
   for (const NetworkNorms::Layer& layer : norms.layers)
-    log_ways += 2 * (log(2 + depth * layer.row_distances) + log(2 + depth * layer.spectral));
-  return BartlettForm(evidence, norms,
-                      144 * (1 + data_norm) * SpectralComplexity(norms, 1 / depth) / margin,
-                      log_ways);
+    log_events += 2 * (log(2 + depth * layer.row_distances) + log(2 + depth * layer.spectral));
+  const double complexity = 144 * (1 + data_norm) * SpectralComplexity(norms, 1 / depth) / margin;
+  return training_error + 8 / n + complexity * log(2 * norms.widest) * log(n) / n +
+         3 * sqrt((log(2 / delta) + log_events) / (2 * n));
 }
 
 double NeyshaburBound(const Evidence& evidence, const NetworkNorms& norms, double margin,

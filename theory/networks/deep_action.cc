@@ -1,3 +1,7 @@
+// Minimises the action S of finite_width.cc over x_l = ln Q_l, by BFGS. With a = A^-1 y,
+//
+//   dS/dx_l = W (Q_l - 1) + tr((A^-1 - a a') dK_L/dx_l).
+
 #include "theory/networks/deep_action.h"
 
 #include <cmath>
@@ -12,9 +16,8 @@ namespace {
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-// In ln Q.
 struct ActionAt {
-  VectorXd position;
+  VectorXd position;  // ln Q
   double action = kInfinity;
   VectorXd gradient;
 };
@@ -26,16 +29,15 @@ struct Action {
     return inputs.Through(activation, gains).between;
   }
 
-  // dS = tr((A^-1 - a a') dK) with a = A^-1 y. Each entry of K is smooth, so a central difference
-  // gives dK to ten digits.
+  // Each entry of K is smooth, so a central difference gives dK to ten digits.
   [[nodiscard]] ActionAt At(const VectorXd& position) const {
     constexpr double kStep = 1e-5;
     MatrixXd factor = KernelAt(position);
     factor.diagonal().array() += network.temperature;
     if (!FactorCholesky(factor)) return {position};
-    MatrixXd root = MatrixXd::Identity(labels.size(), labels.size());
-    SolveLower(factor, root);
-    MatrixXd weights = root.transpose() * root;
+    MatrixXd inverse_factor = MatrixXd::Identity(labels.size(), labels.size());
+    SolveLower(factor, inverse_factor);
+    MatrixXd weights = inverse_factor.transpose() * inverse_factor;
     const VectorXd solved = weights * labels;
     weights -= solved * solved.transpose();
     const auto q = position.array().exp();
@@ -60,7 +62,8 @@ struct Action {
 
 }  // namespace
 
-// By BFGS. Near the minimum rounding hides the action's fall, so a smaller gradient counts as well.
+// Near the minimum rounding hides the action's fall, so a step that shrinks the gradient is taken
+// too.
 std::optional<Eigen::ArrayXd> MinimiseAction(const LayerKernel& inputs, const VectorXd& labels,
                                              Activation activation, const BayesianNetwork& network,
                                              const Eigen::ArrayXd& guess) {
@@ -68,23 +71,25 @@ std::optional<Eigen::ArrayXd> MinimiseAction(const LayerKernel& inputs, const Ve
   constexpr double kTolerance = 1e-8;
   const Action action{inputs, labels, activation, network};
   const MatrixXd identity = MatrixXd::Identity(guess.size(), guess.size());
-  MatrixXd inverse = identity / (network.width + static_cast<double>(labels.size()));
+  MatrixXd inverse_hessian = identity / (network.width + static_cast<double>(labels.size()));
   ActionAt here = action.At(guess.log());
   double length = 1;
   for (int count = 0; count < kMostEvaluations && std::isfinite(here.action); ++count) {
-    VectorXd step = -inverse * here.gradient;
+    VectorXd step = -inverse_hessian * here.gradient;
     if (step.norm() < kTolerance) return (here.position + step).array().exp();
     step *= length / std::max(step.norm(), 1.0);
     const ActionAt there = action.At(here.position + step);
-    const bool level = there.action <= here.action + 1e-9 * std::abs(here.action);
-    if (!(there.action < here.action) && !(level && there.gradient.norm() < here.gradient.norm())) {
+    const bool no_higher = there.action <= here.action + 1e-9 * std::abs(here.action);
+    if (!(there.action < here.action) &&
+        !(no_higher && there.gradient.norm() < here.gradient.norm())) {
       length /= 2;
       continue;
     }
     const VectorXd change = there.gradient - here.gradient;
     if (const double curvature = step.dot(change); curvature > 0) {
       const MatrixXd projector = identity - step * change.transpose() / curvature;
-      inverse = projector * inverse * projector.transpose() + step * step.transpose() / curvature;
+      inverse_hessian =
+          projector * inverse_hessian * projector.transpose() + step * step.transpose() / curvature;
     }
     here = there;
     length = 1;

@@ -1,3 +1,16 @@
+// A Bayesian network of width W acts as a Gaussian process whose kernel is renormalised, layer by
+// layer, by the Q that minimise the action
+//
+//   S = W sum_l (Q_l - ln Q_l) + ln det A + y' A^-1 y,      A = K_L + T,      K_l = Q_l E act act'
+//
+// (Pacelli and others; Li and Sompolinsky; docs/networks.md). With one hidden layer, or linear or
+// ReLU units, K_L is the kernel at infinite width times gain = Q^L, with one Q for all layers. In
+// that kernel's eigenvalues k_i, with a_i = gain k_i + T, the saddle point is
+//
+//   W (Q - 1) + sum_i (gain k_i / a_i) (1 - y_i^2 / a_i) = 0.
+//
+// Deep erf networks start from there, and minimise S over each Q_l (deep_action.cc).
+
 #include "replicurve/finite_width.h"
 
 #include <cmath>
@@ -17,9 +30,10 @@ namespace {
 using Eigen::ArrayXd;
 
 // The Gaussian processes of one kernel, times any gain and at any temperature.
-class Process {
+class GaussianProcess {
  public:
-  Process(const LayerKernel& train, const LayerKernel& across, const Eigen::VectorXd& labels)
+  GaussianProcess(const LayerKernel& train, const LayerKernel& across,
+                  const Eigen::VectorXd& labels)
       : priors_(across.of_columns) {
     const auto [values, vectors] = SymmetricEigen(train.between);
     rounding_ = 100 * kEpsilon * values.maxCoeff();
@@ -38,7 +52,7 @@ class Process {
   // The Q that `depth` equal layers share, if the gain is in proportion to Q^depth. The action may
   // have several minima, so this scans for the lowest.
   [[nodiscard]] double CommonRenormalisation(const BayesianNetwork& network, int depth) const {
-    constexpr double kReach = 100;
+    constexpr double kLargestLogGain = 100;
     const double layers = depth;
     const auto scaled = [&](double log_gain) {
       return ArrayXd(std::exp(log_gain) / network.readout_precision * values_);
@@ -51,7 +65,8 @@ class Process {
     };
     double best = kNan;
     double least = kInfinity;
-    for (double low = -kReach, at_low = slope(low); low < kReach; low += kScanStep) {
+    for (double low = -kLargestLogGain, at_low = slope(low); low < kLargestLogGain;
+         low += kScanStep) {
       if (!(std::exchange(at_low, slope(low + kScanStep)) < 0 && at_low >= 0)) continue;
       const double root = FindRoot(slope, low, low + kScanStep, kLogTolerance);
       const ArrayXd total = scaled(root) + network.temperature;
@@ -62,6 +77,8 @@ class Process {
     return best;
   }
 
+  // With k a test point's kernel, the posterior has the mean k' A^-1 y and the variance K - k' A^-1
+  // k.
   void Predict(double gain, double temperature, const Eigen::VectorXd& test_labels,
                FiniteWidthSolution& solution) const {
     const ArrayXd inverse = 1 / (gain * values_ + temperature);
@@ -79,16 +96,16 @@ class Process {
  private:
   Eigen::VectorXd priors_;  // The test points' variances.
   double rounding_;
-  ArrayXd values_;
-  ArrayXd labels_;          // Along the eigenvectors,
-  Eigen::MatrixXd across_;  // as is each test point's kernel with the training points.
+  ArrayXd values_;          // The kernel's eigenvalues.
+  ArrayXd labels_;          // The labels' components along its eigenvectors.
+  Eigen::MatrixXd across_;  // Those of each test point's kernel with the training points.
   Eigen::MatrixXd across_squared_;
 };
 
 }  // namespace
 
 struct FiniteWidthTheory::State {
-  [[nodiscard]] Process ProcessAt(const ArrayXd& gains) const {
+  [[nodiscard]] GaussianProcess ProcessAt(const ArrayXd& gains) const {
     return {train.Through(activation, gains), across.Through(activation, gains), train_labels};
   }
 
@@ -98,7 +115,7 @@ struct FiniteWidthTheory::State {
   LayerKernel across;
   Eigen::VectorXd train_labels;
   Eigen::VectorXd test_labels;
-  Process infinite = ProcessAt(ArrayXd::Ones(depth));
+  GaussianProcess infinite = ProcessAt(ArrayXd::Ones(depth));
 };
 
 FiniteWidthTheory::FiniteWidthTheory(const LabelledPoints& train, const LabelledPoints& test,

@@ -1,3 +1,11 @@
+// The generalisation gap of a least-squares readout of N features from P samples, after Ariosto,
+// Pacelli, Ginelli, Gherardi and Rotondo. If the best readout has the error eps, Gaussian features
+// give
+//
+//   train = eps (1 - N/P),      test = eps (P - 1) / (P - N - 1).
+//
+// GapTheory lists their difference and its limits.
+
 #include "replicurve/gap.h"
 
 #include "base/numbers.h"
@@ -19,10 +27,12 @@ ReadoutMoments MomentsOfReadout(const Eigen::MatrixXd& features, const Eigen::Ma
 GapTheory PredictGap(const ReadoutMoments& moments, double samples) {
   const auto [rank, label_power, residual, weighted_leverage] = moments;
   const double load = rank / samples;
-  const double applies = load < 1 ? 1 : kNan;
-  return {samples > rank + 1 ? residual * (load + rank / (samples - rank - 1)) : kNan,
-          applies * residual * load * (2 - load) / (1 - load), 2 * residual * applies * load,
-          2 * applies * weighted_leverage / samples, 2 * applies * label_power * load};
+  if (!(load < 1)) return {kNan, kNan, kNan, kNan, kNan};
+  return {.gaussian = samples > rank + 1 ? residual * (load + rank / (samples - rank - 1)) : kNan,
+          .mean_field = residual * load * (2 - load) / (1 - load),
+          .asymptote = 2 * residual * load,
+          .takeuchi = 2 * weighted_leverage / samples,
+          .by_labels = 2 * label_power * load};
 }
 
 }  // namespace replicurve

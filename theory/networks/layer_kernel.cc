@@ -9,7 +9,8 @@
 namespace replicurve {
 namespace {
 
-// E act(u) act(u'), for the variances a and b and the covariance c.
+// E act(u) act(u'), for the variances a and b and the covariance c. For ReLU units it is
+// sqrt(a b) / 2 times the dual activation of the correlation.
 double MeanProduct(Activation activation, double a, double b, double c) {
   if (activation == Activation::kErf)
     return 2 / std::numbers::pi *

@@ -1,4 +1,5 @@
-// At a fixed size n, both the ridge and the test error are explicit in the resolution t:
+// The ridge with the least test error. In the equations of square_loss.cc, at a fixed size n both
+// the ridge and the test error are explicit in the resolution t:
 //
 //   ridge = t (n - df1),      test_mse = n (bias + noise) / (n - df2).
 //
@@ -28,14 +29,15 @@ struct Candidate {
   double trend;        // In [-1, 1], with the sign of d test_mse / dt.
 };
 
+// d ln test_mse / d ln t = 2 (bias_growth - variance_decay).
 Candidate At(const Spectrum& spectrum, double n, double noise, double t) {
   const SpectralSums sums = spectrum.Sums(t);
-  const double unused = std::max(SamplesBeyond(spectrum.Dimension(t), n), 0.0);
-  const double spare = unused + sums.modes_hg;
+  const double n_minus_df1 = std::max(SamplesBeyond(spectrum.Dimension(t), n), 0.0);
+  const double n_minus_df2 = n_minus_df1 + sums.modes_hg;
   const double unexplained = sums.power_gg + noise;
   const double bias_growth = sums.power_hgg / unexplained;
-  const double variance_decay = sums.modes_hhg / spare;
-  return {t * unused, unexplained * (n / spare), unexplained,
+  const double variance_decay = sums.modes_hhg / n_minus_df2;
+  return {t * n_minus_df1, unexplained * (n / n_minus_df2), unexplained,
           (bias_growth - variance_decay) / (bias_growth + variance_decay)};
 }
 
@@ -44,7 +46,7 @@ Candidate At(const Spectrum& spectrum, double n, double noise, double t) {
 double BestRidge(const Spectrum& spectrum, double samples, double noise) {
   const Solution ridgeless = SolveSquareLoss(spectrum, {samples, 0, noise});
   if (ridgeless.test_mse == 0) return 0;
-  // Any learnable power makes a little fitting worthwhile.
+  // An infinite ridge is best only if there is nothing to learn, or nothing to learn it from.
   if (samples == 0 || spectrum.Sums(spectrum.largest_eigenvalue()).power_hgg == 0) return kInfinity;
 
   const auto at = [&](double log_t) { return At(spectrum, samples, noise, std::exp(log_t)); };

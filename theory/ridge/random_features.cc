@@ -1,5 +1,15 @@
-// A layer of random features is two maps of a spectrum: a Gaussian projection to F dimensions, and
-// then independent noise on each. Both are written here for the sums of Spectrum::Sums.
+// The spectrum of F random features (act(w.x) - mean) / sqrt(F), from that of their inputs x
+// (docs/architectures.md). By Gaussian equivalence a feature is its linear part, of slope b, plus
+// independent noise of variance nu. So a layer is two maps of a spectrum.
+//
+// A Gaussian projection has, at the resolution s, the df1 and a1 that its inputs have at the root u
+// of
+//
+//   F = df1(u) + F s / u,
+//
+// which is the equation of ridge regression on F samples. With the noise, the layer at t is the
+// projection at s = (t + nu) / b^2, with every g multiplied by t / (t + nu). All other sums follow
+// by differentiation in ln t, and layers compose.
 
 #include <algorithm>
 #include <cmath>
@@ -17,12 +27,6 @@ namespace {
 
 constexpr int kMostLayers = 5;  // Each nests one more root search.
 
-// At the resolution s, the projection has the df1 and a1 that its inputs have at the root u of
-//
-//   F = df1(u) + F s / u.
-//
-// With the slope b and the noise nu of the activation, the layer at t is the projection at
-// s = (t + nu) / b^2, with every g multiplied by t / (t + nu).
 class Layer final : public Measure {
  public:
   Layer(Spectrum inputs, double width, const ActivationMoments& moments)
@@ -37,57 +41,60 @@ class Layer final : public Measure {
     return noise_ > 0 ? width_ : std::min(width_, inputs_.rank());
   }
 
-  // About a lower bound, from the edge of Marchenko and Pastur's law.
+  // This is roughly a lower bound, from the edge of Marchenko and Pastur's law.
   [[nodiscard]] double SmallestEigenvalue() const {
     if (noise_ > 0 && width_ >= inputs_.rank()) return noise_;
     const double u = SolveResolution(inputs_, width_, 0).t;
-    const double room = 1 - inputs_.Sums(u).modes_hh / width_;
-    return noise_ +
-           gain_ * (u > 0 ? u : inputs_.smallest_eigenvalue()) * std::max(Square(room) / 4, 1e-30);
+    const double one_minus_gamma = 1 - inputs_.Sums(u).modes_hh / width_;
+    return noise_ + gain_ * (u > 0 ? u : inputs_.smallest_eigenvalue()) *
+                        std::max(Square(one_minus_gamma) / 4, 1e-30);
   }
 
   [[nodiscard]] SpectralSums Sums(double t) const override {
     const Root root = Resolve(t);
     const SpectralSums s = Projected(root);
-    const double kept = t / (t + noise_);
-    const double lost = noise_ / (t + noise_);
-
-    return {.modes_h = lost * width_ + kept * s.modes_h,
-            .modes_hh = lost * (lost * width_ + 2 * kept * s.modes_h) + kept * kept * s.modes_hh,
-            .modes_hg = kept * (lost * root.unused + kept * s.modes_hg),
-            .modes_hhg = kept * (lost * (lost * root.unused + 2 * kept * s.modes_hg) +
-                                 kept * kept * s.modes_hhg),
+    const double t_share = t / (t + noise_);
+    const double noise_share = noise_ / (t + noise_);
+    return {.modes_h = noise_share * width_ + t_share * s.modes_h,
+            .modes_hh = noise_share * (noise_share * width_ + 2 * t_share * s.modes_h) +
+                        t_share * t_share * s.modes_hh,
+            .modes_hg = t_share * (noise_share * root.f_minus_df1 + t_share * s.modes_hg),
+            .modes_hhg = t_share * (noise_share * (noise_share * root.f_minus_df1 +
+                                                   2 * t_share * s.modes_hg) +
+                                    t_share * t_share * s.modes_hhg),
             .power_h = s.power_h,
-            .power_hh = lost * s.power_h + kept * s.power_hh,
-            .power_hg = kept * s.power_hg,
-            .power_hhg = kept * (lost * s.power_hg + kept * s.power_hhg),
+            .power_hh = noise_share * s.power_h + t_share * s.power_hh,
+            .power_hg = t_share * s.power_hg,
+            .power_hhg = t_share * (noise_share * s.power_hg + t_share * s.power_hhg),
             .power_g = s.power_g - unlearnable_,
-            .power_gg = lost * s.power_g + kept * s.power_gg - unlearnable_,
-            .power_hgg = kept * kept * s.power_hgg};
+            .power_gg = noise_share * s.power_g + t_share * s.power_gg - unlearnable_,
+            .power_hgg = t_share * t_share * s.power_hgg};
   }
 
   [[nodiscard]] ComplexSums Sums(std::complex<double> t) const override {
     const std::complex<double> s = (t + noise_) / gain_;
     const auto [u, at] = SolveComplexResolution(inputs_, width_, s);
-    const std::complex<double> unused = width_ * s / u;
-    const std::complex<double> kept = t / (t + noise_);
-    const std::complex<double> lost = noise_ / (t + noise_);
-    const std::complex<double> chain = kept * unused / (unused + at.modes_hg);  // d ln u / d ln t
-    return {lost * width_ + kept * at.modes_h, kept * (lost * unused + chain * at.modes_hg),
-            at.power_g - unlearnable_, chain * at.power_hg};
+    const std::complex<double> f_minus_df1 = width_ * s / u;
+    const std::complex<double> t_share = t / (t + noise_);
+    const std::complex<double> noise_share = noise_ / (t + noise_);
+    const std::complex<double> chain =
+        t_share * f_minus_df1 / (f_minus_df1 + at.modes_hg);  // d ln u / d ln t
+    return {noise_share * width_ + t_share * at.modes_h,
+            t_share * (noise_share * f_minus_df1 + chain * at.modes_hg), at.power_g - unlearnable_,
+            chain * at.power_hg};
   }
 
   [[nodiscard]] SplitDimension Dimension(double t) const override {
-    const auto [u, unused] = Resolve(t);
+    const auto [u, f_minus_df1] = Resolve(t);
     SplitDimension split = inputs_.Dimension(u);
-    const double kept = t / (t + noise_);
-    const double lost = noise_ / (t + noise_);
+    const double t_share = t / (t + noise_);
+    const double noise_share = noise_ / (t + noise_);
     const double hg = split.gained_rate + split.lost_rate;
-    const double chain = unused / (unused + hg);
-    const double rate = kept * (lost * unused + kept * chain * hg);
-    const double df1 = lost * width_ + kept * (split.whole + (split.gained - split.lost));
-    if (kept * unused < (noise_ > 0 ? df1 : split.gained + split.lost))
-      return {.whole = width_, .lost = kept * unused, .lost_rate = rate};
+    const double chain = f_minus_df1 / (f_minus_df1 + hg);
+    const double rate = t_share * (noise_share * f_minus_df1 + t_share * chain * hg);
+    const double df1 = noise_share * width_ + t_share * (split.whole + (split.gained - split.lost));
+    if (t_share * f_minus_df1 < (noise_ > 0 ? df1 : split.gained + split.lost))
+      return {.whole = width_, .lost = t_share * f_minus_df1, .lost_rate = rate};
     if (noise_ > 0) return {.gained = df1, .gained_rate = rate};
     split.gained_rate *= chain;
     split.lost_rate *= chain;
@@ -95,9 +102,9 @@ class Layer final : public Measure {
   }
 
   [[nodiscard]] double LogDeterminant(double t) const override {
-    const auto [u, unused] = Resolve(t);
+    const auto [u, f_minus_df1] = Resolve(t);
     return inputs_.LogDeterminant(u) - inputs_.Sums(u).modes_h +
-           width_ * (std::log(width_ / unused) + std::log1p(noise_ / t));
+           width_ * (std::log(width_ / f_minus_df1) + std::log1p(noise_ / t));
   }
 
   [[nodiscard]] std::optional<SpectralSums> InputSums(double t) const override {
@@ -111,7 +118,7 @@ class Layer final : public Measure {
  private:
   struct Root {
     double u;
-    double unused;  // F - df1(u)
+    double f_minus_df1;
   };
 
   [[nodiscard]] Root Resolve(double t) const {
@@ -120,14 +127,14 @@ class Layer final : public Measure {
     return status == Status::kOk ? Root{u, ridge / u} : Root{kNan, kNan};
   }
 
-  // By the chain rule, with d ln u / d ln s = 1 - scatter.
+  // The projection's sums, by the chain rule with d ln u / d ln s = chain = 1 - scatter.
   [[nodiscard]] SpectralSums Projected(const Root& root) const {
     const SpectralSums in = inputs_.Sums(root.u);
-    const double spare = root.unused + in.modes_hg;
-    const double chain = root.unused / spare;
-    const double scatter = in.modes_hg / spare;
+    const double f_minus_df2 = root.f_minus_df1 + in.modes_hg;
+    const double chain = root.f_minus_df1 / f_minus_df2;
+    const double scatter = in.modes_hg / f_minus_df2;
     const double modes_slope = 2 * in.modes_hhg - in.modes_hg;
-    const double scatter_slope = (modes_slope - 2 * scatter * in.modes_hhg) / spare;
+    const double scatter_slope = (modes_slope - 2 * scatter * in.modes_hhg) / f_minus_df2;
     const double power_change =
         (scatter * (in.power_hhg - in.power_hgg) + in.power_hg * scatter_slope) / 2;
     return {.modes_h = in.modes_h,
@@ -178,7 +185,8 @@ Spectrum OneLayer(const Spectrum& inputs, double width, Activation activation) {
 
 double Concentration(const Spectrum& inputs, const RandomFeatures& features) {
   if (features.activation == Activation::kLinear) return 0;
-  // Far above the spectrum, df2 / df1^2 is the ratio. Each further layer's adds about 1 / width.
+  // Far above the spectrum, df2 / df1^2 = sum c eta^2 / trace^2. The features that feed a further
+  // layer add about 1 / width to that.
   const SpectralSums sums = inputs.Sums(1e20 * inputs.largest_eigenvalue());
   return sums.modes_hh / Square(sums.modes_h) * (1 - 1e-12) +
          (features.depth > 1 ? 1 / features.width : 0);

@@ -1,4 +1,8 @@
-// With df1 = whole + gained - lost, the equation is falling = rising, where
+// The self-consistent equation of Canatar, Bordelon and Pehlevan, for t = kappa / n:
+//
+//   n = df1(t) + ridge / t,      df1 = sum_k eta_k / (eta_k + t).
+//
+// With df1 = whole + gained - lost (SplitDimension), it reads falling = rising, where
 //
 //   falling = ridge / t + gained + max(whole - n, 0)
 //   rising  =             lost   + max(n - whole, 0).
@@ -37,7 +41,7 @@ Resolution SolveResolution(const Spectrum& spectrum, double samples, double ridg
   if (samples == 0 || std::isinf(ridge)) return {Status::kOk, kInfinity};
   if (ridge == 0 && samples >= spectrum.rank()) return {Status::kOk, 0};
 
-  // df1 < trace / t, and df1 is positive.
+  // The bracket follows from 0 < df1 < trace / t.
   double low = std::max(ridge / samples / 2, spectrum.finest_resolution());
   double high = 2 * (ridge + spectrum.trace()) / samples;
   if (!(high < 1e6 * Spectrum::kLargestTotal && low < high)) return {Status::kOutOfRange};
@@ -58,26 +62,28 @@ Resolution SolveResolution(const Spectrum& spectrum, double samples, double ridg
   return {Status::kNotConverged};
 }
 
-// Newton's method; where a step would leave the half-plane, a fixed-point step, which cannot.
+// This is Newton's method. A step that would leave the upper half-plane is replaced by one of the
+// fixed-point iteration, which stays in it. Without a hint, the root for |z| gives the start.
 ComplexResolution SolveComplexResolution(const Spectrum& spectrum, double samples,
                                          std::complex<double> z, std::complex<double> hint) {
   std::complex<double> t = hint;
   if (!(t.imag() > 0)) {
-    const auto [status, real] = SolveResolution(spectrum, samples, samples * std::abs(z));
+    const auto [status, real_root] = SolveResolution(spectrum, samples, samples * std::abs(z));
     if (status != Status::kOk) return {kNan};
-    const SplitDimension df1 = spectrum.Dimension(real);
-    const double unused = samples * std::abs(z) / real;
-    t = std::polar(real, std::arg(z) * unused / (unused + df1.gained_rate + df1.lost_rate));
+    const SplitDimension df1 = spectrum.Dimension(real_root);
+    const double n_minus_df1 = samples * std::abs(z) / real_root;
+    t = std::polar(real_root,
+                   std::arg(z) * n_minus_df1 / (n_minus_df1 + df1.gained_rate + df1.lost_rate));
   }
   bool last = false;
   for (int i = 0; i < kMostSteps; ++i) {
     const ComplexSums sums = spectrum.Sums(t);
-    const std::complex<double> miss = t * (1.0 - sums.modes_h / samples) - z;
-    const std::complex<double> step = miss / (1.0 - (sums.modes_h - sums.modes_hg) / samples);
+    const std::complex<double> residual = t * (1.0 - sums.modes_h / samples) - z;
+    const std::complex<double> step = residual / (1.0 - (sums.modes_h - sums.modes_hg) / samples);
     const double size = std::norm(step / t);
     if (last || size < 1e-30) return {t, sums};
-    last = size < 1e-15 || std::norm(miss / t) < 1e-28;
-    t -= (t - step).imag() > 0 ? step : miss;
+    last = size < 1e-15 || std::norm(residual / t) < 1e-28;
+    t -= (t - step).imag() > 0 ? step : residual;
   }
   return {kNan};
 }

@@ -1,5 +1,9 @@
-// With eigenvalues k^-A and power k^-B, resolving K modes leaves a bias of K^-min(B - 1, 2A), and
-// noise adds a variance of K / n. What differs between the regimes is how K grows.
+// The exponents of ridge regression on a power law (docs/architectures.md). With eigenvalues k^-A
+// and power k^-B, the equations of square_loss.cc resolve about K = t^(-1/A) modes, and give
+//
+//   excess error ~ K^-min(B - 1, 2A) + noise K / n.
+//
+// The regimes differ in how K grows.
 
 #include "theory/ridge/scaling_law.h"
 

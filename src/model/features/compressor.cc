@@ -80,13 +80,14 @@ const std::array<ChebyshevPoint, kOrder>& ChebyshevPoints() {
 
 }  // namespace
 
+// The Chebyshev moments of one band. Levels wait until they fill a batch.
 class Compressor::Moments {
  public:
   explicit Moments(double centre) : centre_(centre) {}
 
   void Add(const Level& level) {
     waiting_.push_back(level);
-    if (waiting_.size() == kBatch) Absorb();
+    if (waiting_.size() == kBatch) AddWaiting();
   }
 
   void Merge(const Moments& other) {
@@ -95,16 +96,16 @@ class Compressor::Moments {
       modes_[j] += other.modes_[j];
       power_[j] += other.power_[j];
     }
-    absorbed_ = absorbed_ || other.absorbed_;
+    has_moments_ = has_moments_ || other.has_moments_;
   }
 
   Band Finish() {
-    if (!absorbed_ && waiting_.size() <= kOrder) {
+    if (!has_moments_ && waiting_.size() <= kOrder) {
       Band band{centre_, 0, waiting_};
       for (const Level& level : waiting_) band.modes += level.multiplicity;
       return band;
     }
-    Absorb();
+    AddWaiting();
     Band band{.centre = centre_, .modes = modes_[0], .interpolated = true};
     for (const ChebyshevPoint& point : ChebyshevPoints()) {
       Level& node = band.nodes.emplace_back(Level{centre_ * point.ratio, 0, 0});
@@ -117,7 +118,7 @@ class Compressor::Moments {
   }
 
  private:
-  void Absorb() {
+  void AddWaiting() {
     Batch batch;
     const double inverse_centre = 1 / centre_;  // Exact: a power of two.
     for (std::size_t i = 0; i < waiting_.size(); ++i) {
@@ -129,12 +130,12 @@ class Compressor::Moments {
     }
     AddMoments(batch, modes_, power_);
     waiting_.clear();
-    absorbed_ = true;
+    has_moments_ = true;
   }
 
   double centre_;
   std::vector<Level> waiting_;
-  bool absorbed_ = false;
+  bool has_moments_ = false;
   Series modes_{};
   Series power_{};
 };

@@ -11,14 +11,15 @@ namespace replicurve {
 // Levels that stand in for all those whose eigenvalues lie in one span of four octaves.
 struct Band {
   double centre = 0;  // The span is [centre / 4, 4 centre).
-  double modes = 0;   // Exact, unlike the sum of the nodes' multiplicities.
+  double modes = 0;   // This count is exact, unlike the sum of the nodes' multiplicities.
   std::vector<Level> nodes;
   bool interpolated = false;  // Otherwise the nodes are the levels themselves.
 };
 
 // Reduces any number of levels to at most 24 nodes a band, in one pass.
 //
-// Every summand is analytic in x = ln eta for |Im x| < pi, whatever t is. On a band, interpolation
+// A sum over levels is sum_k c_k f(x_k), with x = ln eta and f a product of h and g (SpectralSums).
+// Every such f is analytic for |Im x| < pi, whatever t is. On a band, interpolation
 // at 24 Chebyshev points in x therefore has an error of order 4.75^-24 = 6e-17. Summing the
 // interpolant needs only the Chebyshev moments of the levels, and a cosine transform turns those
 // into weights at the points. The weights may be negative.

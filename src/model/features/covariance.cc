@@ -1,11 +1,16 @@
+// The levels of features x with the covariance C = sum_k eta_k v_k v_k', and of a teacher y:
+//
+//   p_k = eta_k (v_k . w)^2   if y = w . x,      p_k = (v_k . E x y)^2 / eta_k   in general.
+//
+// What is left of the variance of y cannot be learned. This reduces the Gaussian covariate model
+// of Loureiro and others to a spectrum.
+
 #include "replicurve/covariance.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <string_view>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -13,6 +18,7 @@
 #include "base/numbers.h"
 #include "base/refuse.h"
 #include "linalg/lapack.h"
+#include "model/features/spectrum_contents.h"
 #include "replicurve/shift.h"
 
 namespace replicurve {
@@ -80,10 +86,10 @@ Eigen::ArrayXd VariancesOf(const MatrixXd& covariance) {
   return cleaned;
 }
 
-// The covariance as S C S, with the diagonal S taking out very unequal scales. Rounding is
+// The covariance as S C S, where the diagonal S takes out very unequal scales. Rounding is
 // relative to each entry, so it is in C that an eigenvalue can be told from zero.
-struct Balanced {
-  explicit Balanced(const MatrixXd& covariance) : scales(VectorXd::Ones(covariance.rows())) {
+struct Equilibrated {
+  explicit Equilibrated(const MatrixXd& covariance) : scales(VectorXd::Ones(covariance.rows())) {
     const double largest = covariance.diagonal().maxCoeff();
     const Eigen::ArrayXd variances = VariancesOf(covariance);
     single_precision =
@@ -102,39 +108,42 @@ struct Balanced {
 
 // How many of these increasing eigenvalues are above the rounding error. A negative one shows the
 // size of that error, which scatters the other zeros about as far to both sides.
-Index NumericalRank(const VectorXd& eigenvalues, const Balanced& balanced, std::string_view name) {
+Index NumericalRank(const VectorXd& eigenvalues, const Equilibrated& scaled,
+                    std::string_view name) {
   const double lowest = eigenvalues(0);
   const double largest = eigenvalues(eigenvalues.size() - 1);
   if (lowest < -kFileRounding * std::abs(largest)) {
     Refuse("{} is indefinite: {} eigenvalues run from {:.6g} to {:.6g}", name,
-           balanced.graded ? "scaled to unit variances, its" : "its", lowest, largest);
+           scaled.graded ? "scaled to unit variances, its" : "its", lowest, largest);
   }
   const double solver_error = 4 * std::sqrt(eigenvalues.size()) * kEpsilon * largest;
-  const double storage_error = balanced.single_precision
+  const double storage_error = scaled.single_precision
                                    ? 4 * std::numeric_limits<float>::epsilon() *
                                          eigenvalues.norm() / std::sqrt(eigenvalues.size())
                                    : 0;
   return (eigenvalues.array() > std::max({solver_error, storage_error, -2 * lowest})).count();
 }
 
-// The features as x = S V diag(sqrt(values)) z, with z white and as short as the rank.
+// The features as x = S V diag(sqrt(values)) z, where z has the covariance I and the length of the
+// rank.
 class Whitening {
  public:
   explicit Whitening(const MatrixXd& covariance) {
     RequireMemory(6.0 * sizeof(double) * static_cast<double>(covariance.size()),
                   "diagonalising the covariance");
-    Balanced balanced(covariance);
-    const Decomposition eigen = SymmetricEigen(std::move(balanced.matrix));
-    const Index rank = NumericalRank(eigen.values, balanced, "the covariance");
+    Equilibrated scaled(covariance);
+    const Decomposition eigen = SymmetricEigen(std::move(scaled.matrix));
+    const Index rank = NumericalRank(eigen.values, scaled, "the covariance");
     if (rank == 0) Refuse("the covariance is zero");
 
-    scales_ = std::move(balanced.scales);
+    scales_ = std::move(scaled.scales);
     values_ = eigen.values.tail(rank);
     vectors_ = eigen.vectors.rightCols(rank);
     null_vectors_ = eigen.vectors.leftCols(eigen.vectors.cols() - rank);
     eigenvalues_ = values_;
-    if (balanced.graded) {
-      Decomposition svd = GradedSvd(Factor());
+    if (scaled.graded) {
+      Decomposition svd =
+          GradedSvd(scales_.asDiagonal() * vectors_ * values_.cwiseSqrt().asDiagonal());
       eigenvalues_ = svd.values.cwiseAbs2();
       rotation_ = std::move(svd.vectors);
     }
@@ -147,16 +156,15 @@ class Whitening {
 
   // E z y, given E x y and the variance of y.
   [[nodiscard]] VectorXd FromCorrelation(const VectorXd& correlation, double variance) const {
-    const VectorXd balanced = correlation.cwiseQuotient(scales_);
-    const VectorXd along = vectors_.transpose() * balanced;
-    if ((balanced - vectors_ * along).squaredNorm() >
-        kFileRounding * values_.maxCoeff() * variance) {
+    const VectorXd scaled = correlation.cwiseQuotient(scales_);
+    const VectorXd along = vectors_.transpose() * scaled;
+    if ((scaled - vectors_ * along).squaredNorm() > kFileRounding * values_.maxCoeff() * variance) {
       Refuse("the cross-covariance correlates the teacher with a direction of zero variance");
     }
     return along.cwiseQuotient(values_.cwiseSqrt());
   }
 
-  // Rows turned from the coordinates z to the covariance's eigenvectors.
+  // Rotates each row from the coordinates z to the covariance's eigenvectors.
   [[nodiscard]] MatrixXd AlongModes(const MatrixXd& rows) const {
     return rotation_.size() > 0 ? rows * rotation_ : rows;
   }
@@ -164,14 +172,14 @@ class Whitening {
   // Column k is the weight vector whose output is mode k, with variance 1, and which has no part
   // where the features do not vary. Dividing the modes by their eigenvalues would cancel.
   [[nodiscard]] MatrixXd UnitWeights() const {
-    const auto unscaled = scales_.cwiseInverse().eval();
-    MatrixXd weights = AlongModes(unscaled.asDiagonal() * vectors_ *
+    const auto inverse_scales = scales_.cwiseInverse().eval();
+    MatrixXd weights = AlongModes(inverse_scales.asDiagonal() * vectors_ *
                                   values_.cwiseSqrt().cwiseInverse().asDiagonal());
     const Index nullity = null_vectors_.cols();
     if (nullity == 0) return weights;
-    const MatrixXd still = QrFactorisation(unscaled.asDiagonal() * null_vectors_)
-                               .TimesQ(MatrixXd::Identity(nullity, nullity));
-    return weights - still * (still.transpose() * weights);
+    const MatrixXd null_basis = QrFactorisation(inverse_scales.asDiagonal() * null_vectors_)
+                                    .TimesQ(MatrixXd::Identity(nullity, nullity));
+    return weights - null_basis * (null_basis.transpose() * weights);
   }
 
   [[nodiscard]] std::vector<Level> Levels(const VectorXd& teacher) const {
@@ -193,12 +201,8 @@ class Whitening {
   }
 
  private:
-  [[nodiscard]] MatrixXd Factor() const {
-    return scales_.asDiagonal() * vectors_ * values_.cwiseSqrt().asDiagonal();
-  }
-
-  VectorXd eigenvalues_;
-  MatrixXd rotation_;  // Empty if z is along the eigenvectors already.
+  VectorXd eigenvalues_;  // Of the covariance itself, where values_ are those of the scaled matrix.
+  MatrixXd rotation_;     // Empty if z is along the eigenvectors already.
 
   VectorXd scales_;
   VectorXd values_;
@@ -207,8 +211,8 @@ class Whitening {
 };
 
 void CheckDefinite(const MatrixXd& matrix, std::string_view name) {
-  Balanced balanced(matrix);
-  NumericalRank(SymmetricEigenvalues(std::move(balanced.matrix)), balanced, name);
+  Equilibrated scaled(matrix);
+  NumericalRank(SymmetricEigenvalues(std::move(scaled.matrix)), scaled, name);
 }
 
 }  // namespace
@@ -224,16 +228,13 @@ CovariateShift::CovariateShift(const MatrixXd& covariance, const VectorXd& teach
   const VectorXd teacher = whitening.FromWeights(teacher_weights);
   const VectorXd along = whitening.AlongModes(teacher.transpose()).transpose();
   const std::vector<Level> levels = whitening.Levels(teacher);
-  std::vector<Index> order(levels.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, std::greater(),
-                    [&](Index k) { return std::tie(levels[k].eigenvalue, levels[k].power); });
+  training_ = whitening.ToSpectrum(teacher, 0);
 
   const MatrixXd unit_weights = whitening.UnitWeights();
-  const VectorXd unseen =
-      teacher_weights - unit_weights * along;  // The teacher where the training inputs do not vary.
+  // This part of the teacher lies where the training inputs do not vary.
+  const VectorXd unseen = teacher_weights - unit_weights * along;
   MatrixXd basis(unit_weights.rows(), unit_weights.cols());
-  for (const Index k : order) {
+  for (const std::size_t k : OrderOf(levels)) {
     basis.col(std::ssize(levels_)) = std::copysign(1.0, along(k)) * unit_weights.col(k);
     levels_.push_back(levels[k]);
   }
@@ -241,7 +242,7 @@ CovariateShift::CovariateShift(const MatrixXd& covariance, const VectorXd& teach
   ratios_ = form_.diagonal().cwiseMax(0);
   const VectorXd unseen_output = basis.rows() > basis.cols() ? VectorXd(test_covariance * unseen)
                                                              : VectorXd::Zero(unseen.size());
-  pull_ = basis.transpose() * unseen_output;
+  linear_ = basis.transpose() * unseen_output;
   constant_ = unseen.dot(unseen_output);
   Compress();
 }

@@ -1,4 +1,4 @@
-// Spectra that are made from another's levels.
+// Spectra that are made from the levels of another.
 
 #include <cmath>
 #include <limits>
@@ -28,7 +28,7 @@ Spectrum Spectrum::ClassMean(double separation) const {
     return PowerLaw(eigenvalue_decay, power_decay - 2 * eigenvalue_decay)
         .WithSignal(Square(separation));
   }
-  // mu_k^2 / eta_k goes as power / eta^2, which needs the wider exponent.
+  // The new power mu_k^2 / eta_k is in proportion to power / eta^2, which may overflow a double.
   const auto weight = [](const Level& level) {
     return level.power > 0
                ? static_cast<long double>(level.power) / level.eigenvalue / level.eigenvalue

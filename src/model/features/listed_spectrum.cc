@@ -13,10 +13,10 @@
 namespace replicurve {
 namespace {
 
-// Relative to the largest value: what single precision leaves of an exact zero.
+// Single precision may turn a zero into this share of the largest value.
 constexpr double kRoundingOfZero = 1e-6;
 
-// Fixed, so that the sums do not depend on the number of threads.
+// The parts have a fixed size, so that the sums do not depend on the number of threads.
 constexpr std::size_t kRowsPerPart = std::size_t{1} << 17U;
 
 Level Cleaned(const Level& level) {
@@ -25,7 +25,7 @@ Level Cleaned(const Level& level) {
 }
 
 // The extremes of one column, and how many of its values were set to zero.
-struct ColumnSurvey {
+struct ColumnSummary {
   double largest = 0;
   double lowest = 0;
   std::size_t lowest_row = 0;
@@ -38,7 +38,7 @@ struct ColumnSurvey {
     if (value < lowest) std::tie(lowest, lowest_row) = std::pair(value, row);
   }
 
-  void Merge(const ColumnSurvey& other) {
+  void Merge(const ColumnSummary& other) {
     largest = std::max(largest, other.largest);
     zeroed += other.zeroed;
     if (other.lowest < lowest)
@@ -52,35 +52,11 @@ struct ColumnSurvey {
   }
 };
 
-struct Survey {
-  Compressor compressor;
-  ColumnSurvey eigenvalues;
-  ColumnSurvey powers;
-  double rank = 0;
-  double unlearnable = 0;
-  double smallest_eigenvalue = kInfinity;
-
-  void Add(const Level& raw, std::size_t row) {
-    const Level level = Cleaned(raw);
-    eigenvalues.Add(raw.eigenvalue, level.eigenvalue, row);
-    powers.Add(raw.power, level.power, row);
-    if (level.eigenvalue == 0) {
-      unlearnable += level.power;
-      return;
-    }
-    compressor.Add(level);
-    rank += level.multiplicity;
-    smallest_eigenvalue = std::min(smallest_eigenvalue, level.eigenvalue);
-  }
-
-  void Merge(const Survey& other) {
-    compressor.Merge(other.compressor);
-    eigenvalues.Merge(other.eigenvalues);
-    powers.Merge(other.powers);
-    rank += other.rank;
-    unlearnable += other.unlearnable;
-    smallest_eigenvalue = std::min(smallest_eigenvalue, other.smallest_eigenvalue);
-  }
+// What one pass finds in a part of the rows.
+struct PartSummary {
+  LevelTotals totals;
+  ColumnSummary eigenvalues;
+  ColumnSummary powers;
 };
 
 void CheckRow(const Level& level, std::size_t row, const LevelRows& rows) {
@@ -97,7 +73,7 @@ void CheckRow(const Level& level, std::size_t row, const LevelRows& rows) {
   }
 }
 
-void SurveyPart(const LevelRows& rows, std::size_t part, Survey& survey) {
+void SummarisePart(const LevelRows& rows, std::size_t part, PartSummary& summary) {
   std::array<Level, 512> buffer;
   const std::size_t end = std::min(rows.count, (part + 1) * kRowsPerPart);
   for (std::size_t first = part * kRowsPerPart; first < end; first += buffer.size()) {
@@ -105,7 +81,10 @@ void SurveyPart(const LevelRows& rows, std::size_t part, Survey& survey) {
     rows.read(first, block);
     for (std::size_t i = 0; i < block.size(); ++i) {
       CheckRow(block[i], first + i, rows);
-      survey.Add(block[i], first + i);
+      const Level level = Cleaned(block[i]);
+      summary.eigenvalues.Add(block[i].eigenvalue, level.eigenvalue, first + i);
+      summary.powers.Add(block[i].power, level.power, first + i);
+      summary.totals.Add(level);
     }
   }
 }
@@ -117,37 +96,28 @@ std::vector<Level> AllLevels(const LevelRows& rows) {
   return levels;
 }
 
-std::vector<Level> LeadingLevels(const LevelRows& rows, std::size_t count) {
-  std::vector<Level> levels = AllLevels(rows);
-  std::ranges::sort(levels, std::greater(), [](const Level& level) {
-    return std::tie(level.eigenvalue, level.power, level.multiplicity);
-  });
-  levels.resize(count);
-  return levels;
-}
-
 std::shared_ptr<const Spectrum::Contents> Compress(LevelRows rows, int threads) {
   if (rows.count == 0) Refuse("a spectrum needs at least one level");
-  std::vector<Survey> parts(BlockCount(rows.count, kRowsPerPart));
-  ParallelFor(parts.size(), threads, [&](std::size_t i) { SurveyPart(rows, i, parts[i]); });
-  Survey& all = parts.front();
-  for (const Survey& part : std::span(parts).subspan(1)) all.Merge(part);
+  std::vector<PartSummary> parts(BlockCount(rows.count, kRowsPerPart));
+  ParallelFor(parts.size(), threads, [&](std::size_t i) { SummarisePart(rows, i, parts[i]); });
+  PartSummary& all = parts.front();
+  for (const PartSummary& part : std::span(parts).subspan(1)) {
+    all.totals.Merge(part.totals);
+    all.eigenvalues.Merge(part.eigenvalues);
+    all.powers.Merge(part.powers);
+  }
 
   all.eigenvalues.RefuseNegative("eigenvalue", rows);
   all.powers.RefuseNegative("power", rows);
-  if (all.rank == 0) Refuse("{}: no eigenvalue is positive, here or below", rows.locate(0));
+  if (all.totals.rank == 0) Refuse("{}: no eigenvalue is positive, here or below", rows.locate(0));
 
   auto contents = std::make_shared<Spectrum::Contents>();
-  contents->rank = all.rank;
-  contents->SetNodes(all.compressor.Finish());
-  if (!(all.rank + contents->trace + contents->learnable + all.unlearnable <=
+  contents->SetLevels(all.totals);
+  if (!(contents->rank + contents->trace + contents->learnable + contents->unlearnable <=
         4 * Spectrum::kLargestTotal)) {
     Refuse("the spectrum's trace, power or rank exceeds {:g}", Spectrum::kLargestTotal);
   }
   contents->notes = rows.notes;
-  contents->unlearnable = all.unlearnable;
-  contents->largest_eigenvalue = all.eigenvalues.largest;
-  contents->smallest_eigenvalue = all.smallest_eigenvalue;
   if (all.eigenvalues.zeroed > 0) {
     contents->notes.push_back(fmt::format(
         "{} eigenvalue(s) within rounding of zero taken as zero; their power cannot be learned",
@@ -160,7 +130,10 @@ std::shared_ptr<const Spectrum::Contents> Compress(LevelRows rows, int threads) 
   contents->level_count = static_cast<double>(rows.count);
   contents->rows = std::move(rows);
   contents->leading_levels = [&own = contents->rows](std::size_t count) {
-    return LeadingLevels(own, count);
+    std::vector<Level> levels = AllLevels(own);
+    std::ranges::sort(levels, std::greater(), kLevelKey);
+    levels.resize(count);
+    return levels;
   };
   return contents;
 }

@@ -7,7 +7,8 @@
 
 namespace replicurve {
 
-// The sums of a spectrum at t > 0, however they are found. They leave out the unlearnable power.
+// The spectral measure, through the sums of Spectrum at t > 0. They leave out the unlearnable
+// power.
 class Measure {
  public:
   virtual ~Measure() = default;
@@ -21,8 +22,8 @@ class Measure {
   // weights may be negative.
   [[nodiscard]] virtual std::vector<Level> Nodes(double /*t*/) const { return {}; }
 
-  // For random features, and t >= 0: the sums of the first inputs, unlearnable power included, at
-  // the resolution that the mean over the features' weights has.
+  // Averaged over its random features, a student is ridge regression on the first layer's inputs
+  // at a coarser resolution. These are the inputs' sums there, with the unlearnable power; t >= 0.
   [[nodiscard]] virtual std::optional<SpectralSums> InputSums(double /*t*/) const { return {}; }
 };
 

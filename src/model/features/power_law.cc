@@ -1,5 +1,5 @@
-// A power law's leading modes are listed, and the others summed as a smooth series. So the cost
-// does not depend on the number of modes.
+// The spectrum eta_k = k^-A, p_k = k^-B. Its leading modes are listed, and the others are summed by
+// Gregory's formula (smooth_series.h), so the cost does not depend on the number of modes.
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +16,7 @@ namespace {
 // An infinite spectrum is resolved down to this eigenvalue, and enters through its totals below.
 constexpr double kLastEigenvalue = 1e-280;
 
-struct Law {
+struct Exponents {
   double eigenvalue_decay;
   double power_decay;
 
@@ -38,12 +38,12 @@ struct Law {
 };
 
 // One level with the trace and the power of the integral from k to infinity.
-Level Remainder(const Law& law, double k) {
+Level Remainder(const Exponents& law, double k) {
   return {std::pow(k, -law.eigenvalue_decay),
           std::pow(k, 1 - law.power_decay) / (law.power_decay - 1), k / (law.eigenvalue_decay - 1)};
 }
 
-std::vector<Band> Compress(const Law& law, double modes) {
+std::vector<Band> Compress(const Exponents& law, double modes) {
   Compressor compressor;
   const auto add = [&compressor](const Level& level) { compressor.Add(level); };
   const SmoothSeries series{[&law](double k, double weight) { return law.Mode(k, weight); },
@@ -84,10 +84,9 @@ Spectrum Spectrum::PowerLaw(double eigenvalue_decay, double power_decay, double 
   }
   CheckDecay(eigenvalue_decay, "eigenvalue", "the trace", modes);
   CheckDecay(power_decay, "power", "the target's power", modes);
-  const Law law{eigenvalue_decay, power_decay};
+  const Exponents law{eigenvalue_decay, power_decay};
 
   auto contents = std::make_shared<Contents>();
-
   contents->decays = {eigenvalue_decay, power_decay};
   contents->rank = modes;
   contents->SetNodes(Compress(law, modes));

@@ -1,17 +1,25 @@
+// The error on test inputs of another covariance C'. In the whitened training modes, let A be C'
+// and d be the student less the teacher. For ridge regression at the resolution t, the component
+// d_k has the mean -g_k sqrt(p_k) and the variance h_k^2 test_mse / n (docs/square-loss.md), so
+//
+//   excess error = E d' A d = sum_kl A_kl g_k g_l sqrt(p_k p_l) + (test_mse / n) sum_k A_kk h_k^2.
+//
+// Where the teacher has a part that the training inputs never show, there is also a term linear in
+// d, and a constant. The constructor from matrices is in covariance.cc, with their decomposition.
+
 #include "replicurve/shift.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <tuple>
 
-#include "base/numbers.h"
 #include "base/refuse.h"
+#include "model/features/spectrum_contents.h"
 
-// The constructor from matrices is in covariance.cc, beside the decomposition that it shares.
 namespace replicurve {
 
-CovariateShift::CovariateShift(const Spectrum& training, std::vector<double> test_eigenvalues) {
+CovariateShift::CovariateShift(const Spectrum& training, std::vector<double> test_eigenvalues)
+    : training_(training) {
   for (std::size_t row = 0; row < test_eigenvalues.size(); ++row) {
     if (!(test_eigenvalues[row] >= 0 && test_eigenvalues[row] <= Spectrum::kLargestTotal))
       Refuse("the test eigenvalue in row {} is {}", row + 1, test_eigenvalues[row]);
@@ -28,15 +36,10 @@ CovariateShift::CovariateShift(const Spectrum& training, std::vector<double> tes
   const std::vector<Level> rows = training.LevelsAsGiven();
   std::vector<std::size_t> order(rows.size());
   std::iota(order.begin(), order.end(), 0);
-  if (training.listed()) {
-    std::ranges::sort(order, std::greater(), [&](std::size_t i) {
-      return std::tie(rows[i].eigenvalue, rows[i].power, rows[i].multiplicity);
-    });
-  }
+  if (training.listed()) order = OrderOf(rows);  // A formula's levels stay in their own order.
   ratios_.resize(std::ssize(rows));
   for (const std::size_t row : order) {
     const double test = test_eigenvalues[row];
-
     ratios_(std::ssize(levels_)) = rows[row].eigenvalue > 0 ? test / rows[row].eigenvalue : 0;
     levels_.push_back(rows[row]);
   }
@@ -57,17 +60,17 @@ void CovariateShift::Compress() {
 
 double CovariateShift::ExcessError(double t, double variance) const {
   if (std::isinf(t)) return ExcessError(1e20 * by_power_->largest_eigenvalue(), 0);
-  const double scatter = variance > 0 ? variance * by_modes_->Sums(t).power_hh : 0;
-  if (diagonal()) return constant_ + by_power_->Sums(t).power_gg + scatter;
+  const double from_variance = variance > 0 ? variance * by_modes_->Sums(t).power_hh : 0;
+  if (diagonal()) return constant_ + by_power_->Sums(t).power_gg + from_variance;
   Eigen::VectorXd mean(form_.rows());
   for (Eigen::Index k = 0; k < mean.size(); ++k)
     mean(k) = -std::sqrt(levels_[k].power) * t / (levels_[k].eigenvalue + t);
-  return ExcessError(mean, {}) + scatter;
+  return ExcessError(mean, {}) + from_variance;
 }
 
 double CovariateShift::ExcessError(const Eigen::VectorXd& deviation,
                                    const std::vector<Eigen::Index>& widths) const {
-  if (!diagonal()) return constant_ + deviation.dot(form_ * deviation - 2 * pull_);
+  if (!diagonal()) return constant_ + deviation.dot(form_ * deviation - 2 * linear_);
   double sum = constant_;
   Eigen::Index first = 0;
   for (Eigen::Index level = 0; level < ratios_.size(); first += widths[level++]) {

@@ -38,7 +38,7 @@ void SmoothSeries::AddEndTerms(double end, double inwards,
     add(at(end + inwards * static_cast<double>(j), kWeights[j]));
 }
 
-// Panels in ln k, each narrower than a band.
+// Gauss-Legendre quadrature in ln k, on panels that are narrower than a band of the compressor.
 void SmoothSeries::AddIntegral(double from, double to,
                                const std::function<void(const Level&)>& add) const {
   static const std::vector<QuadratureNode> rule = GaussLegendre(12);

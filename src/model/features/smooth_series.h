@@ -13,7 +13,7 @@
 namespace replicurve {
 
 struct SmoothSeries {
-  // The level at k, standing for `weight` of its kind.
+  // The level at k, with its multiplicity and its power multiplied by `weight`.
   std::function<Level(double k, double weight)> at;
 
   // The levels vary on the scale k / steepness.

@@ -1,3 +1,6 @@
+// The sums of Canatar, Bordelon and Pehlevan over levels of eigenvalue eta, multiplicity c and
+// power p, such as df1 = sum c h and bias = sum p g^2, with h = eta / (eta + t) and g = 1 - h.
+
 #include "model/features/spectral_nodes.h"
 
 #include <algorithm>
@@ -50,8 +53,8 @@ REPLICURVE_VECTORISED SpectralSums SumOver(Groups groups, double t) {
           .power_hgg = Total(power_hgg)};
 }
 
-// In units of |t|, with g = t / (eta + t). Far above t, h = 1 to rounding long before eta^2
-// overflows.
+// Eigenvalues are taken in units of |t|, and capped so that their squares cannot overflow. At the
+// cap, h = 1 to rounding.
 REPLICURVE_VECTORISED ComplexSums ComplexSumOver(Groups groups, std::complex<double> t) {
   struct Sum {
     Lanes real;

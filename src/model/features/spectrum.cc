@@ -1,6 +1,7 @@
 #include "replicurve/spectrum.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/memory.h"
@@ -19,6 +20,38 @@ SpectralSums WithPowerScaled(SpectralSums sums, double scale) {
 }
 
 }  // namespace
+
+std::vector<std::size_t> OrderOf(std::span<const Level> levels) {
+  std::vector<std::size_t> order(levels.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(),
+                    [levels](std::size_t i) { return kLevelKey(levels[i]); });
+  return order;
+}
+
+void LevelTotals::Merge(const LevelTotals& other) {
+  compressor.Merge(other.compressor);
+  rank += other.rank;
+  unlearnable += other.unlearnable;
+  smallest_eigenvalue = std::min(smallest_eigenvalue, other.smallest_eigenvalue);
+  largest_eigenvalue = std::max(largest_eigenvalue, other.largest_eigenvalue);
+}
+
+void Spectrum::Contents::SetNodes(std::span<const Band> bands) {
+  auto nodes = std::make_unique<const SpectralNodes>(bands, rank);
+  trace = nodes->trace();
+  learnable = nodes->power();
+  measure = std::move(nodes);
+  exact_at_edge = !bands.back().interpolated;
+}
+
+void Spectrum::Contents::SetLevels(LevelTotals& totals) {
+  rank = totals.rank;
+  unlearnable = totals.unlearnable;
+  smallest_eigenvalue = totals.smallest_eigenvalue;
+  largest_eigenvalue = totals.largest_eigenvalue;
+  SetNodes(totals.compressor.Finish());
+}
 
 Spectrum::Spectrum(std::shared_ptr<const Contents> contents) : contents_(std::move(contents)) {}
 

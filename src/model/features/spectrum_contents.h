@@ -1,27 +1,56 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
+#include "base/numbers.h"
 #include "model/features/spectral_nodes.h"
 #include "replicurve/spectrum.h"
 
 namespace replicurve {
 
+// Levels are listed in decreasing order of this key.
+inline constexpr auto kLevelKey = [](const Level& level) {
+  return std::tie(level.eigenvalue, level.power, level.multiplicity);
+};
+
+// The places of the levels, taken in that order.
+[[nodiscard]] std::vector<std::size_t> OrderOf(std::span<const Level> levels);
+
+// Compresses levels, and adds up what the compression does not keep exactly.
+struct LevelTotals {
+  void Add(const Level& level) {
+    if (level.eigenvalue == 0) {
+      unlearnable += level.power;
+      return;
+    }
+    compressor.Add(level);
+    rank += level.multiplicity;
+    smallest_eigenvalue = std::min(smallest_eigenvalue, level.eigenvalue);
+    largest_eigenvalue = std::max(largest_eigenvalue, level.eigenvalue);
+  }
+  void Merge(const LevelTotals& other);
+
+  Compressor compressor;
+  double rank = 0;
+  double unlearnable = 0;
+  double smallest_eigenvalue = kInfinity;
+  double largest_eigenvalue = 0;
+};
+
 // What each kind of source fills in.
 struct Spectrum::Contents {
   // Sets the measure, the trace and the learnable power, once the rank is known.
-  void SetNodes(std::span<const Band> bands) {
-    auto nodes = std::make_unique<const SpectralNodes>(bands, rank);
-    trace = nodes->trace();
-    learnable = nodes->power();
-    measure = std::move(nodes);
-    exact_at_edge = !bands.back().interpolated;
-  }
+  void SetNodes(std::span<const Band> bands);
+
+  // Sets those, the rank, the unlearnable power and the extreme eigenvalues.
+  void SetLevels(LevelTotals& totals);
 
   [[nodiscard]] static const Contents& Of(const Spectrum& spectrum) { return *spectrum.contents_; }
 
@@ -40,7 +69,7 @@ struct Spectrum::Contents {
   double largest_eigenvalue = 0;
   double smallest_eigenvalue = 0;
   double finest_resolution = 1e-305;
-  bool exact_at_edge = false;
+  bool exact_at_edge = false;  // The band of the smallest eigenvalues is not interpolated.
   std::vector<std::string> notes;
 
   std::optional<std::pair<double, double>> decays;  // Of a power law's eigenvalues and power.

@@ -1,4 +1,6 @@
-// Kernels whose masses have a formula with only positive terms.
+// The masses of the kernels that have a formula with only positive terms: polynomials in u, and
+// the RBF kernel. On the hypercube its eigenvalues go as tanh(1 / L^2)^j, on Gaussian inputs as a
+// geometric series, and on the sphere as the Bessel functions I_(j + D/2 - 1)(D / L^2).
 
 #include "model/kernels/degree_masses.h"
 
@@ -42,9 +44,7 @@ DegreeMasses FromRatios(const std::function<long double(int)>& ratio, int last,
   for (int j = 0; j < last; ++j) {
     masses.push_back(masses.back() * ratio(j) * harmonics.Growth(j));
     total += masses.back();
-    if (std::isinf(total))
-      Refuse("the length scale is so short that the kernel is zero between any two inputs");
-    if (masses.back() < 1e-30L * kSmallestListed * total) break;
+    if (std::isinf(total) || masses.back() < 1e-30L * kSmallestListed * total) break;
   }
   DegreeMasses result;
   long double modes = 1;
@@ -56,7 +56,7 @@ DegreeMasses FromRatios(const std::function<long double(int)>& ratio, int last,
       result.unresolved += mass;
     }
   }
-  if (result.listed.empty())
+  if (std::isinf(total) || result.listed.empty())
     Refuse("the length scale is so short that the kernel is zero between any two inputs");
   return result;
 }
@@ -73,8 +73,7 @@ DegreeMasses OfRbf(double length_scale, const Harmonics& harmonics) {
       Refuse("the length scale {} needs too many degrees", length_scale);
     return FromRatios([ratio](int /*degree*/) { return ratio; }, kMostDegrees, harmonics);
   }
-  // The eigenvalues go as the Bessel functions I_(j + D/2 - 1)(beta), whose ratios are stable
-  // backwards.
+  // The recurrence for the ratios of the Bessel functions is stable from high degrees downwards.
   const long double beta = dimension * precision;
   const long double reach =
       200 + 40 * std::sqrt(beta) + std::min(2 * beta, std::sqrt(2 * beta * dimension));

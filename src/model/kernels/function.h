@@ -11,7 +11,10 @@
 // hypercube is the same. The spectrum takes it in quadruple precision, a simulation in double.
 namespace replicurve {
 
-// One layer's map from the correlation of its inputs to that of its outputs.
+// The dual activation is one layer's map from the correlation c of its inputs to that of its
+// outputs. With S_0 = T_0 = u, the NNGP kernel S and the tangent kernel T of depth l are
+//
+//   S_l = dual(S_(l-1)),      T_l = S_l + T_(l-1) dual'(S_(l-1)).
 template <typename Real>
 struct Dual {
   Real value;

@@ -1,8 +1,12 @@
-// mass_j = N_j E k(u) P_j(u), over the cosine u between two random inputs.
+// The masses of any kernel, by projection on the polynomials of harmonics.h:
+//
+//   mass_j = N_j E k(u) P_j(u),
+//
+// where u is the cosine between two random inputs.
 //
 // The polynomial has the size 1 / sqrt(N_j), so a rounding error epsilon becomes epsilon sqrt(N_j)
 // in the mass. With 34 digits that leaves ten up to N_j = 1e32, beyond any training set. In few
-// dimensions the degrees run out before that, and the masses' asymptotic series takes over.
+// dimensions that would take too many degrees, and the masses' asymptotic series takes over.
 
 #include <algorithm>
 #include <cmath>
@@ -22,7 +26,7 @@ constexpr long double kAccuracy = 1e-11L;
 constexpr int kFirstDegrees = 64;
 constexpr int kMostProjected = 4096;
 
-// Standard deviations of u that matter: the polynomials reach further than the density.
+// The rule covers this many standard deviations of u, since the polynomials grow in the tails.
 constexpr double kReach = 16;
 
 struct Node {
@@ -53,7 +57,7 @@ const std::vector<Node>& PanelRule() {
   return rule;
 }
 
-// Half of the rule, u >= 0. The kernels here are analytic in the angle, though not in its cosine;
+// The nodes with u >= 0. The kernels here are analytic in the angle, though not in its cosine;
 // `sharpness` is the inverse of the scale on which they change near an angle of 0.
 std::vector<Node> SphereNodes(int dimension, int degrees, double sharpness) {
   constexpr double kPhasePerPanel = 22;
@@ -74,7 +78,7 @@ std::vector<Node> SphereNodes(int dimension, int degrees, double sharpness) {
   return nodes;
 }
 
-// Half of the binomial law. Where that is wide, every few terms give its sums as well as all do.
+// The binomial law of u, for u >= 0. Where it is wide, every few terms give the same sums as all.
 std::vector<Node> HypercubeNodes(int dimension, int degrees) {
   const double reach = (kReach + 2 * std::sqrt(degrees)) * std::sqrt(dimension);
   const int stride = dimension % 2 == 0 ? std::max(static_cast<int>(std::sqrt(dimension) / 8), 1)
@@ -89,7 +93,8 @@ std::vector<Node> HypercubeNodes(int dimension, int degrees) {
   return nodes;
 }
 
-// E k P_j for j up to `degrees`. On a small hypercube also for the rest, by P_(D-j) = +-P_j.
+// E k P_j for j up to `degrees`. If `mirrored`, also for the other degrees of the hypercube, by
+// P_(D-j) = +-P_j.
 std::vector<Quad> Eigenvalues(const Kernel& kernel, const Harmonics& harmonics, int degrees,
                               bool mirrored) {
   const int dimension = harmonics.dimension;
@@ -107,9 +112,9 @@ std::vector<Quad> Eigenvalues(const Kernel& kernel, const Harmonics& harmonics, 
   Quad total = 0;
   std::vector<Quad> sums((mirrored ? dimension : degrees) + 1);
   for (const auto& [u, weight] : nodes) {
-    const Quad ahead = weight * KernelAt(kernel, dimension, u);
-    const Quad behind = weight * KernelAt(kernel, dimension, -u);
-    const std::array by_parity = {ahead + behind, ahead - behind};
+    const Quad at_u = weight * KernelAt(kernel, dimension, u);
+    const Quad at_minus_u = weight * KernelAt(kernel, dimension, -u);
+    const std::array by_parity = {at_u + at_minus_u, at_u - at_minus_u};
     const int flips = static_cast<int>(std::lround(static_cast<double>((1 - u) * dimension / 2)));
     total += 2 * weight;
     Quad previous = 0;
@@ -135,7 +140,7 @@ std::optional<double> Singularity(const Kernel& kernel) {
   return kernel.kind == Kernel::Kind::kNtk ? 0.5 : 1.5;
 }
 
-// Interpolates the upper half of the degrees, and must then predict a degree further down.
+// Interpolates the upper half of the degrees. The fit is rejected unless it predicts a lower one.
 std::optional<PowerLawTail> FitTail(const std::vector<long double>& masses, int dimension,
                                     double nu) {
   PowerLawTail tail{dimension, nu};
@@ -173,29 +178,28 @@ DegreeMasses ProjectedMasses(const Kernel& kernel, const Harmonics& harmonics) {
     while (std::ssize(modes) <= most && modes.back() < kMostModes)
       modes.push_back(modes.back() * harmonics.Growth(static_cast<int>(modes.size()) - 1));
     const bool enough = modes.back() >= kMostModes;
-    const bool whole = !sphere && !enough;
+    const bool all_degrees = !sphere && !enough;
     const std::vector<Quad> eigenvalues =
-        Eigenvalues(kernel, harmonics, static_cast<int>(modes.size()) - 1, whole);
+        Eigenvalues(kernel, harmonics, static_cast<int>(modes.size()) - 1, all_degrees);
 
     DegreeMasses masses;
     Quad rest = trace;
     Quad count = 1;
-    int faint =
-        0;  // Successive degrees that are lost in rounding; parity alone empties every other.
-    for (int j = 0; j < std::ssize(eigenvalues) && faint < 3; ++j) {
+    int lost = 0;  // Successive degrees that are lost in rounding. Parity alone may empty one.
+    for (int j = 0; j < std::ssize(eigenvalues) && lost < 3; ++j) {
       const auto mass = static_cast<long double>(count * eigenvalues[j]);
       const long double noise =
           kNoise * static_cast<long double>(trace) * std::sqrt(static_cast<long double>(count));
-      faint = mass < 1e8 * noise && !whole ? faint + 1 : 0;
+      lost = mass < 1e8 * noise && !all_degrees ? lost + 1 : 0;
       masses.listed.push_back(mass > noise ? mass : 0);
       rest -= count * eigenvalues[j];
       if (harmonics.Has(j + 1))
         count *= (1 - harmonics.Down<Quad>(j)) / harmonics.Down<Quad>(j + 1);
     }
-    if (whole) return masses;
+    if (all_degrees) return masses;
     if (sphere && nu && !enough) masses.tail = FitTail(masses.listed, dimension, *nu);
     if (!masses.tail) masses.unresolved = std::max(static_cast<long double>(rest), kNoise);
-    if (masses.tail || enough || faint == 3) return masses;
+    if (masses.tail || enough || lost == 3) return masses;
   }
   Refuse(
       "the kernel varies too sharply for its spectrum to be found; lengthen its scale, or lower "

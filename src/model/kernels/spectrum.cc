@@ -1,3 +1,10 @@
+// The spectrum of a kernel of u = x.x' / D. By Mercer's theorem,
+//
+//   k(u) = sum_j mass_j P_j(u),      eta_j = mass_j / N_j,
+//
+// so each degree j is one level of N_j modes (harmonics.h), with the target's power in that degree.
+// This is the form in which Canatar, Bordelon and Pehlevan treat a kernel (docs/architectures.md).
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -11,10 +18,11 @@
 namespace replicurve {
 namespace {
 
-// Modes weaker than this are moved up to it, keeping their trace.
-constexpr double kFaintest = 1e-200;
+// Modes with a smaller eigenvalue are replaced by fewer modes with this one and the same trace.
+constexpr double kLeastEigenvalue = 1e-200;
 
-// Degrees that are not resolved act as a ridge, to ten digits, at this many times their eigenvalue.
+// At a resolution this many times their eigenvalue, degrees act as a ridge to ten digits. So there
+// only their trace need be known.
 constexpr double kRidgeLike = 1e10;
 
 constexpr int kMostDimensions = 100000;
@@ -62,13 +70,14 @@ DegreeMasses TargetOf(const KernelModel& model, const Harmonics& harmonics) {
 }
 
 Level LevelOf(long double mass, long double power, long double modes, double weight = 1) {
-  const bool faint = mass > 0 && mass / modes < kFaintest;
-  return {faint ? kFaintest : static_cast<double>(mass / modes),
+  const bool too_small = mass > 0 && mass / modes < kLeastEigenvalue;
+  return {too_small ? kLeastEigenvalue : static_cast<double>(mass / modes),
           static_cast<double>(weight * power),
-          static_cast<double>(weight * (faint ? mass / kFaintest : std::min(modes, 1e250L)))};
+          static_cast<double>(weight *
+                              (too_small ? mass / kLeastEigenvalue : std::min(modes, 1e250L)))};
 }
 
-// The levels of all degrees: the first `listed` one each, and the others in any form.
+// The first `listed` levels are the degrees 0, 1, 2, ... The others stand for all further degrees.
 struct Degrees {
   std::vector<Level> levels;
   std::size_t listed = 0;
@@ -90,9 +99,9 @@ void AddPowerLawTail(const DegreeMasses& kernel, const DegreeMasses& target,
                      target.tail ? target.tail->At(degree, parity) : 0,
                      harmonics.SphereModes(degree), weight);
     };
-    // Once the eigenvalues are faint only the masses vary, and slowly.
+    // Once the eigenvalues reach kLeastEigenvalue only the masses vary, so the panels can widen.
     const double half = static_cast<double>(start) / 2;
-    const double bend = std::clamp(std::pow(kFaintest, -1 / steepness), half, kLastDegree);
+    const double bend = std::clamp(std::pow(kLeastEigenvalue, -1 / steepness), half, kLastDegree);
     SmoothSeries{at, steepness}.AddEndTerms(half, +1, add);
     SmoothSeries{at, steepness}.AddIntegral(half, bend, add);
     SmoothSeries{at, 2}.AddIntegral(bend, kLastDegree, add);
@@ -105,7 +114,7 @@ Degrees DegreesOf(const KernelModel& model) {
   const DegreeMasses target = TargetOf(model, harmonics);
   Degrees degrees{.infinite = kernel.tail || kernel.unresolved > 0};
   const double steepness = kernel.tail ? model.dimension + 2 * kernel.tail->nu : 0;
-  // Levels so deep in the tail need no fine rule unless the dimension is small.
+  // With a tail, degrees are listed up to where Gregory's formula is accurate.
   std::size_t count =
       kernel.tail ? std::max({kernel.listed.size(), target.listed.size(), std::size_t{2000}})
                   : kernel.listed.size();
@@ -128,8 +137,9 @@ Degrees DegreesOf(const KernelModel& model) {
   if (kernel.tail && target.tail) power_left = 0;
   if (power_left < 1e-15L && model.target_index) power_left = 0;
   if (degrees.infinite) {
-    degrees.levels.push_back({kFaintest, static_cast<double>(power_left),
-                              std::max(static_cast<double>(kernel.unresolved / kFaintest), 1.0)});
+    degrees.levels.push_back(
+        {kLeastEigenvalue, static_cast<double>(power_left),
+         std::max(static_cast<double>(kernel.unresolved / kLeastEigenvalue), 1.0)});
   } else if (power_left > 0) {
     degrees.levels.push_back({0, static_cast<double>(power_left)});
   }
@@ -139,8 +149,8 @@ Degrees DegreesOf(const KernelModel& model) {
   };
   if (degrees.infinite)
     degrees.finest_resolution =
-        kRidgeLike *
-        (kernel.tail ? std::max(kFaintest, std::pow(1e22, -steepness)) : eigenvalue_after(count));
+        kRidgeLike * (kernel.tail ? std::max(kLeastEigenvalue, std::pow(1e22, -steepness))
+                                  : eigenvalue_after(count));
   if (degrees.infinite && target.unresolved > 1e-15L) {
     degrees.finest_resolution =
         std::max(degrees.finest_resolution, kRidgeLike * eigenvalue_after(target.listed.size()));
@@ -187,30 +197,21 @@ void Check(const Kernel& kernel) {
 Spectrum KernelSpectrum(const KernelModel& model) {
   Check(model);
   const auto degrees = std::make_shared<const Degrees>(DegreesOf(model));
+  LevelTotals totals;
+  for (const Level& level : degrees->levels) totals.Add(level);
+  if (totals.largest_eigenvalue == 0) Refuse("the kernel is zero");
+  if (degrees->infinite) totals.rank = kInfinity;
   auto contents = std::make_shared<Spectrum::Contents>();
-  Compressor compressor;
-  contents->smallest_eigenvalue = kInfinity;
-  for (const Level& level : degrees->levels) {
-    if (level.eigenvalue == 0) {
-      contents->unlearnable += level.power;
-      continue;
-    }
-    compressor.Add(level);
-    contents->rank += level.multiplicity;
-    contents->largest_eigenvalue = std::max(contents->largest_eigenvalue, level.eigenvalue);
-    contents->smallest_eigenvalue = std::min(contents->smallest_eigenvalue, level.eigenvalue);
-  }
-  if (contents->largest_eigenvalue == 0) Refuse("the kernel is zero");
+  contents->SetLevels(totals);
   contents->level_count = static_cast<double>(degrees->levels.size());
   if (degrees->infinite) {
-    contents->rank = contents->level_count = kInfinity;
+    contents->level_count = kInfinity;
     contents->smallest_eigenvalue = 0;
     contents->finest_resolution = degrees->finest_resolution;
     contents->tail_after = [degrees](std::size_t levels) {
       return TailOf(std::span(degrees->levels).subspan(std::min(levels, degrees->listed)));
     };
   }
-  contents->SetNodes(compressor.Finish());
   contents->leading_levels = [degrees](std::size_t count) {
     const std::size_t available = degrees->infinite ? degrees->listed : degrees->levels.size();
     return std::vector(

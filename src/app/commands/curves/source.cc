@@ -51,12 +51,15 @@ void Source::ReadCovariance(const Options& options) {
   const Eigen::MatrixXd covariance = MatrixOf(covariance_file);
   const Eigen::VectorXd weights = MatrixOf(weights_file);
   const BlasThreads blas(options.threads());
-  unscaled_ = options.Has(kCrossCovariance)
-                  ? SpectrumOfCovariance(covariance, weights, matrix(kTeacherCovariance),
-                                         matrix(kCrossCovariance))
-                  : SpectrumOfCovariance(covariance, weights);
-  if (options.Has(kTestCovariance))
+  if (options.Has(kTestCovariance)) {
     shift_ = std::make_shared<const CovariateShift>(covariance, weights, matrix(kTestCovariance));
+    unscaled_ = shift_->training();
+  } else if (options.Has(kCrossCovariance)) {
+    unscaled_ = SpectrumOfCovariance(covariance, weights, matrix(kTeacherCovariance),
+                                     matrix(kCrossCovariance));
+  } else {
+    unscaled_ = SpectrumOfCovariance(covariance, weights);
+  }
 }
 
 Source::Source(const Options& options)
