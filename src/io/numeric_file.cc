@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/refuse.h"
-#include "io/formats/formats.h"
 #include "io/formats/zip_archive.h"
 
 namespace replicurve {

@@ -158,6 +158,7 @@ class DataReader {
   }
 
   void Describe(const Labels& labels, DataSet& data) const {
+    constexpr std::size_t kMostNamed = 6;
     std::string read =
         fmt::format("read {} rows, {}, {}", data.size(),
                     data.is_gram ? "a Gram matrix" : fmt::format("{} features", data.inputs.rows()),
@@ -172,26 +173,18 @@ class DataReader {
           units.push_back(fmt::format("'{}' in {}", frame.NameOf(column), frame[column].unit));
       }
     }
-    if (!units.empty()) read += fmt::format("; {}", fmt::join(FirstFew(units), ", "));
-    for (const std::vector<std::string>& phrases : {FirstFew(selection_.left_out), left_out_})
-      left_out.insert(left_out.end(), phrases.begin(), phrases.end());
+    if (!units.empty()) read += "; " + Abridged(units, kMostNamed);
+    if (!selection_.left_out.empty()) left_out.push_back(Abridged(selection_.left_out, kMostNamed));
+    left_out.insert(left_out.end(), left_out_.begin(), left_out_.end());
     if (!left_out.empty()) read += fmt::format("; left out {}", fmt::join(left_out, ", "));
     data.notes = selection_.notes;
     data.notes.insert(data.notes.begin(), read);
   }
 
-  static std::vector<std::string> FirstFew(std::vector<std::string> columns) {
-    constexpr std::size_t kMostNamed = 6;
-    if (columns.size() <= kMostNamed) return columns;
-    columns[kMostNamed - 1] = fmt::format("{} more columns", columns.size() - kMostNamed + 1);
-    columns.resize(kMostNamed);
-    return columns;
-  }
-
   const DataFiles& options_;
   Selection selection_;
   const Frame& inputs_;
-  std::vector<std::string> left_out_;  // Rows.
+  std::vector<std::string> left_out_;  // Phrases for the rows that are left out.
 };
 
 }  // namespace

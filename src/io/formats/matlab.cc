@@ -7,7 +7,6 @@
 
 #include "base/memory.h"
 #include "base/refuse.h"
-#include "io/formats/formats.h"
 
 namespace replicurve {
 namespace {

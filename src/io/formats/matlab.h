@@ -1,10 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <string>
-#include <vector>
-
-#include "io/formats/stored_file.h"
+#include "io/formats/formats.h"
 
 namespace replicurve {
 

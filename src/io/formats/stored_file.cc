@@ -1,11 +1,9 @@
-#include "io/formats/stored_file.h"
-
 #include <algorithm>
 #include <filesystem>
 #include <utility>
 
 #include "base/refuse.h"
-#include "io/numeric_file.h"
+#include "io/formats/formats.h"
 
 namespace replicurve {
 

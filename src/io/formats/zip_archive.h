@@ -1,11 +1,8 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <string_view>
-#include <vector>
 
-#include "io/formats/stored_file.h"
+#include "io/formats/formats.h"
 
 struct zip;
 

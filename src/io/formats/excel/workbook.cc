@@ -5,8 +5,6 @@
 #include <filesystem>
 #include <map>
 
-#include "io/formats/formats.h"
-
 namespace replicurve {
 namespace {
 

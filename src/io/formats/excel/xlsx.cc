@@ -8,7 +8,6 @@
 #include "base/refuse.h"
 #include "io/formats/dates.h"
 #include "io/formats/excel/workbook.h"
-#include "io/formats/formats.h"
 #include "io/text/numbers.h"
 
 namespace replicurve {
