@@ -22,21 +22,22 @@ constexpr double kMostError = 0.1;
 // theory.
 constexpr double kLeastStability = 0.1;
 
-constexpr double kMostSensitivity = 36;  // That of a bias at the level of rounding.
+constexpr double kMostSensitivity = 36;  // -ln(epsilon), for a bias at the level of rounding.
 
 constexpr int kLatitudes = 160;
 
+// The law of the cosine between two random inputs.
 struct Cosines {
   ArrayXd values;
-  ArrayXd chances;
+  ArrayXd probabilities;
 };
 
-// Two corners differ in a binomial number of signs.
+// Two corners of the hypercube differ in a binomial number of signs.
 Cosines OnHypercube(int dimension) {
   Cosines cosines{ArrayXd::LinSpaced(dimension + 1, 1, -1), ArrayXd(dimension + 1)};
-  cosines.chances(0) = std::ldexp(1.0, -dimension);
+  cosines.probabilities(0) = std::ldexp(1.0, -dimension);
   for (int k = 0; k < dimension; ++k)
-    cosines.chances(k + 1) = cosines.chances(k) * (dimension - k) / (k + 1);
+    cosines.probabilities(k + 1) = cosines.probabilities(k) * (dimension - k) / (k + 1);
   return cosines;
 }
 
@@ -64,7 +65,7 @@ Eigen::MatrixXd OrthonormalPolynomials(const Harmonics& harmonics, const Cosines
         (cosines.values * values.col(j) - down * values.col(std::max(j - 1, 0))) / (1 - down);
   }
   for (auto column : values.colwise())
-    column /= std::sqrt((cosines.chances * column.square()).sum());
+    column /= std::sqrt((cosines.probabilities * column.square()).sum());
   return values;
 }
 
@@ -91,7 +92,7 @@ KernelEquivalence::KernelEquivalence(const KernelModel& model, const Spectrum& s
   const Harmonics harmonics{discrete ? Domain::kHypercube : Domain::kSphere,
                             dimension_ + (domain_ == Domain::kGaussian ? 1 : 0)};
   const Cosines cosines = discrete ? OnHypercube(dimension_) : OnSphere(harmonics.dimension);
-  chances_ = cosines.chances;
+  probabilities_ = cosines.probabilities;
   polynomials_ = OrthonormalPolynomials(harmonics, cosines, modes_.size());
 }
 
@@ -99,15 +100,16 @@ KernelEquivalence::KernelEquivalence(const KernelModel& model, const Spectrum& s
 double KernelEquivalence::Kurtosis(const ByDegree& amplitudes) const {
   constexpr double kNegligible = 1e-3;
   Eigen::Array<double, Eigen::Dynamic, 1, 0, kLatitudes> sum;
-  sum.setZero(chances_.size());
+  sum.setZero(probabilities_.size());
   for (Index j = 0; j < amplitudes.size(); ++j) {
     if (amplitudes(j) > kNegligible) sum += amplitudes(j) * polynomials_.col(j).array();
   }
-  return (chances_ * sum.square().square()).sum() - 3;
+  return (probabilities_ * sum.square().square()).sum() - 3;
 }
 
-// Gaussian inputs also differ in length. The logarithm of a point's own share r(x, x) grows with
-// that of |x|^2, whose variance is 2 / D, at the learned modes' mean degree less the kernel's.
+// The variance of ln r(x, x) among Gaussian inputs, which differ in length. The variance of
+// ln |x|^2 is 2 / D, and d ln r / d ln |x|^2 is the mean degree of the learned modes less that of
+// the kernel.
 double KernelEquivalence::LeverageScatter(const ByDegree& learned) const {
   const ByDegree degrees =
       ByDegree::LinSpaced(modes_.size(), 0, static_cast<double>(modes_.size() - 1));
@@ -117,6 +119,7 @@ double KernelEquivalence::LeverageScatter(const ByDegree& learned) const {
   return 2 * Square(mean_degree(learned) - mean_degree(eigenvalues_)) / dimension_;
 }
 
+// M (1 - gamma), with a quarter of the variance of r(x, x) added for Gaussian inputs.
 double KernelEquivalence::MissingTerm(double t, double gamma, double samples) const {
   const ByDegree learned =
       eigenvalues_ /
@@ -129,8 +132,8 @@ double KernelEquivalence::MissingTerm(double t, double gamma, double samples) co
   return of_pairs + Square(own_share / 2) * LeverageScatter(learned);
 }
 
-// The error from noise is spread evenly. The bias gathers in the gaps between the inputs, the more
-// so the further it has fallen.
+// The error from noise is spread evenly over the inputs, and counts once. The bias gathers in the
+// gaps between them, and counts a further ln(signal / bias) times.
 double KernelEquivalence::Sensitivity(const Problem& problem, double t) const {
   if (!problem.teacher.law.is_linear()) return 1;
   const double bias = spectrum_.Sums(t).power_gg;

@@ -9,7 +9,7 @@
 
 namespace replicurve {
 
-// Where a kernel's eigenfunctions act as Gaussian features (docs/architectures.md).
+// Tells whether a kernel's eigenfunctions act as Gaussian features (docs/architectures.md).
 //
 // At the resolution t, one training point moves the student at another by the share
 //
@@ -17,7 +17,11 @@ namespace replicurve {
 //
 // and the squares of the shares of all n points add up to gamma. With Gaussian features each share
 // is small. If inputs repeat or have close neighbours, a few shares carry the sum, and the
-// equations miss a term of the order of n times the fourth cumulant of r.
+// equations miss a term of the order of
+//
+//   M = n (E r^4 - 3 (E r^2)^2) / (1 - gamma).
+//
+// The relative error of test_mse is about M / 2, times Sensitivity.
 class KernelEquivalence {
  public:
   // `spectrum` is the model's. The Bayes-optimal student has the target's powers for eigenvalues.
@@ -28,8 +32,8 @@ class KernelEquivalence {
   [[nodiscard]] bool Fails(const Problem& problem, const Solution& solution, double width) const;
 
  private:
-  // The kernel of the learned modes keeps its shape as they get finer, so these degrees serve for
-  // all.
+  // The shape of r no longer changes once high degrees are learned. So t is never taken below the
+  // eigenvalue of kFinestDegree, and degrees above kHighestDegree are left out.
   static constexpr int kHighestDegree = 64;
   static constexpr int kFinestDegree = 24;
   using ByDegree = Eigen::Array<double, Eigen::Dynamic, 1, 0, kHighestDegree + 1>;
@@ -49,7 +53,7 @@ class KernelEquivalence {
 
   // A quadrature over the cosine between two inputs, with a column of orthonormal polynomials for
   // each degree.
-  Eigen::ArrayXd chances_;
+  Eigen::ArrayXd probabilities_;
   Eigen::MatrixXd polynomials_;
 
   double finest_resolution_ = 0;  // Below it, higher degrees than those would matter.

@@ -1,3 +1,14 @@
+// Ridge regression on Gaussian features, after Canatar, Bordelon and Pehlevan (2021), whose P is n
+// here (docs/square-loss.md). A level has the eigenvalue eta, the multiplicity c and the power p.
+// The resolution t = kappa / n solves
+//
+//   n = df1 + ridge / t,      df1 = sum c h,      h = eta / (eta + t),      g = t / (eta + t),
+//
+// and the mean student learns the fraction h of each mode. Then
+//
+//   gamma = sum c h^2 / n,                       bias = sum p g^2,
+//   test_mse = (bias + noise) / (1 - gamma),     train_mse = (ridge / kappa)^2 test_mse.
+
 #include "theory/ridge/square_loss.h"
 
 #include <cmath>
@@ -17,13 +28,16 @@ void SplitVariance(const SpectralSums& inputs, const Problem& problem, Solution&
   solution.bias = inputs.power_gg;
   solution.variance_data = inputs.power_gg * amplification;
   solution.variance_noise = problem.noise * amplification;
-  const double shared = solution.variance_data + solution.variance_noise;
-  const double scatter =
-      std::isinf(shared) ? 0 : std::max(solution.excess_mse - solution.bias - shared, 0.0);
-  solution.variance_features = scatter / std::max(problem.ensemble, 1.0);
-  solution.variance = shared + solution.variance_features;
+  const double common_to_draws = solution.variance_data + solution.variance_noise;
+  const double between_draws =
+      std::isinf(common_to_draws)
+          ? 0
+          : std::max(solution.excess_mse - solution.bias - common_to_draws, 0.0);
+  solution.variance_features = between_draws / std::max(problem.ensemble, 1.0);
+  solution.variance = common_to_draws + solution.variance_features;
   if (problem.ensemble <= 1) return;
-  if (std::isinf(problem.ensemble)) solution.variance = shared + (solution.variance_features = 0);
+  if (std::isinf(problem.ensemble))
+    solution.variance = common_to_draws + (solution.variance_features = 0);
   solution.excess_mse = solution.bias + solution.variance;
   solution.test_mse = solution.excess_mse + problem.noise;
   solution.status = std::isinf(solution.test_mse) ? Status::kDiverges : Status::kOk;
@@ -49,12 +63,12 @@ Solution SolveSquareLoss(const Spectrum& spectrum, const Problem& problem, doubl
     solution.spare_samples = n;
   } else {
     sums = spectrum.Sums(t);
-    const double unused = t == 0 ? n - spectrum.rank() : ridge / t;  // n - df1
-    residual_share = unused / n;
+    const double n_minus_df1 = t == 0 ? n - spectrum.rank() : ridge / t;
+    residual_share = n_minus_df1 / n;
     solution.kappa = n * t;
-    solution.v = sums.modes_h / unused;
+    solution.v = sums.modes_h / n_minus_df1;
     solution.gamma = sums.modes_hh / n;
-    solution.spare_samples = unused + sums.modes_hg;  // n - df2
+    solution.spare_samples = n_minus_df1 + sums.modes_hg;  // n - df2
     amplification = sums.modes_hh / solution.spare_samples;
   }
   const double unexplained = sums.power_gg + problem.noise;

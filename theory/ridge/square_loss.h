@@ -6,7 +6,7 @@
 #include "replicurve/solution.h"
 #include "replicurve/spectrum.h"
 
-// Ridge regression in closed form, after Canatar, Bordelon and Pehlevan (docs/square-loss.md).
+// Ridge regression in closed form. square_loss.cc has the equations.
 namespace replicurve {
 
 // Solves samples = df1(t) + ridge / t. Ridge 0 is exact on both sides of samples = rank, where the
