@@ -196,6 +196,7 @@ LevelRows RowsOf(Sheet sheet) {
 
 LevelRows RowsOf(const Table& table, const std::string& name) {
   std::vector<FieldSource> sources;
+  sources.reserve(kFields.size());
   for (const Field& field : kFields)
     sources.push_back({ArrayOfRows(name, table.Numbers(field.name), 1), 0});
   return RowsOf(std::move(sources), name);

@@ -235,8 +235,8 @@ class LayoutFinder {
 
 }  // namespace
 
-TableLayout FindLayout(std::span<const Record> lines, Cells expected_names) {
-  return LayoutFinder(lines).Find(expected_names);
+TableLayout FindLayout(std::span<const Record> records, Cells expected_names) {
+  return LayoutFinder(records).Find(expected_names);
 }
 
 bool IsMostlyNumbers(Cells cells) {
