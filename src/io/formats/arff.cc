@@ -12,6 +12,8 @@
 namespace replicurve {
 namespace {
 
+bool IsBlankOrComma(char c) { return c == ' ' || c == '\t' || c == ','; }
+
 // Splits lines as Weka does: at commas and blanks, unless they are quoted, and up to a % comment.
 class ArffLexer {
  public:
@@ -20,7 +22,7 @@ class ArffLexer {
   [[nodiscard]] std::size_t line() const { return line_; }
 
   [[nodiscard]] bool AtEndOfLine() {
-    Take(text_.find_first_not_of(" \t,"));
+    while (!text_.empty() && IsBlankOrComma(text_[0])) text_.remove_prefix(1);
     return text_.empty() || text_[0] == '%';
   }
 
@@ -47,7 +49,10 @@ class ArffLexer {
   std::string Next() {
     if (AtEndOfLine()) Fail("the line ends too soon");
     if (text_[0] == '\'' || text_[0] == '"') return Quoted();
-    const std::string_view word = Take(text_.find_first_of(" \t,%{}"));
+    const auto ends_word = [](char c) {
+      return IsBlankOrComma(c) || c == '%' || c == '{' || c == '}';
+    };
+    const std::string_view word = Take(std::ranges::find_if(text_, ends_word) - text_.begin());
     if (word.empty()) Fail("a brace is out of place");
     return std::string(word);
   }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <string>
 #include <utility>
 
@@ -87,13 +86,6 @@ std::optional<double> ParseCommaNumber(std::string_view text) {
 }
 
 bool IsNumber(std::string_view text) { return ParseNumber(text) || ParseCommaNumber(text); }
-
-std::optional<std::uint32_t> ParseIndex(std::string_view text) {
-  std::uint32_t index = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(index)
-                                                                  : std::nullopt;
-}
 
 bool CouldBeThousands(std::string_view text) {
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);

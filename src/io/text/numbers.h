@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -18,7 +19,12 @@ namespace replicurve {
 [[nodiscard]] bool IsNumber(std::string_view text);
 
 // The whole number that the whole text spells in digits.
-[[nodiscard]] std::optional<std::uint32_t> ParseIndex(std::string_view text);
+[[nodiscard]] inline std::optional<std::uint32_t> ParseIndex(std::string_view text) {
+  std::uint32_t index = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(index)
+                                                                  : std::nullopt;
+}
 
 // Whether a number's point or comma could as well separate thousands, as in 1,250.
 [[nodiscard]] bool CouldBeThousands(std::string_view text);
