@@ -9,7 +9,6 @@
 namespace replicurve {
 namespace {
 
-constexpr std::int64_t kLabelIndex = -2;
 constexpr std::int64_t kQuery = -1;  // The index of qid.
 constexpr std::int64_t kLargestIndex = 5'000'000;
 
@@ -68,6 +67,7 @@ bool IsLibsvm(std::string_view text) {
 
 Sheet ParseLibsvm(std::string_view text, const std::string& name) {
   Sheet sheet{.name = name, .header = {"label"}};
+  std::vector<double> labels;
   std::vector<Entry> entries;
   std::int64_t first = 1;
   std::int64_t last = 0;
@@ -78,7 +78,7 @@ Sheet ParseLibsvm(std::string_view text, const std::string& name) {
       Refuse("{}, line {}: a LIBSVM row starts with one label, not '{}'", name, line, label);
     const std::optional<double> number = ParseNumber(label);
     if (!number) sheet.words.push_back({sheet.rows(), 0, label});
-    entries.push_back({sheet.rows(), kLabelIndex, number.value_or(kNan)});
+    labels.push_back(number.value_or(kNan));
     for (const std::string_view cell : fields.subspan(1)) {
       const std::optional<Entry> entry = ParseEntry(cell, sheet.rows());
       if (!entry) Refuse("{}, line {}: '{:.40}' is not index:value", name, line, cell);
@@ -101,8 +101,9 @@ Sheet ParseLibsvm(std::string_view text, const std::string& name) {
   for (std::int64_t index = first; index <= last; ++index)
     sheet.header.push_back(std::to_string(index));
   sheet.numbers.resize(sheet.rows() * sheet.width);
+  for (std::size_t row = 0; row < sheet.rows(); ++row) sheet.at(row, 0) = labels[row];
   for (const auto& [row, index, value] : entries)
-    sheet.at(row, index < 0 ? index - kLabelIndex : leading + index - first) = value;
+    sheet.at(row, index == kQuery ? 1 : leading + index - first) = value;
   return sheet;
 }
 
