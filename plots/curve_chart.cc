@@ -211,7 +211,8 @@ class CurveCollector {
   }
 
  private:
-  // Colour tells families and tables apart, and dashes the quantities; alone, those take colours.
+  // Each family or table has a colour, and each quantity a dash. If there is only one family and
+  // table, the quantities take the colours.
   Series& Start(const FigureSource& source, const Family& family, std::size_t quantity,
                 bool envelope) {
     std::vector<std::string> labels = FamilyLabels(source.table, layout_, family);

@@ -27,7 +27,7 @@ Medium MediumOf(const fs::path& image) {
          image.string());
 }
 
-// The three look alike: 10 points of type, and marks of the same size.
+// These settings give all three formats the same look: 10-point type, and marks of equal size.
 std::string Terminal(Medium medium, double width, double height) {
   constexpr double kPngScale = 3;  // Dots per point.
   constexpr double kPoints = 72;

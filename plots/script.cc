@@ -72,7 +72,7 @@ std::string AddData(Script& script, std::string name,
   return block.name;
 }
 
-// In text a series is told by its character: its line is dots if it also has points.
+// In the terminal each series has its own character. If it also has points, its line is dotted.
 std::string TextStyle(std::size_t index, bool is_line, bool has_points) {
   constexpr std::string_view kCharacters = "o*x+#@%&";
   const char character = is_line && has_points ? '.' : kCharacters[index % kCharacters.size()];

@@ -162,7 +162,8 @@ int Study::threads() const { return options_->threads(); }
 Result Study::Run(const Monitor& monitor, Ranks* ranks) const {
   const Options& options = *options_;
   const bool has_trials = HasTrials(options);
-  // The last bits of a factorisation depend on BLAS's threads, and a seed promises the same table.
+  // The last bits of a factorisation depend on BLAS's threads, so with trials their number is
+  // fixed.
   const BlasThreads blas(1,
                          has_trials ? BlasThreads::Inner::kBound : BlasThreads::Inner::kMayDiffer);
   std::optional<TrialRunner> runner;

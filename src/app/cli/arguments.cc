@@ -15,9 +15,9 @@ namespace po = boost::program_options;
 
 constexpr unsigned kHelpWidth = 100;
 
-void Declare(const Parameter& spec, po::options_description& description) {
+void Declare(const Parameter& spec, const std::string& help, po::options_description& description) {
   const std::string names = spec == kOutput ? "output,o" : std::string(spec.name);
-  const std::string help = spec.Help();
+
   if (spec.kind == Parameter::Kind::kFlag)
     return static_cast<void>(description.add_options()(names.c_str(), help.c_str()));
 
@@ -40,7 +40,7 @@ std::string Help(const CommandSpec& command) {
   for (const Parameter& spec : OptionsOf(command)) {
     if (spec.section != section) sections.emplace_back(std::string(spec.section), kHelpWidth);
     section = spec.section;
-    Declare(spec, sections.back());
+    Declare(spec, spec.Help(), sections.back());
   }
   po::options_description all(kHelpWidth);
   for (const po::options_description& one : sections) all.add(one);
@@ -57,7 +57,7 @@ std::vector<po::option> Tokenise(const std::vector<std::string>& words) {
   po::options_description known;
   known.add_options()("help,h", "");
   for (const Parameter& spec : OptionTable()) {
-    if (&spec == &FindOption(spec.name)) Declare(spec, known);
+    if (&spec == &FindOption(spec.name)) Declare(spec, "", known);
   }
   try {
     return po::command_line_parser(words)

@@ -91,11 +91,12 @@ Result RunThreshold(const Options& options, const Monitor& monitor) {
 
   Result result;
   RowWriter rows;
+  const std::vector<Grid::Axis> fastest_first(grid.axes().rbegin(), grid.axes().rend());
   for (std::size_t point = 0; point < grid.size(); ++point) {
     const auto [status, sample_ratio] = found[point];
     rows.AddWord("threshold", kind.name);
-    for (auto axis = grid.axes().rbegin(); axis != grid.axes().rend(); ++axis) {
-      if (axis->values.size() > 1) rows.Add(*axis->parameter, axis->At(point));
+    for (const Grid::Axis& axis : fastest_first) {
+      if (axis.values.size() > 1) rows.Add(*axis.parameter, axis.At(point));
     }
     rows.Add(kSampleRatio, sample_ratio, Column::Role::kDependent);
     rows.AddWord("status", Name(status));

@@ -36,16 +36,21 @@ inline constexpr unsigned kReaders = kReal | kNetwork;
 inline constexpr unsigned kTables = kReaders | kThreshold | kBounds;
 inline constexpr unsigned kEveryCommand = kTables | kPlot;
 
-// Words between bars, or a function that lists them.
+struct Word {
+  std::string_view name;
+  std::string_view help;
+};
+
+// Words between bars, or a function that lists them with their help.
 class WordList {
  public:
-  using Lister = std::vector<std::string> (*)();
+  using Lister = std::vector<Word> (*)();
 
   constexpr WordList(const char* text = "") : text_(text) {}
   constexpr WordList(Lister lister) : lister_(lister) {}
 
   [[nodiscard]] std::string Text() const;
-  [[nodiscard]] std::vector<std::string> List() const;
+  [[nodiscard]] std::vector<std::string> List(bool with_help = false) const;
   [[nodiscard]] bool Contains(std::string_view word) const;
 
  private:

@@ -8,23 +8,22 @@
 
 namespace replicurve {
 namespace {
-
 // The linear teacher, under a name that demands --outliers.
 constexpr const char* kOutlierTeacher = "outliers";
 
-std::vector<std::string> NamesOf(const auto& parts, const auto& keeps) {
-  std::vector<std::string> names;
+std::vector<Word> WordsFor(const auto& parts, const auto& keeps) {
+  std::vector<Word> words;
   for (const auto& part : parts) {
-    if (keeps(part)) names.emplace_back(part.name);
+    if (keeps(part)) words.push_back({part.name, part.help});
   }
-  return names;
+  return words;
 }
 
-std::vector<std::string> TeachersThat(bool (*keeps)(const LabelLaw&)) {
-  std::vector<std::string> names =
-      NamesOf(LabelLaws(), [keeps](const NamedLabelLaw& one) { return keeps(one.law); });
-  if (keeps(LabelLaw())) names.emplace_back(kOutlierTeacher);
-  return names;
+std::vector<Word> TeachersThat(bool (*keeps)(const LabelLaw&)) {
+  std::vector<Word> words =
+      WordsFor(LabelLaws(), [keeps](const NamedLabelLaw& one) { return keeps(one.law); });
+  if (keeps(LabelLaw())) words.push_back({kOutlierTeacher, "linear, with --outliers"});
+  return words;
 }
 
 bool NeedsClasses(const Loss& loss) { return loss.argument() == Loss::Argument::kMargin; }
@@ -40,24 +39,24 @@ LabelLaw LawOf(const Options& options) {
 
 }  // namespace
 
-std::vector<std::string> option::AllTeachers() {
+std::vector<Word> option::AllTeachers() {
   return TeachersThat([](const LabelLaw& /*law*/) { return true; });
 }
 
-std::vector<std::string> option::TeachersOfClasses() {
+std::vector<Word> option::TeachersOfClasses() {
   return TeachersThat([](const LabelLaw& law) { return law.classifies(); });
 }
 
-std::vector<std::string> option::TeachersWithOutliers() {
+std::vector<Word> option::TeachersWithOutliers() {
   return TeachersThat([](const LabelLaw& law) { return law.is_linear(); });
 }
 
-std::vector<std::string> option::AllLosses() {
-  return NamesOf(Losses(), [](const NamedLoss& /*loss*/) { return true; });
+std::vector<Word> option::AllLosses() {
+  return WordsFor(Losses(), [](const NamedLoss& /*loss*/) { return true; });
 }
 
-std::vector<std::string> option::ClassifierLosses() {
-  return NamesOf(Losses(), [](const NamedLoss& named) {
+std::vector<Word> option::ClassifierLosses() {
+  return WordsFor(Losses(), [](const NamedLoss& named) {
     const Loss loss = named.make();
     return loss.is_square() || (NeedsClasses(loss) && loss.convex());
   });

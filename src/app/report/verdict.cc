@@ -45,7 +45,7 @@ class Judged {
   [[nodiscard]] double gap() const { return comparison_->measured.mean() - comparison_->theory; }
 
   // The largest gap that chance explains. Errors are skewed, so a mean that is low by luck comes
-  // with a low standard error; under the theory that is larger in proportion.
+  // with a low standard error, which is therefore scaled up by theory / mean.
   [[nodiscard]] double noise() const {
     const Estimate& measured = comparison_->measured;
     const double least = comparison_->scatter.least;
@@ -65,7 +65,8 @@ class Judged {
            std::abs(gap()) > noise() + kShiftConstant * comparison_->scatter.shift_scale / spare;
   }
 
-  // A finite-size shift shrinks as 1 / scale; this one is slower even than its square root.
+  // A finite-size shift shrinks as 1 / scale. A gap persists if it shrinks more slowly even than
+  // 1 / sqrt(scale).
   [[nodiscard]] bool PersistsFrom(const Judged& smaller) const {
     return significant() && smaller->spare_samples > kAsymptoticSpare &&
            std::abs(gap()) - noise() > (std::abs(smaller.gap()) + smaller.noise()) *

@@ -10,6 +10,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/curves/table.h"
 #include "app/report/failures.h"
+#include "plots/layout.h"
 
 namespace replicurve {
 namespace {
@@ -18,7 +19,7 @@ bool IsSolved(const Point& point) {
   return point.theory.status == Status::kOk || point.theory.status == Status::kDiverges;
 }
 
-// How many points in a row can be one experiment.
+// How many consecutive points share their inputs, and so can be simulated as one experiment.
 std::size_t PointsPerExperiment(const Prediction& prediction) {
   std::size_t points = prediction.block_size;
   for (const Grid::Axis& axis : prediction.grid.axes()) {
@@ -66,8 +67,7 @@ void Measure(const Options& options, const Source& source, const Prediction& pre
 // Puts more values between those asked for, so that a curve is drawn smooth.
 std::vector<double> Refined(std::vector<double> values, std::size_t parts) {
   std::erase_if(values, [](double value) { return value == kBest || std::isinf(value); });
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  values = Distinct(std::move(values));
   std::vector<double> refined = values;
   for (std::size_t i = 1; i < values.size(); ++i) {
     for (std::size_t part = 1; part < parts; ++part) {

@@ -13,7 +13,7 @@ namespace {
 constexpr double kBytesPerPredictedRow = 300;
 constexpr double kBytesPerDetailedRow = 5000;
 
-// A grid of the source's sweeps alone tells how many levels "all" are.
+// The number of levels that --by-mode all stands for.
 double AllLevels(const Source& source) {
   if (GridSize(source.sweeps()) > 1) Refuse("--by-mode all needs one spectrum; list the modes");
   const double count = source.At(Grid(source.sweeps()), 0).level_count();

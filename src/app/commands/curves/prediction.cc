@@ -15,7 +15,7 @@ namespace {
 
 constexpr double kRepliconAccuracy = 1e-8;
 
-std::vector<Level> Watch(const Spectrum& spectrum, const std::vector<std::size_t>& levels) {
+std::vector<Level> ChosenLevels(const Spectrum& spectrum, const std::vector<std::size_t>& levels) {
   if (levels.empty()) return {};
   const std::size_t last = std::ranges::max(levels);
   const std::vector<Level> leading = spectrum.Levels(last + 1);
@@ -27,8 +27,8 @@ std::vector<Level> Watch(const Spectrum& spectrum, const std::vector<std::size_t
   return watched;
 }
 
-// Each chunk starts cold and then follows its sweep. Their size does not depend on the number of
-// threads, so the last bits do not either.
+// Within a chunk, each solution starts from the one before. The size of a chunk does not depend on
+// the number of threads, so that the last bits of the results do not either.
 std::size_t PointsPerChunk(const Grid& grid, const Problem& widest) {
   constexpr std::size_t kQuickPoints = 128;
   constexpr std::size_t kSlowPoints = 8;
@@ -42,7 +42,7 @@ std::size_t PointsPerChunk(const Grid& grid, const Problem& widest) {
   return curve > kQuickPoints ? kQuickPoints : kQuickPoints / curve * curve;
 }
 
-// Whether Gaussian equivalence fails. Only a simulation, which will show it, may go on then.
+// Whether Gaussian equivalence fails. Then `predict` is refused, and `validate` shows the gap.
 bool BeyondEquivalence(const Plan& plan, double concentration, const RandomFeatures& features,
                        double samples) {
   const double rank = std::min(features.width, samples);
@@ -167,7 +167,7 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
     Check(inputs, widest, circumstances);
     std::optional<KernelEquivalence> equivalence;
     if (kernel) equivalence.emplace(*kernel, inputs, fixed.bayes());
-    watched[block] = Watch(inputs, levels);
+    watched[block] = ChosenLevels(inputs, levels);
 
     ParallelFor(BlockCount(block_size, chunk_size), across_blocks ? 1 : plan.threads,
                 [&](std::size_t chunk) {

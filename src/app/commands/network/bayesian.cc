@@ -59,7 +59,7 @@ class BayesianStudy {
     Result result{.table = std::move(rows_).Finish({{"test_mse", "infinite_test_mse"}}),
                   .notes = source_.notes(),
                   .failures = std::move(failures_).Finish()};
-    source_.AddBaseline(result.table);
+
     if (std::ranges::count(result.table.Find("status")->words, Name(Status::kOutOfRange)) > 0)
       result.notes.emplace_back("a singular kernel needs a positive --temperature");
 
@@ -117,6 +117,7 @@ class BayesianStudy {
     rows_.Add("infinite_train_mse", infinite.train_mse);
     rows_.Add("infinite_posterior_mean_mse", infinite.posterior_mean_mse);
     if (samples) rows_.Add("effective_draws", sampled.test_mse.effective_draws);
+    source_.AddBaseline(rows_);
     rows_.AddWord("status", Name(finite.status));
     rows_.EndRow();
     failures_.Note(finite.status, [&] { return rows_.DescribeRow(); });

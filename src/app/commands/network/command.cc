@@ -21,7 +21,7 @@ namespace replicurve {
 namespace {
 
 // The trials of one row.
-struct Tallied {
+struct RowTotals {
   void Add(const NetworkTrial::Record* record) {
     ++trials;
     if (record == nullptr) {
@@ -31,8 +31,9 @@ struct Tallied {
     for (const auto& [column, value] : *record) estimates[column].Add(value);
   }
 
-  // The mean of the trials that happened not to diverge would flatter the method.
-  void AddTo(const std::vector<std::string>& columns, RowWriter& rows) {
+  // If any trial diverged there is no mean, since that of the others would be too low.
+  void AddTo(const std::vector<std::string>& columns, const NetworkSource& source,
+             RowWriter& rows) {
     for (const std::string& column : columns) {
       const Estimate estimate = diverged > 0 ? Estimate() : estimates[column];
       rows.Add(column, diverged > 0 && (column == "test_mse" || column == "test_loss")
@@ -42,6 +43,7 @@ struct Tallied {
     }
     rows.Add("trials", trials);
     rows.Add("diverged", diverged);
+    source.AddBaseline(rows);
     rows.AddWord("status", Name(diverged > 0 ? Status::kDiverges
                                 : trials > 0 ? Status::kOk
                                              : Status::kNotRun));
@@ -61,7 +63,7 @@ struct Tallied {
 struct NetworkTotals {
   void serialize(auto& archive) { archive(rows, first); }
 
-  std::vector<Tallied> rows;
+  std::vector<RowTotals> rows;
   NetworkTrial::Outcome first;
 };
 
@@ -131,14 +133,14 @@ Result RunNetwork(const Options& options, const Monitor& monitor) {
   tasks.trials *= grid.size();
   const int workers = TrialThreads(bytes, tasks);
 
-  NetworkTotals totals{std::vector<Tallied>(grid.size() * epochs.size())};
+  NetworkTotals totals{std::vector<RowTotals>(grid.size() * epochs.size())};
   const auto run = [&](std::size_t index, const StopPoint& stop_point) {
     return trial.Run(index % grid.size(), index / grid.size(), stop_point);
   };
   bool begun = false;
   const auto add = [&](std::size_t index, NetworkTrial::Outcome outcome) {
     if (!std::exchange(begun, true) && source.has_own_units() &&
-        std::ranges::any_of(totals.rows, &Tallied::LacksLabelUnits)) {
+        std::ranges::any_of(totals.rows, &RowTotals::LacksLabelUnits)) {
       Refuse(
           "the checkpoint's networks were trained on labels that were not standardised, so no "
           "more can join them. Give the --trials that it holds, or name a new file");
@@ -156,14 +158,14 @@ Result RunNetwork(const Options& options, const Monitor& monitor) {
   for (std::size_t row = 0; row < totals.rows.size(); ++row) {
     rows.AddSweeps(grid, row / epochs.size(), {kSamples, kWidth});
     rows.Add(kEpochs, epochs[row % epochs.size()]);
-    totals.rows[row].AddTo(trial.Columns(), rows);
+    totals.rows[row].AddTo(trial.Columns(), source, rows);
     rows.EndRow();
   }
   Result result{.table = std::move(rows).Finish({trial.MainColumns()}), .notes = source.notes()};
   if (done < tasks.trials)
     result.failures.push_back(
         fmt::format("interrupted after {} of {} networks", done, tasks.trials));
-  source.AddBaseline(result.table);
+
   AddNotes(options, source, result);
   Save(options, totals.first, result);
 

@@ -12,7 +12,7 @@ namespace {
 
 using Eigen::MatrixXd;
 
-// A file has the position in this list, so it only ever grows.
+// A file stores an activation as its position here, so new ones must go at the end.
 constexpr std::array kActivations = {Activation::kLinear, Activation::kRelu, Activation::kErf,
                                      Activation::kTanh};
 

@@ -4,10 +4,8 @@
 #include <cmath>
 
 #include "app/parameters/architecture_options.h"
-#include "app/report/captions.h"
 #include "base/memory.h"
 #include "base/refuse.h"
-#include "model/data/baseline.h"
 #include "validation/data/shuffle.h"
 #include "validation/networks/teacher.h"
 
@@ -18,7 +16,7 @@ using Eigen::Index;
 
 constexpr double kDefaultTrainingShare = 0.8;
 
-// A sampler tests each of its draws.
+// A sampler evaluates the test set at every draw, so it gets a smaller one.
 double DefaultTestSize(const Options& options) { return options.Has(kBayes) ? 1000 : 5000; }
 
 NetworkShape ShapeOf(double inputs, double width, double depth, Index outputs,
@@ -43,6 +41,7 @@ NetworkSource::NetworkSource(const Options& options) : options_(options) {
       inputs /= input_scale_;
     }
     data_ = std::make_shared<const DataSet>(std::move(loaded.data));
+    baseline_.emplace(*data_);
     SplitRealData();
     return;
   }
@@ -75,14 +74,6 @@ bool NetworkSource::classifies() const {
   return data_ ? data_->classifies()
                : options_.TextOr(kTeacher,
                                  options_.Text(kLoss) == "logistic" ? "sign" : "linear") == "sign";
-}
-
-void NetworkSource::AddBaseline(Table& table) const {
-  if (!data_) return;
-  const Baseline baseline(*data_);
-  Column column = ColumnOf(baseline.column);
-  column.numbers.assign(table.rows(), baseline.error);
-  table.columns.insert(table.columns.end() - 1, std::move(column));
 }
 
 NetworkShape NetworkSource::ShapeAt(const Grid& grid, std::size_t point) const {

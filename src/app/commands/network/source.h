@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "app/commands/real_data/source.h"
+#include "app/report/row_writer.h"
+#include "model/data/baseline.h"
 #include "model/network.h"
 #include "validation/networks/label_units.h"
 
@@ -46,13 +48,13 @@ class NetworkSource {
   // Whether a network is trained on numbers from a file, and so in units of its own. Classes and a
   // teacher's outputs have the scale 1 already, and a Bayesian network's prior sets its scale.
   [[nodiscard]] bool has_own_units() const { return has_own_units_; }
-  [[nodiscard]] double input_scale() const {
-    return input_scale_;
-  }  // What the inputs were divided by.
+  [[nodiscard]] double input_scale() const { return input_scale_; }  // It divides the inputs.
   [[nodiscard]] double LabelVariance() const { return data_->LabelVariance(); }
 
-  // For real data, adds that column before the table's last, the status.
-  void AddBaseline(Table& table) const;
+  // For real data, adds the error of always guessing the mean or the commonest class.
+  void AddBaseline(RowWriter& rows) const {
+    if (baseline_) rows.Add(baseline_->column, baseline_->error);
+  }
 
   [[nodiscard]] Eigen::Index test_size() const { return test_size_; }
 
@@ -69,6 +71,7 @@ class NetworkSource {
 
   const Options& options_;
   std::shared_ptr<const DataSet> data_;
+  std::optional<Baseline> baseline_;
   Eigen::Index own_test_size_ = 0;  // The data's last rows, if they came from --test-data.
   Eigen::Index test_size_ = 0;
   bool has_own_units_ = false;

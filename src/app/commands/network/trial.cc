@@ -39,7 +39,8 @@ void MeasureGap(const LastLayerData& train, const LastLayerData& test, RandomStr
   constexpr int kFreshDraws = 20;
   const Index samples = train.labels.rows();
   ReadoutMoments moments = MomentsOfReadout(test.features, test.labels);
-  // The best readout on the test set fits some of its noise, and every gap is in proportion.
+  // The best readout on the test set fits the share rank / size of its noise. Every gap is
+  // proportional to that noise, and is corrected by the same factor.
   const double overfit = 1 / (1 - moments.rank / static_cast<double>(test.labels.rows()));
   moments.residual *= overfit;
   moments.weighted_leverage *= overfit;

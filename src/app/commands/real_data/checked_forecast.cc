@@ -20,7 +20,8 @@ CheckedForecast::Point CheckedForecast::At(double samples, std::optional<double>
   return known_[{samples, ridge}] = Measure(samples, theory);
 }
 
-// The interval is the pilot's luck, and so as wide as on the whole pilot.
+// The interval reflects which rows the pilot happens to hold, so its relative width is taken from
+// the forecast at the pilot's own size.
 CheckedForecast::Point CheckedForecast::Measure(double samples, const ForecastPoint& theory) {
   PoolSolution doubted;
   doubted.status = theory.status;

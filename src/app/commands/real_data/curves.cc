@@ -78,7 +78,7 @@ class PoolStudy {
           fmt::format("interrupted after {} of {} trials", trials, options_.Number(kTrials)));
   }
 
-  // Training leaves a tenth of the pool to test on.
+  // Where students are trained, the default sizes leave a tenth of the pool to test them on.
   [[nodiscard]] std::vector<double> Sizes() const {
     constexpr int kDefaultSizes = 12;
     const auto size = static_cast<double>(source_.data().size());
@@ -108,7 +108,7 @@ class PoolStudy {
     return points;
   }
 
-  // A point whose best ridge was not found has nothing to train.
+  // A point whose best ridge was not found is not trained, and gets an empty measurement.
   [[nodiscard]] Simulation Simulate(const Learner& learner,
                                     const std::vector<HeldOutAnswer>& answers) const {
     std::vector<PoolPoint> trained;

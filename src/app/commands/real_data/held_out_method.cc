@@ -18,8 +18,8 @@ struct NamedMethod {
 constexpr auto kTheories = std::to_array<NamedMethod>(
     {{Method::kSpectral, "spectral"}, {Method::kCavity, "cavity"}, {Method::kMixture, "mixture"}});
 
-// Relative standard errors. Beyond the first a measurement is approximate. Beyond the second one
-// split carries the mean, as it does where that is infinite.
+// A measurement is approximate if its relative standard error exceeds kUncertain. Above kUnsettled
+// one split dominates the mean, which is what happens where the true mean is infinite.
 constexpr double kUncertain = 0.05;
 constexpr double kUnsettled = 0.2;
 
@@ -33,7 +33,8 @@ HeldOutMethod::HeldOutMethod(const DataSet& data, const Learner& learner, const 
                              const Monitor& monitor)
     : data_(data), learner_(learner), options_(options), monitor_(monitor) {}
 
-// The other losses have only the mixture, and nothing short of training shows whether it holds.
+// Other losses than the square have only the mixture theory, whose assumption cannot be checked
+// without training. So they are measured unless that theory is asked for.
 bool HeldOutMethod::AlwaysMeasures(const Options& options) {
   return options.Has(kMethod) ? options.Text(kMethod) == "measured"
                               : options.Text(kLoss) != "square";

@@ -12,7 +12,7 @@
 namespace replicurve {
 namespace {
 
-// Some theories need independent points.
+// Keeps the first row of each group, for the theories that need independent points.
 DataSet OneRowAGroup(const DataSet& data) {
   std::vector<bool> seen(data.groups.size());
   std::vector<Eigen::Index> kept;

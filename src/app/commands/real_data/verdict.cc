@@ -11,7 +11,8 @@ namespace {
 
 constexpr double kFewestTested = 500;  // The mean of fewer squared errors is too skewed for a test.
 
-// A measurement gets the cavity method's allowance, for the skew of a few trials.
+// The relative error that each method is allowed. A measurement gets as much as the cavity method,
+// because the mean of a few trials is skewed.
 double AccuracyOf(const HeldOutAnswer& answer) {
   if (answer.measured || answer.method == Method::kCavity) return 0.03;
   return answer.method == Method::kSpectral ? 0.07 : 0.2;

@@ -8,9 +8,9 @@
 // clang-format off
 namespace replicurve::inline option {
 
-[[nodiscard]] std::vector<std::string> AllTeachers();
-[[nodiscard]] std::vector<std::string> TeachersOfClasses();
-[[nodiscard]] std::vector<std::string> TeachersWithOutliers();
+[[nodiscard]] std::vector<Word> AllTeachers();
+[[nodiscard]] std::vector<Word> TeachersOfClasses();
+[[nodiscard]] std::vector<Word> TeachersWithOutliers();
 
 inline constexpr SweptChoice kTeacher("teacher", AllTeachers, kLabelled,
     "The link, by default sign for a loss on classes and otherwise linear");

@@ -8,8 +8,8 @@
 // clang-format off
 namespace replicurve::inline option {
 
-[[nodiscard]] std::vector<std::string> AllLosses();
-[[nodiscard]] std::vector<std::string> ClassifierLosses();
+[[nodiscard]] std::vector<Word> AllLosses();
+[[nodiscard]] std::vector<Word> ClassifierLosses();
 
 inline constexpr Bounds kRidges = {.most = Spectrum::kLargestTotal, .best = true};
 
