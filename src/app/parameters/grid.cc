@@ -18,11 +18,10 @@ void RequireTableMemory(double rows, double bytes_each) {
   RequireMemory(bytes_each * rows, fmt::format("a table of {:.3g} rows", rows));
 }
 
-bool Grid::Axis::AsksForBest() const { return std::ranges::count(values, kBest) > 0; }
-
 Grid::Grid(const Sweeps& sweeps) : axes_(sweeps.size()) {
   for (std::size_t i = sweeps.size(); i-- > 0;) {
     axes_[i] = {sweeps[i].parameter, sweeps[i].sweep.Values(), size_};
+    axes_[i].asks_for_best = std::ranges::count(axes_[i].values, kBest) > 0;
     size_ *= axes_[i].values.size();
   }
 }

@@ -27,11 +27,12 @@ class Grid {
     const Parameter* parameter;
     std::vector<double> values;
     std::size_t stride = 1;
+    bool asks_for_best = false;  // At any point.
 
     [[nodiscard]] bool Is(const Parameter& other) const { return *parameter == other; }
-    [[nodiscard]] bool AsksForBest() const;  // At any point.
+
     [[nodiscard]] std::size_t PositionAt(std::size_t point) const {
-      return point / stride % values.size();
+      return values.size() == 1 ? 0 : point / stride % values.size();
     }
     [[nodiscard]] double At(std::size_t point) const { return values[PositionAt(point)]; }
   };

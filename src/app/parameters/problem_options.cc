@@ -127,7 +127,7 @@ Problem ProblemGrid::At(std::size_t point) const {
 Problem ProblemGrid::Widest() const {
   Problem problem = fixed_;
   for (const Grid::Axis* axis : axes_) {
-    const double largest = axis->AsksForBest() ? 1 : std::ranges::max(axis->values);
+    const double largest = axis->asks_for_best ? 1 : std::ranges::max(axis->values);
     axis->parameter->Place(problem, axis->parameter->hyperparameter && largest > 0 ? 1 : largest);
   }
   problem.samples = 1;

@@ -27,7 +27,7 @@ PointSolver::PointSolver(const Plan& plan, const Grid& grid, const Spectrum& inp
       spectrum_(inputs) {
   SetWidth(width());
   for (const Grid::Axis& axis : grid.axes()) {
-    if (axis.AsksForBest()) searched_.push_back(&axis);
+    if (axis.asks_for_best) searched_.push_back(&axis);
   }
 }
 

@@ -35,7 +35,7 @@ std::size_t PointsPerChunk(const Grid& grid, const Problem& widest) {
   const Grid::Axis& size = grid.axes().back();
 
   const bool searches = size.Is(kTargetMse) || size.Is(kTargetErrorRate) ||
-                        std::ranges::any_of(grid.axes(), &Grid::Axis::AsksForBest);
+                        std::ranges::any_of(grid.axes(), &Grid::Axis::asks_for_best);
   if (size.Is(kBudget)) return 1;
   if (!widest.IsRidgeRegression() && (searches || widest.temperature() > 0)) return kSlowPoints;
   const std::size_t curve = size.values.size();
@@ -134,7 +134,7 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
   const Problem widest = ProblemGrid(plan.fixed, grid).Widest();
   for (const Grid::Axis& axis : grid.axes()) {
     const std::optional<Hyperparameter>& parameter = axis.parameter->hyperparameter;
-    if (parameter && axis.AsksForBest()) best[*parameter].resize(grid.size());
+    if (parameter && axis.asks_for_best) best[*parameter].resize(grid.size());
   }
   const Architecture& architecture = source.architecture();
   const bool only_twin = grid.At(kTwin, 0) == 1;

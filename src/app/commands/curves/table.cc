@@ -111,7 +111,7 @@ class TableBuilder {
     if (size.Is(kBudget)) AddByPoint(ColumnOf(kWidth, kDependent), prediction_.widths);
     if (!size.Is(kSamples)) AddAxis(size, kSize);
     for (auto axis = grid.axes().rbegin() + 1; axis != grid.axes().rend(); ++axis) {
-      const bool chosen = axis->AsksForBest();
+      const bool chosen = axis->asks_for_best;
       const bool shown = axis->values.size() > 1 || chosen || axis->Is(kTime) || axis->Is(kScale);
       if (shown && !axis->Is(kRidge)) AddAxis(*axis);
       if (!chosen) continue;
