@@ -47,7 +47,7 @@ std::string TypeOf(const Parameter& spec) {
     case Parameter::Kind::kChoice:
       return LiteralOf(spec.value.Text());
     case Parameter::Kind::kSweptChoice:
-      return LiteralOf(spec.value.Text()) + " | Iterable[str]";
+      return LiteralOf(spec.value.Text()) + " | list[str] | tuple[str, ...]";
     case Parameter::Kind::kNumber:
       return "SupportsFloat";
     case Parameter::Kind::kSwept:
