@@ -64,7 +64,7 @@ struct Solver::State {
   }
 
   Solution SolveBayes(const Problem& problem) {
-    if (!bayes || !bayes->Covers(problem)) bayes.emplace(spectrum, problem.teacher, problem.noise);
+    if (!bayes || !bayes->IsFor(problem)) bayes.emplace(spectrum, problem.teacher, problem.noise);
     return bayes->Solve(problem.samples);
   }
 

@@ -96,7 +96,7 @@ std::unique_ptr<Trainer> TrainerFor(const Experiment& experiment, Eigen::Index d
   std::vector<Problem> problems = experiment.problems;
   for (Problem& problem : problems) problem.samples *= static_cast<double>(experiment.scale);
 
-  const bool ridge_regression = std::ranges::all_of(problems, RidgeTrainer::Covers);
+  const bool ridge_regression = std::ranges::all_of(problems, RidgeTrainer::Solves);
   if (!ridge_regression && !experiment.watched_levels.empty())
     Refuse("errors by mode are for ridge regression only");
   if (Perturbation perturbation = experiment.perturbation; perturbation.changes_inputs()) {
@@ -172,7 +172,8 @@ Simulation Simulate(std::span<const Experiment> experiments, const SimulationOpt
   std::size_t size = 0;
   for (const Experiment& experiment : experiments) {
     size += experiment.problems.size() + prepared.emplace_back(experiment).deviations();
-    // The same points in other groups make other totals.
+    // Perturbations group the same problems differently. Counting them into the size keeps a
+    // checkpoint of another grouping from being resumed.
     if (experiment.perturbation != experiments.front().perturbation) ++size;
     means.emplace_back(experiment);
   }

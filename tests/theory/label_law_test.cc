@@ -89,6 +89,16 @@ TEST_CASE("To a Bayes-optimal student, labels of 0 and 1 are classes") {
   CHECK_THAT(found.free_energy, WithinRel(expected.free_energy, 1e-9));
 }
 
+TEST_CASE("A link that cannot be averaged is refused") {
+  for (const auto& link : std::vector<std::function<double(double)>>{
+           [](double z) { return std::log(z); }, [](double z) { return std::sin(1e5 * z); }}) {
+    Problem problem{.samples = 20, .ridge = 1};
+    problem.teacher.law = LabelLaw::Real(link);
+    CHECK_THAT(Refusal([&] { static_cast<void>(Solver(Spectrum::Isotropic(9)).Solve(problem)); }),
+               Mentions("not finite, or varies too fast"));
+  }
+}
+
 TEST_CASE("The relu teacher agrees with training") {
   CheckAgainstSimulation(
       std::string("--isotropic 150 --teacher relu --noise 0.1 ") +

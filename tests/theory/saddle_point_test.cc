@@ -241,7 +241,7 @@ TEST_CASE("No value in a scan beats the best of any hyperparameter") {
   const Teacher outliers{.outliers = 0.2, .outlier_noise = 9};
   const Teacher classes{.law = LabelLaw::Named("sign"), .flip = 0.05};
   const Loss huber = Loss::Huber(1);
-  for (auto [parameter, problem] : std::vector<std::pair<Hyperparameter, Problem>>{
+  for (const auto& [parameter, problem] : std::vector<std::pair<Hyperparameter, Problem>>{
            {kL1, {.samples = 60, .noise = 0.05, .teacher = sparse}},
            {kL1, {.samples = 300, .ridge = 0.1, .teacher = classes, .loss = Loss::Logistic()}},
            {kL1, {.samples = 300, .noise = 0.5, .loss = huber, .intercept = true}},
@@ -269,6 +269,11 @@ TEST_CASE("The search for a hyperparameter includes its limits, and nests") {
   REQUIRE(solver.Tune(problem, std::array{kLossParameter, kRidge}));
   CHECK_THAT(problem.ridge, WithinRel(0.5, 1e-9));
   CHECK(solver.Best(problem, kTemperature) == 0);
+
+  // At the interpolation peak no delta helps, which is an answer and no failure.
+  problem = {.samples = 100, .noise = 0.5, .loss = Loss::Huber(1)};
+  REQUIRE(solver.Tune(problem, std::array{kLossParameter}));
+  CHECK(solver.Solve(problem).status == Status::kDiverges);
 
   // The absolute loss ignores a few outliers altogether, and the least L1 norm is a sparse teacher.
   problem = {.samples = 1000, .loss = Loss::Huber(1)};

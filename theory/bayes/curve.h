@@ -27,7 +27,7 @@ class BayesCurve {
 
   BayesCurve(const Spectrum& spectrum, const Teacher& teacher, double noise);
 
-  [[nodiscard]] bool Covers(const Problem& problem) const {
+  [[nodiscard]] bool IsFor(const Problem& problem) const {
     return problem.teacher == labels_->teacher && problem.noise == noise_;
   }
 

@@ -13,6 +13,7 @@
 #include <array>
 
 #include "base/normal_slice.h"
+#include "base/refuse.h"
 #include "theory/labels/label_model.h"
 
 namespace replicurve {
@@ -33,6 +34,7 @@ std::vector<Piece> PiecesOf(const LabelLaw& law, double spread) {
   if (!pieces.empty()) return pieces;
 
   constexpr double kTolerance = 1e-9;  // Of each piece's share of that error.
+  constexpr std::size_t kMostPieces = 5000;
   double size = 0;
   for (const double s : {-2.0, -0.7, 0.3, 1.1, 2.0})
     size = std::max(size, std::abs(law.Link(s * spread)));
@@ -48,7 +50,9 @@ std::vector<Piece> PiecesOf(const LabelLaw& law, double spread) {
     const double bend = std::max(miss(middle), miss(middle + 1.5 * node));
     const double error =
         bend * (bend + Square(node / spread)) * NormalSlice(low / spread, high / spread).share;
-    if (error > kTolerance && longest > 1e-9 * spread) {
+    if (!std::isfinite(offset) || longest < 1e-9 * spread || pieces.size() > kMostPieces)
+      Refuse("near z = {:.3g} the link is not finite, or varies too fast to average", middle);
+    if (error > kTolerance) {
       longest /= 2;
       continue;
     }

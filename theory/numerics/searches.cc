@@ -19,7 +19,7 @@ constexpr double kLongestExtension = 40;
 
 double SearchBest(const ScalarFunction& error_at, const SearchRange& range) {
   const auto error = [&](double log_x) { return error_at(std::exp(log_x)); };
-  double best = kNan;
+  double best = 0;  // It stays there if every error is infinite.
   double least = kInfinity;
   bool failed = false;
   const auto offer = [&](double x, double value) {

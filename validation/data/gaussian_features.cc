@@ -18,11 +18,11 @@ double GaussianFeatures::Dimension(std::span<const Level> levels, double samples
   return dimension;
 }
 
-GaussianFeatures::GaussianFeatures(std::vector<Level> levels, Index samples, const Teacher& teacher,
+GaussianFeatures::GaussianFeatures(std::vector<Level> levels, Index samples, Teacher teacher,
                                    Basis basis)
     : levels_(std::move(levels)),
       samples_(samples),
-      law_(teacher),
+      law_(std::move(teacher)),
       eigenvalues_(static_cast<Index>(Dimension(levels_, static_cast<double>(samples), basis))),
       teacher_(Eigen::VectorXd::Zero(eigenvalues_.size())) {
   Index first = 0;

@@ -28,7 +28,7 @@ class GaussianFeatures {
   // The coordinates that these levels take.
   [[nodiscard]] static double Dimension(std::span<const Level> levels, double samples, Basis basis);
 
-  GaussianFeatures(std::vector<Level> levels, Eigen::Index samples, const Teacher& teacher = {},
+  GaussianFeatures(std::vector<Level> levels, Eigen::Index samples, Teacher teacher = {},
                    Basis basis = Basis::kTurned);
 
   [[nodiscard]] Sample Draw(RandomStream& random) const;
@@ -42,7 +42,6 @@ class GaussianFeatures {
   [[nodiscard]] double unlearnable() const { return unlearnable_; }
 
   // Of the modes that no sample touches, and that have no coordinate.
-
   [[nodiscard]] double untouched_trace() const { return untouched_trace_; }
 
   [[nodiscard]] const Level& level(std::size_t index) const { return levels_[index]; }
@@ -65,7 +64,6 @@ class GaussianFeatures {
   Eigen::VectorXd eigenvalues_;
   Eigen::VectorXd teacher_;
   double unlearnable_ = 0;
-
   double untouched_trace_ = 0;
 };
 

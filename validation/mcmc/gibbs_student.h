@@ -7,8 +7,8 @@
 
 namespace replicurve {
 
-// Samples a student at a temperature, with two chains. They have converged once their means of the
-// energy and of the overlaps agree: Gelman and Rubin's ratio is below 1.05.
+// Samples exp(-objective / temperature) with two chains. They have converged once their means of
+// the energy and of the overlaps agree: Gelman and Rubin's ratio is below 1.05.
 [[nodiscard]] Outcome TrainGibbsStudent(const Problem& problem, const Eigen::VectorXd& labels,
                                         const GaussianFeatures& features,
                                         const Coordinates& coordinates, const TestSet& test_set,

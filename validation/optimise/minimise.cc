@@ -16,8 +16,10 @@ using Eigen::VectorXd;
 
 constexpr int kMostNewtonSteps = 400;
 constexpr int kMostRounds = 150;
-constexpr double kLongestTrial =
-    1e5;  // Relative. Where nothing is curved, a step has no length of its own.
+
+// The largest relative change that a line search tries first. Without curvature, Newton's step can
+// be arbitrarily long.
+constexpr double kLongestTrial = 1e5;
 
 // The slopes and curvatures of the terms of a sum.
 struct Derivatives {
@@ -87,7 +89,7 @@ class NewtonMinimiser {
   }
 
  private:
-  // About as far as one point can move its own output; more would hardly train at all.
+  // About as far as one point can move its own output. With more, a round would hardly train.
   [[nodiscard]] double FirstSmoothing() const {
     const auto penalised = objective_.ridge.array() > 0;
     const double reach = penalised.select(feature_sizes_.cwiseQuotient(objective_.ridge), 0).sum() /
@@ -118,7 +120,7 @@ class NewtonMinimiser {
     return at;
   }
 
-  // A weight's envelope is as stiff as that of all the points together.
+  // Of the L1 penalty's Moreau envelope, with a step that gives it the curvature of the loss's.
   [[nodiscard]] Derivatives OfL1(const VectorXd& weights) const {
     const Eigen::ArrayXd stiffness = feature_sizes_ / smoothing_;
     const Eigen::ArrayXd pull = fit_.l1_slopes.array() + stiffness * weights.array();

@@ -68,7 +68,7 @@ double ArchitectureTrial::Bytes() const {
       perturbation.changes_inputs() ? CopiesBytes(perturbation, width > 0 ? width : n, n) : 0;
   const bool direct =
       width == 0 && copies == 0 && std::ranges::all_of(problems_, [](const Problem& problem) {
-        return RidgeTrainer::Covers(problem) && problem.ridge > 0;
+        return RidgeTrainer::Solves(problem) && problem.ridge > 0;
       });
   const double kernel = gaussian_ ? 0 : direct ? known * known : known * (4 * known + total);
   const double features = width * (2 * total + n + std::max(inputs, gaussian_ ? 0 : known)) +
@@ -129,7 +129,7 @@ std::vector<Trained> ArchitectureTrial::TrainKernel(const Points& points, const 
       Train(SampleOf(features, points.outputs, 0, draws), features, left, random, stop_point);
   // A kernel of infinite rank interpolates at ridge 0. If not, rounding has made it singular.
   for (std::size_t j = 0; j < left.size(); ++j) {
-    const bool interpolates = clean && RidgeTrainer::Covers(left[j]) && left[j].ridge == 0 &&
+    const bool interpolates = clean && RidgeTrainer::Solves(left[j]) && left[j].ridge == 0 &&
                               std::isinf(experiment_.spectrum.rank());
     if (interpolates && rest[j].training &&
         rest[j].training->train_mse > 1e-10 * (experiment_.spectrum.signal() + left[j].noise))

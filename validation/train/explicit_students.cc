@@ -50,7 +50,7 @@ LinearStudents TrainOnFeatures(Sample& sample, std::span<const Problem> problems
   sample.teacher = VectorXd::Zero(dimension);
 
   const auto [direct, direct_at] =
-      Select(problems, [&](Index j) { return RidgeTrainer::Covers(problems[j]); });
+      Select(problems, [&](Index j) { return RidgeTrainer::Solves(problems[j]); });
   const Students students =
       RidgeTrainer(direct, dimension).Fit(unit, sample, /*whitened=*/false, stop_point);
   for (Index i = 0; i < std::ssize(direct); ++i) {
@@ -94,7 +94,7 @@ std::vector<Trained> TrainOnGramMatrix(const KernelModel& model, const Sample& s
   std::vector<Trained> trained(problems.size());
   std::map<double, std::vector<Index>> by_ridge;
   for (Index j = 0; j < std::ssize(problems); ++j) {
-    if (RidgeTrainer::Covers(problems[j]) && std::isfinite(problems[j].ridge))
+    if (RidgeTrainer::Solves(problems[j]) && std::isfinite(problems[j].ridge))
       by_ridge[problems[j].ridge].push_back(j);
   }
   if (by_ridge.empty()) return trained;

@@ -193,7 +193,7 @@ Students PerturbedTrainer::Train(const GaussianFeatures& features, RandomStream&
     }
   }
   const auto converged = [](const Outcome& outcome) { return outcome.has_value(); };
-  if (std::ranges::all_of(problems, RidgeTrainer::Covers) &&
+  if (std::ranges::all_of(problems, RidgeTrainer::Solves) &&
       std::ranges::all_of(students.outcomes, converged))
     students.deviations = deviations;
   return students;

@@ -159,7 +159,7 @@ void SolveNested(const Eigen::Ref<const MatrixXd>& factor, std::span<const Index
   SolveUpper(factor, columns);
 }
 
-bool RidgeTrainer::Covers(const Problem& problem) {
+bool RidgeTrainer::Solves(const Problem& problem) {
   return problem.IsRidgeRegression() && std::isinf(problem.time());
 }
 

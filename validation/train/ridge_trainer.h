@@ -25,8 +25,8 @@ class RidgeTrainer final : public Trainer {
     std::vector<double> noise_deviations;
   };
 
-  // Ridge regression, trained to the end.
-  [[nodiscard]] static bool Covers(const Problem& problem);
+  // Whether the problem is ridge regression, trained to the end.
+  [[nodiscard]] static bool Solves(const Problem& problem);
 
   RidgeTrainer(std::span<const Problem> problems, Eigen::Index dimension);
 

@@ -22,6 +22,10 @@ struct Averages {
   double loss = 0;
 };
 
+double NoiseVariance(const Problem& problem) {
+  return std::lerp(problem.noise, problem.teacher.outlier_noise, problem.teacher.outliers);
+}
+
 // The mean probability that a student gives its own answer.
 double Confidence(const Loss& loss, const VectorXd& outputs) {
   if (loss.logit_scale() == 0) return kNan;
@@ -81,8 +85,7 @@ Quantities<double> TestSet::Measure(const Problem& problem, const StudentSummary
   const auto flipped = [&](double rate) { return teacher.flip + (1 - 2 * teacher.flip) * rate; };
   if (teacher.law.is_linear()) {
     measured.excess_mse = missed + b * b;
-    measured.test_mse =
-        measured.excess_mse + std::lerp(problem.noise, teacher.outlier_noise, teacher.outliers);
+    measured.test_mse = measured.excess_mse + NoiseVariance(problem);
   } else if (is_sign && b == 0 && q > 0) {
     const double cosine = m / std::sqrt(q * (Square(length) + problem.noise));
     measured.test_error_rate = flipped(std::acos(std::clamp(cosine, -1.0, 1.0)) / std::numbers::pi);
@@ -104,9 +107,7 @@ void MeasureOnTestSet(const Problem& problem, const VectorXd& outputs,
   measured.test_mse = averages.squared_error;
   if (problem.teacher.law.is_linear()) {
     measured.excess_mse = (outputs - teacher_outputs).squaredNorm() / count;
-    measured.test_mse =
-        measured.excess_mse +
-        std::lerp(problem.noise, problem.teacher.outlier_noise, problem.teacher.outliers);
+    measured.test_mse = measured.excess_mse + NoiseVariance(problem);
   }
   if (std::isinf(measured.q)) {  // The outputs are only a direction.
     measured.calibration = averages.error_rate;

@@ -87,16 +87,17 @@ LabelLaw LabelLaw::Real(std::function<double(double)> link, std::vector<double> 
   std::ranges::sort(kinks);
   kinks.erase(std::unique(kinks.begin(), kinks.end()), kinks.end());
   const std::vector<Piece> pieces = StraightPieces(link, kinks);
-  return LabelLaw(
-      {.draw = [link](double z, double /*chance*/) { return link(z); },
-       .link = link,
-       .kinks = kinks,
-       .pieces = pieces,
-       .even = HasParity(link, 1),
-       .odd = HasParity(link, -1),
-       .linear = pieces == std::vector<Piece>{{-kInfinity, kInfinity, 0, 1}},
-       .absolute = pieces == std::vector<Piece>{{-kInfinity, 0, 0, -1}, {0, kInfinity, 0, 1}},
-       .censors = Rises(pieces, 1) || Rises(pieces, -1)});
+  Definition real{
+      .draw = [link](double z, double /*chance*/) { return link(z); },
+      .kinks = std::move(kinks),
+      .pieces = pieces,
+      .even = HasParity(link, 1),
+      .odd = HasParity(link, -1),
+      .linear = pieces == std::vector<Piece>{{-kInfinity, kInfinity, 0, 1}},
+      .absolute = pieces == std::vector<Piece>{{-kInfinity, 0, 0, -1}, {0, kInfinity, 0, 1}},
+      .censors = Rises(pieces, 1) || Rises(pieces, -1)};
+  real.link = std::move(link);
+  return LabelLaw(std::move(real));
 }
 
 LabelLaw LabelLaw::Classes(Sampler draw, std::vector<NoiseComponent> noise) {
