@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "base/numbers.h"
+#include "model/kernels/activation.h"
 #include "model/kernels/harmonics.h"
 #include "theory/ridge/resolution.h"
 
@@ -67,6 +68,10 @@ Eigen::MatrixXd OrthonormalPolynomials(const Harmonics& harmonics, const Cosines
   for (auto column : values.colwise())
     column /= std::sqrt((cosines.probabilities * column.square()).sum());
   return values;
+}
+
+bool HasNonlinearLink(const Problem& problem) {
+  return !problem.teacher.law.is_linear() && !problem.teacher.law.classifies();
 }
 
 }  // namespace
@@ -149,6 +154,17 @@ double KernelEquivalence::Sensitivity(const Problem& problem, double t) const {
              : 0;
 }
 
+// The theory takes the part of the labels that is not linear in z for noise. But it is a function
+// of the inputs, whose mean and higher degrees a kernel learns. A degree that is learned to the
+// share h keeps (1 - h)^2 of its error.
+bool KernelEquivalence::LearnsLink(const Problem& problem, double t) const {
+  if (!HasNonlinearLink(problem)) return false;
+  for (Index j = problem.intercept ? 2 : 0; j < eigenvalues_.size(); ++j) {
+    if (j != 1 && 2 * eigenvalues_(j) > kMostError * (eigenvalues_(j) + t)) return true;
+  }
+  return false;
+}
+
 bool KernelEquivalence::Fails(const Problem& problem, const Solution& solution,
                               double width) const {
   // Only inputs that repeat can remove a divergence.
@@ -157,6 +173,7 @@ bool KernelEquivalence::Fails(const Problem& problem, const Solution& solution,
   if (!doubtful || std::isinf(solution.resolution)) return false;
   double t = std::isnan(solution.resolution) ? 0 : solution.resolution;
   if (std::isfinite(width)) t = SolveResolution(spectrum_, width, width * t).t;
+  if (LearnsLink(problem, t)) return true;
 
   // For any loss, the replicon takes the place of 1 - gamma. A projection has a gamma of its own.
   const double gamma = problem.bayes() || std::isfinite(width)
@@ -166,6 +183,11 @@ bool KernelEquivalence::Fails(const Problem& problem, const Solution& solution,
       std::max(problem.bayes() ? 1 - gamma : solution.replicon, kLeastStability);
   const double error = MissingTerm(t, gamma, problem.samples) / (2 * stability);
   return error * kMostSensitivity > kMostError && error * Sensitivity(problem, t) > kMostError;
+}
+
+bool LearnsLabelMean(const RandomFeatures& features, const Problem& problem) {
+  return HasNonlinearLink(problem) && !problem.intercept &&
+         MomentsOf(features.activation, 1).mean != 0;
 }
 
 }  // namespace replicurve

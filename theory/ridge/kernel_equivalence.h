@@ -42,6 +42,7 @@ class KernelEquivalence {
   [[nodiscard]] double Kurtosis(const ByDegree& amplitudes) const;
   [[nodiscard]] double LeverageScatter(const ByDegree& learned) const;
   [[nodiscard]] double Sensitivity(const Problem& problem, double t) const;
+  [[nodiscard]] bool LearnsLink(const Problem& problem, double t) const;
 
   Domain domain_;
   int dimension_;
@@ -58,5 +59,9 @@ class KernelEquivalence {
 
   double finest_resolution_ = 0;  // Below it, higher degrees than those would matter.
 };
+
+// An activation with an even part feels |x|^2, which is nearly constant. Without an intercept such
+// features learn the mean of the labels, which the theory takes for noise.
+[[nodiscard]] bool LearnsLabelMean(const RandomFeatures& features, const Problem& problem);
 
 }  // namespace replicurve

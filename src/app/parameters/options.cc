@@ -79,7 +79,7 @@ std::vector<std::filesystem::path> Options::InputFiles() const {
   if (Has(kConfig)) files.emplace_back(Text(kConfig));
   for (const auto& [name, text] : values_) {
     for (const Input& input : InputsOf(RecordOf(name))) {
-      if (!input.memory) files.push_back(FileOf(input.name));
+      if (!input.memory) files.emplace_back(FileOf(input.name));
     }
   }
   return files;

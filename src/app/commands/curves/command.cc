@@ -130,11 +130,10 @@ std::vector<std::string> Failures(const Prediction& prediction) {
 }
 
 void NoteApproximations(const Prediction& prediction, bool simulated, Result& result) {
-  for (const auto& [kind, cause] :
-       {std::pair(Approximation::kGaussianEquivalence,
-                  "these inputs have too few dimensions for their features to act as Gaussian"),
-        {Approximation::kReplicaSymmetry,
-         "the replicon is negative, so replica symmetry breaks"}}) {
+  for (const auto& [kind, cause] : {std::pair(Approximation::kGaussianEquivalence,
+                                              "real features do not act as Gaussian ones there"),
+                                    {Approximation::kReplicaSymmetry,
+                                     "the replicon is negative, so replica symmetry breaks"}}) {
     const std::vector<Approximation>& all = prediction.approximations;
     const auto first = std::ranges::find(all, kind);
     if (first == all.end()) continue;

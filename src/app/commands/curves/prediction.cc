@@ -103,10 +103,11 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
     if (features && (point == begin || !widths.empty()))
       concentration = Concentration(inputs, *features);
     const bool beyond =
-        equivalence
-            ? equivalence->Fails(problem, solution, features ? features->width : kInfinity)
-            : features && BeyondEquivalence(plan, concentration, *features, problem.samples) &&
-                  solution.status == Status::kOk;
+        equivalence ? equivalence->Fails(problem, solution, features ? features->width : kInfinity)
+                    : features &&
+                          (BeyondEquivalence(plan, concentration, *features, problem.samples) ||
+                           LearnsLabelMean(*features, problem)) &&
+                          solution.status == Status::kOk;
     if (beyond && grid.At(kTwin, point) == 0)
       approximations[point] = Approximation::kGaussianEquivalence;
     if (solution.replicon < -kRepliconAccuracy)
