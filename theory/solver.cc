@@ -28,9 +28,9 @@ double FinestRidge(const Spectrum& spectrum, double samples) {
   return kappa > 0 ? kappa : samples * spectrum.smallest_eigenvalue();
 }
 
-// Gives these parameters ordinary values, so that the problem has the form that it will be solved
-// in.
-void Open(Problem& problem, std::span<const Hyperparameter> parameters) {
+// Which theory covers a problem depends on whether a parameter is positive and finite, not on its
+// value. So 1 stands for a value that is yet to be found.
+void SwitchOn(Problem& problem, std::span<const Hyperparameter> parameters) {
   for (const Hyperparameter parameter : parameters) problem.Set(parameter, 1);
 }
 
@@ -147,7 +147,7 @@ double Solver::Best(Problem problem, Hyperparameter parameter,
   if (parameter == Hyperparameter::kTemperature && !problem.loss.convex())
     Refuse("there is no best temperature for the {} loss: it has no limit at 0",
            problem.loss.name());
-  Open(problem, also);
+  SwitchOn(problem, also);
   problem.Set(parameter, 1);
   const Theory theory = Check(spectrum, problem);
   if (of_ridge && also.empty() && HasExplicitError(theory, problem))
@@ -157,10 +157,13 @@ double Solver::Best(Problem problem, Hyperparameter parameter,
   if (of_time && problem.samples == 0) return 0;
   const SearchRange range = state_->RangeOf(parameter, problem);
   if (!(range.low > 0)) return kNan;
-  const bool never_ends =
-      of_time && problem.ridge == 0 && !(FinestRidge(spectrum, problem.samples) > 0);
+  // Training may never end; and beside a penalty, Huber's loss at a vanishing delta is no loss at
+  // all, not the absolute one.
+  const bool lacks_zero =
+      of_time ? problem.ridge == 0 && !(FinestRidge(spectrum, problem.samples) > 0)
+              : parameter == Hyperparameter::kLossParameter && !range.continuous_at_zero;
   const auto error = [&](double x) {
-    if (x == 0 && never_ends) return kInfinity;
+    if (x == 0 && lacks_zero) return kInfinity;
     problem.Set(parameter, of_time ? 1 / x : x);
     if (!Tune(problem, also)) return kNan;
     return std::isfinite(problem.time()) ? FlowTestError(spectrum, problem)
@@ -183,7 +186,7 @@ SampleSize Solver::SamplesForTarget(Problem problem, double target,
                                     std::span<const Hyperparameter> tuned) {
   const Spectrum& spectrum = state_->spectrum;
   problem.samples = 1;
-  Open(problem, tuned);
+  SwitchOn(problem, tuned);
   const Theory theory = Check(spectrum, problem);
   if (!(target >= 0)) Refuse("the target error must be at least 0, not {}", target);
   if (HasExplicitError(theory, problem)) {  // Its only hyperparameter is the ridge.

@@ -30,7 +30,7 @@ const char* AgainstSource(const Problem& problem, const Circumstances& given) {
   if (given.non_gaussian_target &&
       (!problem.loss.is_square() || !law.is_linear() || problem.intercept || problem.bayes())) {
     return "no theory here covers a single-index target, or one with power in degree 0, except for "
-           "the square loss on real labels, without --intercept";
+           "the square loss on a linear teacher, without --intercept";
   }
   return nullptr;
 }

@@ -55,6 +55,26 @@ TEST_CASE("Words and searches that cannot work are refused") {
              Mentions(cause));
 }
 
+TEST_CASE("Students of several activations learn from one teacher") {
+  const std::string command =
+      "network --gaussian 5 --width 4 --samples 20 --epochs 5 --activation ";
+  CHECK(Run(command + "relu,linear").table.Numbers("test_mse").back() ==
+        First("test_mse", command + "linear --teacher-activation relu"));
+}
+
+TEST_CASE("A best value may be far from the usual ones, and is no false limit") {
+  const std::string gibbs =
+      "predict --isotropic 100 --samples 200 --loss logistic --teacher logit --ridge 1e-4 "
+      "--temperature best,10,25,35,100";
+  const std::vector<double> rates = Run(gibbs).table.Numbers("test_error_rate");
+  CHECK(rates.front() == std::ranges::min(rates));
+  CHECK(First("huber_delta",
+              "predict --isotropic 50 --loss huber --outliers 0.1 --outlier-noise 9 --ridge 0.1 "
+              "--samples 100 --huber-delta best") > 0.01);
+  const std::string hinge = "predict --isotropic 20 --samples 10 --loss hinge";
+  CHECK(First("test_error_rate", hinge + " --time inf") == First("test_error_rate", hinge));
+}
+
 TEST_CASE("A sweep of words resumes from its checkpoint") {
   const TemporaryFolder folder;
   const std::string command = "validate --isotropic 10 --ridge 1 --samples 20 --loss square,hinge ";

@@ -33,6 +33,8 @@ double SearchBest(const ScalarFunction& error_at, const SearchRange& range) {
     const double limit = error_at(kInfinity);
     offer(kInfinity, limit);
     for (int i = 0; i < 20 && std::abs(error(top) / limit - 1) > 1e-4; ++i) top += 5;
+  } else {
+    for (int i = 0; i < 20 && error(top) < error(top - kLogStep) * (1 - kTie); ++i) top += 2;
   }
 
   // Past the low end, the scan goes on for as long as the error falls, and is short of its limit.
@@ -47,8 +49,16 @@ double SearchBest(const ScalarFunction& error_at, const SearchRange& range) {
   };
   const double bottom = std::log(range.low);
   while (errors.size() < 2 || at(errors.size()) > bottom - (falling() ? kLongestExtension : 0)) {
-    errors.push_back(error(at(errors.size())));
-    if (std::isnan(errors.back())) return kNan;
+    const double next = error(at(errors.size()));
+    if (!std::isnan(next)) {
+      errors.push_back(next);
+      continue;
+    }
+    // A failure ends the scan if the error has all but reached its limit, far above a minimum.
+    if (errors.size() > 2 && range.continuous_at_zero &&
+        std::abs(errors.back() - at_zero) < (at_zero - std::ranges::min(errors)) / 10)
+      break;
+    return kNan;
   }
 
   const double lowest = std::ranges::min(errors);

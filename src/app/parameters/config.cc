@@ -27,7 +27,8 @@ bool IsRepeated(const Provenance& result, const Parameter& spec, const std::stri
   const bool reads_data = result.options.contains(std::string(kData.name)) ||
                           result.options.contains(std::string(kGram.name));
   return !IsIncidental(spec) && !SavesArrays(spec) &&
-         (was_given || spec.fallback.empty() || text != spec.Default(reads_data));
+         (was_given ||
+          (spec.fallback.empty() ? !result.defaults : text != spec.Default(reads_data)));
 }
 
 void Merge(const Provenance& config, Configured& configured) {

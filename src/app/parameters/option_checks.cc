@@ -45,9 +45,16 @@ Options::Options(Configured configured)
     CheckValue(parameter);
     if (parameter.is_choice()) values_[name] = fmt::to_string(fmt::join(ListOf(parameter), ","));
   }
-  // Several losses must see the same labels, so their teacher is chosen once for all.
+  // Several losses or activations must see the same labels, so their teacher is chosen once for
+  // all.
   if (ListOf(kLoss).size() > 1 && !reads_data() && !Has(kMixture))
     values_.emplace(kTeacher.name, DefaultTeacher(*this));
+  if (command_->command == kNetwork && Has(kGaussian) && ListOf(kActivation).size() > 1)
+    values_.emplace(kTeacherActivation.name, ListOf(kActivation).front());
+  if (const std::vector<std::string> teachers = ListOf(kTeacher);
+      std::ranges::count(teachers, "linear") + std::ranges::count(teachers, "outliers") == 2)
+    Refuse(
+        "--outliers would apply to both of these teachers; sweep it instead, as --outliers 0,0.1");
   for (const Parameter& parameter : OptionTable()) {
     if (!Takes(parameter)) continue;
     CheckCompanions(parameter);

@@ -28,7 +28,7 @@ class Options {
 
   // A parameter is given by the request, but it may also have its value by default.
   [[nodiscard]] bool Given(const Parameter& parameter) const;
-  [[nodiscard]] bool Has(const Parameter& parameter) const;
+  [[nodiscard]] bool Has(const Parameter& parameter) const;  // Given, or by default.
   [[nodiscard]] bool HasAny(Parameters parameters) const;
 
   [[nodiscard]] const std::string& Text(const Parameter& parameter) const;

@@ -86,7 +86,8 @@ Problem FixedPartOf(const Options& options) {
 void CheckFixedPart(const Options& options) {
   Problem problem = FixedPartOf(options);
   for (const Parameter& parameter : Parameters{kRidge, kL1, kTemperature, kTime}) {
-    const bool is_on = options.Has(parameter) && options.Text(parameter) != "0";
+    const bool is_on = options.Has(parameter) && options.Text(parameter) != "0" &&
+                       options.Text(parameter) != "inf";
     if (is_on) parameter.Place(problem, 1);
   }
   problem.samples = 1;
@@ -123,10 +124,12 @@ Problem ProblemGrid::At(std::size_t point) const {
   return problem;
 }
 
-// At infinity a hyperparameter may vanish, as a training time does, so 1 stands for all but 0.
+// What combines with what depends on whether a hyperparameter is positive and finite, not on its
+// value. So 1 stands for all such values, and for a best one.
 Problem ProblemGrid::Widest() const {
   Problem problem = fixed_;
   for (const Grid::Axis* axis : axes_) {
+    if (axis->Is(kTime) && std::ranges::min(axis->values) == kInfinity) continue;
     const double largest = axis->asks_for_best ? 1 : std::ranges::max(axis->values);
     axis->parameter->Place(problem, axis->parameter->hyperparameter && largest > 0 ? 1 : largest);
   }

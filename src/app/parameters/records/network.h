@@ -19,7 +19,7 @@ inline constexpr Swept kTeacherWidth("teacher-width", "W", kNetwork, "Its hidden
 inline constexpr Swept kTeacherDepth("teacher-depth", "L", kNetwork, "Its hidden layers",
     {.label = "teacher's depth", .range = CountUpTo(100), .fallback = "1", .needs = &kGaussian});
 inline constexpr SweptChoice kTeacherActivation("teacher-activation", kNetworkUnits, kNetwork,
-    "By default the student's", {.label = "teacher's activation", .needs = &kGaussian});
+    "By default the first student's", {.label = "teacher's activation", .needs = &kGaussian});
 
 inline constexpr auto kTeacherNetworkOptions = std::to_array<Parameter>({
     kGaussian.In(kNetwork, "D", kGaussian.help, kGaussian),
