@@ -39,8 +39,9 @@ double CavityFluctuation(const HeldOut& held_out, const PoolResponse& response) 
   constexpr Index kFewestProbes = 8;
   constexpr Index kMostProbes = 256;
   constexpr Index kProbedEntries = 1 << 27;
-  const Index probes =
-      std::clamp(kProbedEntries / response.ColumnCost(), kFewestProbes, kMostProbes);
+  constexpr Index kPerEntry = 64;  // To hold an entry of a column, and to sum over it.
+  const Index cost = response.ColumnCost() + kPerEntry * response.diagonal.size();
+  const Index probes = std::clamp(kProbedEntries / cost, kFewestProbes, kMostProbes);
   const ArrayXd shares = ErrorShares(held_out);
   PoolResponse::Points points;
   std::vector<double> hits;
