@@ -106,7 +106,8 @@ Result RunCommand(const Options& options, const Monitor& monitor) {
 
 bool HasTrials(const Options& options) {
   const Command command = options.command().command;
-  return command == kValidate || (command == kNetwork && (!options.HasAny({kBayes, kDraws})));
+  return command == kValidate ||
+         (command == kNetwork && (!options.Has(kBayes) || options.Has(kDraws)));
 }
 
 Provenance ProvenanceOf(const Options& options, const Result& result) {

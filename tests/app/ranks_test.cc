@@ -69,6 +69,19 @@ TEST_CASE("The launcher of another MPI is refused") {
   CHECK_THAT(outcome.errors, Mentions("started 3 ranks"));
 }
 
+// Only ranks that share their work compare their inputs.
+TEST_CASE("Ranks share the chains of a Bayesian network") {
+  const TemporaryFolder folder;
+  Shell(
+      "mkdir 0 1 2; for rank in 0 1 2; do "
+      "printf 'x,y\\n0.3,1.2\\n1.9,0.1\\n0.7,2.%s\\n1.1,0.4\\n' $rank >$rank/d.csv; done");
+  const Outcome outcome = OnThreeRanks(
+      "sh -c 'cd $PMIX_RANK; replicurve network --data d.csv --label y --samples 2 --width 2 "
+      "--bayes --temperature 1 --draws 200'");
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.errors, Mentions("other inputs"));
+}
+
 TEST_CASE("An error ends all ranks, and is told once") {
   const TemporaryFolder folder;
   Shell(
