@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 
 #include "base/numbers.h"
 #include "base/refuse.h"
 #include "io/results/columns.h"
+#include "io/text/words.h"
 
 namespace replicurve {
 namespace {
@@ -66,8 +66,8 @@ std::string YLabel(const Table& table, const Layout& layout) {
 
 // The column of numbers that a name means. Capitals matter only where they tell two columns apart.
 std::string ColumnMeant(const Table& table, const std::string& name) {
-  const auto folded = [](const Column& column) { return boost::to_lower_copy(column.name); };
-  const auto alike = std::ranges::find(table.columns, boost::to_lower_copy(name), folded);
+  const auto folded = [](const Column& column) { return Lowercase(column.name); };
+  const auto alike = std::ranges::find(table.columns, Lowercase(name), folded);
   std::string meant =
       table.Find(name) != nullptr || alike == table.columns.end() ? name : alike->name;
   static_cast<void>(table.Numbers(meant));

@@ -18,12 +18,7 @@ constexpr double kMostMismatch = 0.3;
 
 // Each point's share of test_mse.
 ArrayXd ErrorShares(const HeldOut& held_out) {
-  ArrayXd errors = held_out.residuals.rowwise().squaredNorm() + held_out.variances.rowwise().sum();
-  for (Index i = 0; i < errors.size(); ++i) {
-    const auto [kept, leak, kept_in_leak] = held_out.exposures[i];
-    errors(i) *= held_out.counts(i) * (1 - leak + leak * Square(kept_in_leak));
-  }
-  errors += 1e-300;
+  const ArrayXd errors = held_out.TestMseByPoint() + 1e-300;
   return errors / errors.sum();
 }
 

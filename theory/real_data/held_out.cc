@@ -101,14 +101,14 @@ void ForEachCase(const HeldOut& held_out, bool trained_on, const Visit& visit) {
   }
 }
 
-double Mse(const HeldOut& held_out, bool trained_on) {
+Eigen::ArrayXd MseByPoint(const HeldOut& held_out, bool trained_on) {
   const Eigen::ArrayXd errors =
       held_out.residuals.rowwise().squaredNorm() + held_out.variances.rowwise().sum();
-  double mean = 0;
+  Eigen::ArrayXd parts = Eigen::ArrayXd::Zero(errors.size());
   ForEachCase(held_out, trained_on, [&](Index i, double chance, double scale) {
-    mean += chance * scale * scale * errors(i);
+    parts(i) += chance * scale * scale * errors(i);
   });
-  return mean;
+  return parts;
 }
 
 double ErrorRate(const MatrixXd& labels, const HeldOut& held_out, bool trained_on) {
@@ -130,14 +130,14 @@ double ErrorRate(const MatrixXd& labels, const HeldOut& held_out, bool trained_o
 
 }  // namespace
 
-double HeldOut::TestMse() const { return Mse(*this, false); }
+Eigen::ArrayXd HeldOut::TestMseByPoint() const { return MseByPoint(*this, false); }
 
 double HeldOut::TestErrorRate(const DataSet& data) const {
   return ErrorRate(data.labels, *this, false);
 }
 
 Quantities<double> HeldOut::Errors(const DataSet& data) const {
-  Quantities<double> errors{.test_mse = TestMse(), .train_mse = Mse(*this, true)};
+  Quantities<double> errors{.test_mse = TestMse(), .train_mse = MseByPoint(*this, true).sum()};
   if (data.classifies()) {
     errors.test_error_rate = TestErrorRate(data);
     errors.train_error_rate = ErrorRate(data.labels, *this, true);

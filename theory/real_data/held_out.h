@@ -24,7 +24,8 @@ struct HeldOut {
   Eigen::MatrixXd variances;  // Of each class's output; for regression, only their sum.
   std::vector<Exposure> exposures;
 
-  [[nodiscard]] double TestMse() const;
+  [[nodiscard]] Eigen::ArrayXd TestMseByPoint() const;  // What each point adds to the mean.
+  [[nodiscard]] double TestMse() const { return TestMseByPoint().sum(); }
 
   // With each prediction taken as Gaussian.
   [[nodiscard]] double TestErrorRate(const DataSet& data) const;

@@ -7,6 +7,7 @@
 #include "base/numbers.h"
 #include "model/kernels/activation.h"
 #include "model/kernels/harmonics.h"
+#include "model/labels/noise.h"
 #include "theory/ridge/resolution.h"
 
 namespace replicurve {
@@ -142,8 +143,7 @@ double KernelEquivalence::MissingTerm(double t, double gamma, double samples) co
 double KernelEquivalence::Sensitivity(const Problem& problem, double t) const {
   if (!problem.teacher.law.is_linear()) return 1;
   const double bias = spectrum_.Sums(t).power_gg;
-  const double noise =
-      std::lerp(problem.noise, problem.teacher.outlier_noise, problem.teacher.outliers);
+  const double noise = VarianceOf(LabelNoise(problem.teacher, problem.noise));
   if (bias + noise > 0) {
     const double fall = std::fmin(std::log(spectrum_.signal() / bias), kMostSensitivity - 1);
     return 1 + bias / (bias + noise) * fall;

@@ -1,7 +1,6 @@
 #include "validation/train/perturbed_copies.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <optional>
 #include <set>
@@ -29,9 +28,9 @@ constexpr Index kCopiesAtOnce = 512;
 //
 // The copies come in pairs, x + d and x - d, which removes most of the chance from the mean. A pair
 // has the mean x, and the mean square x x' + d d'.
-class Copies {
+class PerturbedCopies {
  public:
-  Copies(const MatrixXd& points, const Perturbation& perturbation)
+  PerturbedCopies(const MatrixXd& points, const Perturbation& perturbation)
       : points_(points),
         perturbation_(perturbation),
         changes_(MatrixXd::Zero(points.rows(), points.rows())),
@@ -93,11 +92,11 @@ std::optional<VectorXd> SolveNormalEquations(MatrixXd scatter, const VectorXd& p
   }
   if (!FactorAccurately(scatter, problem.ridge, std::sqrt(2) * scatter.norm())) return {};
   MatrixXd weights = pull;
-  SolveNested(scatter, std::array{pull.size()}, 0, weights);
+  SolveCholesky(scatter, weights);
   return weights;
 }
 
-void TrainOne(const Copies& copies, const Eigen::Ref<const MatrixXd>& points,
+void TrainOne(const PerturbedCopies& copies, const Eigen::Ref<const MatrixXd>& points,
               const VectorXd& labels, const Problem& problem, Index j, LinearStudents& students) {
   // An intercept centres the points and the labels.
   const VectorXd centre = (problem.intercept ? 1 / problem.samples : 0) * points.rowwise().sum();
@@ -140,7 +139,7 @@ LinearStudents TrainOnCopies(const MatrixXd& features, const Sample& sample,
   const MatrixXd& points = span ? in_span : features;
 
   LinearStudents students(points.rows(), problems.size());
-  Copies copies(points, perturbation);
+  PerturbedCopies copies(points, perturbation);
   std::set<double> sizes;
   for (const Problem& problem : problems) sizes.insert(problem.samples);
   for (const double size : sizes) {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/case_conv.hpp>
 
 #include "app/parameters/option_table.h"
 #include "base/refuse.h"
 #include "io/results/config_file.h"
+#include "io/text/words.h"
 
 namespace replicurve {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 bool IsOn(const Parameter& flag, const std::string& text) {
   constexpr std::array kOn = {"", "true", "yes", "on", "1"};
   constexpr std::array kOff = {"false", "no", "off", "0"};
-  const std::string word = boost::to_lower_copy(text);
+  const std::string word = Lowercase(text);
   if (std::ranges::count(kOn, word) + std::ranges::count(kOff, word) == 0)
     Refuse("{} is true or false, not '{}'", flag.name, text);
   return std::ranges::count(kOn, word) > 0;

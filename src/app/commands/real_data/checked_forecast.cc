@@ -16,8 +16,9 @@ CheckedForecast::Point CheckedForecast::At(double samples, std::optional<double>
   const ForecastPoint theory = forecast_.At(samples, ridge);
   const bool in_doubt = samples < pilot_size_ && (theory.status == Status::kApproximate ||
                                                   theory.status == Status::kDiverges);
-  if (!in_doubt) return {theory, samples > pilot_size_ ? "extrapolated" : "spectral"};
-  return known_[{samples, ridge}] = Measure(samples, theory);
+  const Point point = in_doubt ? Measure(samples, theory)
+                               : Point{theory, samples > pilot_size_ ? "extrapolated" : "spectral"};
+  return known_[{samples, ridge}] = point;
 }
 
 // The interval reflects which rows the pilot happens to hold, so its relative width is taken from
@@ -27,7 +28,7 @@ CheckedForecast::Point CheckedForecast::Measure(double samples, const ForecastPo
   doubted.status = theory.status;
   const HeldOutAnswer answer = method_.Measure({samples, theory.ridge}, doubted);
   if (!answer.measured) return {theory, "spectral"};
-  const ForecastPoint whole = forecast_.At(pilot_size_);
+  const Point whole = At(pilot_size_, std::nullopt);
   const auto around = [](double value, const Uncertain& like) {
     return Uncertain{value, value * like.low / like.value, value * like.high / like.value};
   };

@@ -59,6 +59,7 @@ class ForecastRows {
                bool chooses)
       : pilot_(pilot),
         baseline_(pilot),
+        label_variance_(pilot.LabelVariance()),
         grid_(grid),
         main_(main),
         has_targets_(has_targets),
@@ -118,8 +119,7 @@ class ForecastRows {
     if (&main_ != &kMseErrors) rows.Add(kMseErrors.floor_column, floor.test_mse.value);
     AddUncertain(main_.floor_column, floor.*main_.member);
     rows.Add(baseline_.column, baseline_.error);
-    if (pilot_.classifies() && &main_ == &kMseErrors)
-      rows.Add("baseline_mse", pilot_.LabelVariance());
+    if (pilot_.classifies() && &main_ == &kMseErrors) rows.Add("baseline_mse", label_variance_);
     rows.Add("pilot", static_cast<double>(pilot_.size()), Column::Role::kPilot);
     rows.AddWord("method", point.method);
     rows.AddWord("status", Name(point.status));
@@ -129,6 +129,7 @@ class ForecastRows {
 
   const DataSet& pilot_;
   Baseline baseline_;
+  double label_variance_;
   const Grid& grid_;
   const ErrorKind& main_;
   bool has_targets_;
