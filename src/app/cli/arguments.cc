@@ -101,7 +101,9 @@ Arguments ParseArguments(const std::vector<std::string>& words) {
     if (value.starts_with("--") && option.original_tokens.size() > 1) {
       Refuse("--{} needs a value ({}) before {}", spec.name, spec.value.Text(), value);
     }
-    if (!request.options.emplace(spec.name, value).second) Refuse("--{} is given twice", spec.name);
+    const auto [given, is_new] = request.options.emplace(spec.name, value);
+    if (!is_new && spec != kSet) Refuse("--{} is given twice", spec.name);
+    if (!is_new) given->second += "," + value;
   }
   return {.request = request};
 }

@@ -45,6 +45,9 @@ Options::Options(Configured configured)
     CheckValue(parameter);
     if (parameter.is_choice()) values_[name] = fmt::to_string(fmt::join(ListOf(parameter), ","));
   }
+  named_ = std::make_shared<const std::deque<NamedParameter>>(
+      Has(kSet) ? ParseNamedParameters(Text(kSet)) : std::deque<NamedParameter>());
+  CheckNamedParameters(*this);
   // Several losses or activations must see the same labels, so their teacher is chosen once for
   // all.
   if (ListOf(kLoss).size() > 1 && !reads_data() && !Has(kMixture))

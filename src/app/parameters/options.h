@@ -2,12 +2,14 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "app/parameters/config.h"
+#include "app/parameters/formula_options.h"
 #include "app/parameters/grid.h"
 #include "app/parameters/option_table.h"
 #include "replicurve/study.h"
@@ -23,6 +25,7 @@ class Options {
   [[nodiscard]] const std::map<std::string, std::string>& values() const { return values_; }
   [[nodiscard]] const std::vector<std::string>& operands() const { return request_.operands; }
   [[nodiscard]] const std::vector<FigureSource>& tables() const { return request_.tables; }
+  [[nodiscard]] const std::deque<NamedParameter>& named_parameters() const { return *named_; }
   [[nodiscard]] int threads() const;
   [[nodiscard]] bool reads_data() const;
 
@@ -88,6 +91,7 @@ class Options {
   std::optional<std::map<std::string, std::string>> checksums_;
   const CommandSpec* command_;
   std::map<std::string, std::string> values_;
+  std::shared_ptr<const std::deque<NamedParameter>> named_;
   bool is_for_one_word_ = false;
 };
 

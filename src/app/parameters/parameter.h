@@ -81,7 +81,19 @@ struct ParameterDetails {
 };
 
 struct Parameter : ParameterDetails {
-  enum class Kind { kFlag, kText, kInput, kPath, kChoice, kSweptChoice, kNumber, kSwept };
+  // The last is that of a parameter of --set, which is not an option.
+  enum class Kind {
+    kFlag,
+    kText,
+    kFormula,
+    kInput,
+    kPath,
+    kChoice,
+    kSweptChoice,
+    kNumber,
+    kSwept,
+    kNamed
+  };
 
   // The same parameter, as other commands describe it.
   [[nodiscard]] constexpr Parameter In(unsigned other_commands, WordList other_value,
@@ -93,7 +105,9 @@ struct Parameter : ParameterDetails {
     return {details, kind, name, other_value, other_commands, other_help};
   }
 
-  bool operator==(const Parameter& other) const { return name == other.name; }
+  bool operator==(const Parameter& other) const {
+    return name == other.name && (kind == Kind::kNamed) == (other.kind == Kind::kNamed);
+  }
 
   [[nodiscard]] bool is_choice() const {
     return kind == Kind::kChoice || kind == Kind::kSweptChoice;
@@ -129,6 +143,7 @@ struct ParameterOf : Parameter {
 
 using Flag = ParameterOf<Parameter::Kind::kFlag>;
 using FreeText = ParameterOf<Parameter::Kind::kText>;
+using FormulaText = ParameterOf<Parameter::Kind::kFormula>;
 using InputFile = ParameterOf<Parameter::Kind::kInput>;  // Or an array in its place.
 using OtherFile = ParameterOf<Parameter::Kind::kPath>;
 using Choice = ParameterOf<Parameter::Kind::kChoice>;            // One word.

@@ -35,13 +35,15 @@ inline constexpr Swept kInputNoise("input-noise", "S2", kCurveCommands,
 inline constexpr Swept kDropout("dropout", "P", kCurveCommands,
     "Train with this share of the features dropped", {.range = {.most = 0.999}});
 inline constexpr Flag kBayes("bayes", "", kCurveCommands, "The Bayes-optimal student");
+inline constexpr FreeText kSet("set", "NAME=VALUES", kReal | kThreshold,
+    "A parameter of the formulas, which sweeps or is best like any other; repeat it for more");
 inline constexpr Swept kMargin("margin", "K", kThreshold,
     "The margin that a capacity demands (default: 0)", {.range = {.most = 10}});
 
 inline constexpr auto kStudentOptions = std::to_array<Parameter>({
     kLoss, kHuberDelta, kRidge,
     kRidge.In(kForecast, "X|best", "The penalty (X/2)|w|^2", {.range = kRidges, .fallback = "best"}),
-    kL1, kIntercept, kTemperature, kTime, kInputNoise, kDropout, kBayes, kMargin});
+    kL1, kIntercept, kTemperature, kTime, kInputNoise, kDropout, kBayes, kSet, kMargin});
 
 }  // namespace replicurve::inline option
 // clang-format on

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/formulas/arithmetic.h"
+#include "replicurve/formula.h"
+
+namespace replicurve {
+
+// A formula as a function of one or two variables.
+class Expression {
+ public:
+  using Inputs = std::array<double, 2>;
+
+  // The outcome of each comparison, a bit for each. It names one smooth piece of the function.
+  using Branch = std::uint64_t;
+
+  // `part` names it in messages, as "loss". It and the variables are literals. Throws InputError.
+  Expression(Formula formula, std::initializer_list<std::string_view> variables,
+             std::string_view part);
+
+  [[nodiscard]] const Formula& formula() const { return formula_; }
+  [[nodiscard]] std::span<const Step> steps() const { return steps_; }
+  [[nodiscard]] bool Uses(int variable) const;
+
+  // Throws InputError, pointing at the cause, unless the value is finite.
+  [[nodiscard]] double operator()(double first, double second = 0) const;
+
+  // With the derivatives in one variable, and unchecked. Those of a given branch continue it to its
+  // ends, so that each side of a kink has its own.
+  [[nodiscard]] SecondJet Derivatives(int variable, const Inputs& at) const;
+  [[nodiscard]] SecondJet Derivatives(int variable, const Inputs& at, Branch branch) const;
+  [[nodiscard]] Branch BranchAt(const Inputs& at) const;
+
+  // The result of one step, by default the last, unchecked. Real is any type with a Compute.
+  template <typename Real>
+  [[nodiscard]] Real Evaluate(const std::array<Real, 2>& at, int step = -1) const {
+    std::array<Real, kMostSteps> results;  // NOLINT(*-member-init)
+    Run(at, step < 0 ? last() : step, results.data(), nullptr);
+    return results[step < 0 ? last() : step];
+  }
+
+  // Between kinks, the degree of each step as a polynomial in some x, given the variables' degrees
+  // in x. It is infinite for any other function.
+  [[nodiscard]] std::vector<double> Degrees(const Inputs& of_variables) const;
+  [[nodiscard]] double Degree(const Inputs& of_variables) const {
+    return Degrees(of_variables).back();
+  }
+
+  // Whether, by its form, it is a function of the variables' difference.
+  [[nodiscard]] bool DependsOnDifference() const;
+
+  // Each throws InputError about the function at this point.
+  [[noreturn]] void RefuseAt(const Inputs& at, std::string_view fault) const;
+  [[noreturn]] void RefuseNotFinite(const Inputs& at) const;
+
+ private:
+  static constexpr int kMostSteps = 1000;
+
+  [[nodiscard]] int last() const { return static_cast<int>(steps_.size()) - 1; }
+  [[nodiscard]] std::string Describe(const Inputs& at) const;
+
+  template <typename Real>
+  void Run(const std::array<Real, 2>& at, int last_step, Real* results,
+           const Branch* branch) const {
+    for (int i = 0; i <= last_step; ++i) {
+      const Step& step = steps_[i];
+      if (step.operation == Operation::kConstant) {
+        results[i] = Real{step.number};
+      } else if (step.operation == Operation::kVariable) {
+        results[i] = at[step.index];
+      } else if (step.operation == Operation::kIf) {
+        const double condition = ValueOf(results[step.a]);
+        results[i] = results[std::isnan(condition) ? step.a : condition != 0 ? step.b : step.c];
+      } else if (step.operation == Operation::kIsPositive && branch != nullptr) {
+        results[i] = Real{((*branch >> static_cast<unsigned>(step.index)) & 1U) != 0 ? 1.0 : 0.0};
+      } else {
+        results[i] = Compute(step.operation, results[step.a], results[step.b]);
+      }
+    }
+  }
+
+  static double ValueOf(const SecondJet& jet) { return jet.value; }
+  static double ValueOf(const auto& number) { return static_cast<double>(number); }
+
+  Formula formula_;
+  std::vector<std::string_view> variables_;
+  std::string_view part_;
+  std::vector<Step> steps_;
+};
+
+}  // namespace replicurve
