@@ -25,6 +25,7 @@ struct Measured {
   double mse = kNan;
   double rate = kNan;
   double luck = kNan;  // The relative standard error of mse, as a mean over the pilot's points.
+  bool approximate = false;
 };
 
 double MostModes(const DataSet& pilot, const Learner& learner, const PoolBasis& basis) {
@@ -62,7 +63,9 @@ struct Forecast::State {
            (!extrapolation.has_signal() && pilot.inputs.rows() > pilot.size());
   }
 
-  [[nodiscard]] Measured Measure(double samples, std::optional<double> given) const {
+  // If it is `checked`, the spectral method's assumptions are tested too.
+  [[nodiscard]] Measured Measure(double samples, std::optional<double> given,
+                                 bool checked = false) const {
     double ridge = given ? *given : extrapolation.BestWithin(samples).ridge;
     if (ridge < 1e6 * FiniteRidge(basis, 0)) ridge = 0;
     const double used = FiniteRidge(basis, ridge);
@@ -73,37 +76,35 @@ struct Forecast::State {
     Measured measured{ridge, left_out.TestMse(samples, used)};
     measured.luck =
         std::sqrt((errors - errors.mean()).square().sum()) / std::max(errors.sum(), 1e-300);
+    if (!pilot.classifies() && !checked) return measured;
+    const HeldOut held_out = left_out.Predict(pilot, samples, used);
     // A pilot without mistakes does not show a rate of zero.
     if (pilot.classifies())
-      measured.rate =
-          std::max(left_out.Predict(pilot, samples, used).TestErrorRate(pilot), 0.5 / basis.size());
+      measured.rate = std::max(held_out.TestErrorRate(pilot), 0.5 / basis.size());
+    if (checked && samples < basis.size()) {
+      const std::unique_ptr<PoolResponse> response = left_out.ResponseAt(samples, used);
+      measured.approximate = !AssumptionsHold(pilot, samples, held_out, *response,
+                                              RidgeMismatch(held_out, *response, used));
+    }
     return measured;
   }
 
-  [[nodiscard]] ForecastPoint Within(double samples, std::optional<double> ridge) const {
-    const Measured measured = Measure(samples, ridge);
+  [[nodiscard]] ForecastPoint Within(double samples, std::optional<double> ridge,
+                                     bool checked) const {
+    const Measured measured = Measure(samples, ridge, checked);
     if (std::isnan(measured.mse)) return {Status::kOutOfRange, measured.ridge};
     if (std::isinf(measured.mse)) return {Status::kDiverges, measured.ridge, {kInfinity}};
-    return {Status::kOk, measured.ridge, Around(measured.mse, critical * measured.luck, 0, 0),
+    return {measured.approximate ? Status::kApproximate : Status::kOk, measured.ridge,
+            Around(measured.mse, critical * measured.luck, 0, 0),
             rate_law ? rate_law->Within(measured.rate, critical) : Uncertain()};
   }
 
-  [[nodiscard]] bool SpectralMethodHolds(double samples, double ridge) const {
-    if (samples >= basis.size()) return true;
-    const double used = FiniteRidge(basis, ridge);
-    const LeaveOneOut left_out(basis, PoolRidge(basis, samples, used));
-    const HeldOut held_out = left_out.Predict(pilot, samples, used);
-    const std::unique_ptr<PoolResponse> response = left_out.ResponseAt(samples, used);
-    return AssumptionsHold(pilot, samples, held_out, *response,
-                           RidgeMismatch(held_out, *response, used));
-  }
-
   // The ridges are in the data's own units.
-  [[nodiscard]] ForecastPoint At(double samples, std::optional<double> ridge) const {
+  [[nodiscard]] ForecastPoint At(double samples, std::optional<double> ridge, bool checked) const {
     if (!(ridge.value_or(0) >= 0)) Refuse("the ridge cannot be {}", *ridge);
     const std::optional<double> scaled = ridge ? std::optional(*ridge / basis.unit) : ridge;
     ForecastPoint point =
-        samples <= basis.size() ? Within(samples, scaled) : Beyond(samples, scaled);
+        samples <= basis.size() ? Within(samples, scaled, checked) : Beyond(samples, scaled);
     point.ridge = ridge.value_or(point.ridge * basis.unit);
     return point;
   }
@@ -173,25 +174,20 @@ bool Forecast::has_signal() const { return state_->extrapolation.has_signal(); }
 ForecastPoint Forecast::At(double samples, std::optional<double> ridge) const {
   if (!(samples >= 2 && samples <= kMostSamples))
     Refuse("a forecast is for 2 to {:g} samples, not {}", kMostSamples, samples);
-  ForecastPoint point = state_->At(samples, ridge);
-  if (point.status == Status::kOk &&
-      !state_->SpectralMethodHolds(samples, point.ridge / state_->basis.unit))
-    point.status = Status::kApproximate;
-  return point;
+  return state_->At(samples, ridge, /*checked=*/true);
 }
 
 NeededSize Forecast::SizeFor(Uncertain ForecastPoint::*error, double target,
                              std::optional<double> ridge) const {
   constexpr double kLogStep = 0.4;
-  const DataSet& pilot = state_->pilot;
-  if (target >= (error == &ForecastPoint::test_mse ? pilot.LabelVariance() : Baseline(pilot).error))
+  if (target >= Baseline(state_->pilot, error == &ForecastPoint::test_error_rate).error)
     return {Status::kMetByBaseline};
   if (state_->TooSmall()) return {Status::kPilotTooSmall};
   std::map<double, ForecastPoint> known;  // The three searches take the same steps.
   const auto search = [&](double Uncertain::*end) {
     const auto error_at = [&](double size) {
       if (!known.contains(size))
-        known[size] = state_->At(std::clamp(size, 2.0, kMostSamples), ridge);
+        known[size] = state_->At(std::clamp(size, 2.0, kMostSamples), ridge, /*checked=*/false);
       return known[size].status == Status::kDiverges ? kInfinity : known[size].*error.*end;
     };
     const SampleSize found =

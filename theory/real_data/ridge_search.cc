@@ -41,8 +41,10 @@ std::vector<double> ScanRidges(const PoolBasis& basis, const DataSet& data,
   std::vector<double> ridges(sizes.size());
   ParallelFor(sizes.size(), threads, [&](std::size_t i) {
     trials[i].front().ridge = kInfinity;
-    if (const double mu = PoolRidge(basis, sizes[i], vanishing); mu >= basis.finest_ridge)
-      trials[i].emplace_back(Evaluate(data, {basis, mu}, sizes[i], vanishing)).ridge = 0;
+    if (StatusAt(basis, sizes[i], 0, basis.size()) != Status::kOutOfRange) {
+      const LeaveOneOut left_out(basis, PoolRidge(basis, sizes[i], vanishing));
+      trials[i].emplace_back(Evaluate(data, left_out, sizes[i], vanishing)).ridge = 0;
+    }
     ridges[i] = ChooseRidge(data, sizes[i], trials[i]);
   });
   return ridges;

@@ -13,12 +13,13 @@ std::string ClassName(const DataSet& data, Eigen::Index position) {
   return position < std::ssize(names) ? names[position] : std::to_string(position + 1);
 }
 
-Baseline::Baseline(const DataSet& data)
-    : column(data.classifies() ? "baseline_error_rate" : "baseline_mse"),
-      error(data.LabelVariance()) {
-  if (!data.classifies()) return;
+Baseline::Baseline(const DataSet& data, bool rate) : error(data.LabelVariance()) {
+  if (!rate || !data.classifies()) return;
   const auto size = static_cast<double>(data.size());
+  Eigen::Index commonest = 0;
+  column = "baseline_error_rate";
   error = (size - ClassCounts(data).maxCoeff(&commonest)) / size;
+  guess = "'" + ClassName(data, commonest) + "'";
 }
 
 }  // namespace replicurve

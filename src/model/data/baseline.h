@@ -13,13 +13,14 @@ namespace replicurve {
 // One-hot columns may have no names, and then go by their position from 1.
 [[nodiscard]] std::string ClassName(const DataSet& data, Eigen::Index position);
 
-// The error of always guessing the commonest class, or for regression the labels' mean.
+// The error of always guessing the commonest class, or the labels' mean.
 struct Baseline {
-  explicit Baseline(const DataSet& data);
+  // With `rate`, classes get their error rate. Otherwise the error is the mean square.
+  explicit Baseline(const DataSet& data, bool rate = true);
 
-  std::string_view column;  // In a table.
+  std::string_view column = "baseline_mse";  // In a table.
   double error;
-  Eigen::Index commonest = 0;  // A position in DataSet::classes.
+  std::string guess = "the mean";
 };
 
 }  // namespace replicurve

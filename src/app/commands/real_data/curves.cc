@@ -43,15 +43,19 @@ class PoolStudy {
         verdict_(static_cast<double>(points_.size() * grid_.size())) {}
 
   Result Run() && {
-    for (std::size_t setting = 0; setting < grid_.size(); ++setting) AddRows(setting);
+    std::vector<std::vector<HeldOutAnswer>> answers;
+    for (std::size_t setting = 0; setting < grid_.size(); ++setting) {
+      const Learner learner = source_.LearnerAt(grid_, setting);
+      answers.push_back(HeldOutMethod(source_.data(), learner, options_, monitor_).Answer(points_));
+      for (const HeldOutAnswer& answer : answers.back())
+        has_measured_ = has_measured_ || answer.measured;
+    }
+    for (std::size_t setting = 0; setting < grid_.size(); ++setting)
+      AddRows(setting, answers[setting]);
     Result result{.table = std::move(rows_).Finish(
                       {{source_.data().classifies() ? "test_error_rate" : "test_mse"}}),
                   .notes = source_.data().notes,
                   .failures = std::move(failures_).Finish()};
-    if (!validates_ && !has_measured_) {
-      std::erase_if(result.table.columns,
-                    [](const Column& column) { return column.name.ends_with(kErrorSuffix); });
-    }
     if (std::ranges::count(result.table.Find("status")->words, Name(Status::kOutOfRange)) > 0)
       result.notes.emplace_back(
           "rounding hides this kernel's smallest eigenvalues; a larger --ridge, or 'best', does "
@@ -125,22 +129,21 @@ class PoolStudy {
     return simulation;
   }
 
-  // Without a simulation, each value has the standard error of its own measurement, or 0.
+  // Without a simulation, a value has the standard error of its own measurement, or 0 beside those.
   void AddValue(const Quantity& quantity, const HeldOutAnswer& answer,
                 const Measurement* simulated) {
     const double value = answer.*quantity.value;
     if (simulated != nullptr)
       return rows_.AddCompared(quantity.name, value, simulated->*quantity.estimate);
     rows_.Add(quantity.name, value);
+    if (!has_measured_) return;
     rows_.Add(fmt::format("{}{}", quantity.name, kErrorSuffix),
               answer.measured ? (*answer.measured.*quantity.estimate).standard_error() : 0);
   }
 
-  void AddRows(std::size_t setting) {
+  void AddRows(std::size_t setting, const std::vector<HeldOutAnswer>& answers) {
     const DataSet& data = source_.data();
     const Learner learner = source_.LearnerAt(grid_, setting);
-    const std::vector<HeldOutAnswer> answers =
-        HeldOutMethod(data, learner, options_, monitor_).Answer(points_);
     const Simulation simulation = validates_ ? Simulate(learner, answers) : Simulation();
     const std::vector<Quantity> quantities = QuantitiesOf(data, learner);
     const bool chooses =
@@ -151,7 +154,6 @@ class PoolStudy {
       const Measurement* simulated = validates_ ? &simulation.measurements.front()[i] : nullptr;
       const bool leaks = validates_ && options_.Has(kGroup) && !answer.measured;
       has_leak_ = has_leak_ || leaks;
-      has_measured_ = has_measured_ || answer.measured;
 
       rows_.Add(kSamples, samples, Column::Role::kSize);
       rows_.Add(kRidge, answer.ridge);

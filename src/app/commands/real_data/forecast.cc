@@ -30,20 +30,13 @@ constexpr ErrorKind kMseErrors = {"test_mse", kTargetMse, "floor_mse", &Forecast
 constexpr ErrorKind kRateErrors = {"test_error_rate", kTargetErrorRate, "floor_error_rate",
                                    &ForecastPoint::test_error_rate};
 
-std::string DescribeBaseline(const DataSet& pilot, const ErrorKind& error) {
-  if (&error == &kMseErrors)
-    return fmt::format("always guessing the mean gives {:.4g}", pilot.LabelVariance());
-  const Baseline baseline(pilot);
-  return fmt::format("always guessing '{}' gives {:.4g}", ClassName(pilot, baseline.commonest),
-                     baseline.error);
-}
-
-std::string Answer(const DataSet& pilot, const ErrorKind& error, double target,
+std::string Answer(const Baseline& baseline, const ErrorKind& error, double target,
                    const NeededSize& size) {
   const std::string goal = fmt::format("a {} of {:g}", error.column, target);
   const auto [samples, low, high] = size.samples;
   if (size.status == Status::kMetByBaseline)
-    return fmt::format("{} needs no learning: {}", goal, DescribeBaseline(pilot, error));
+    return fmt::format("{} needs no learning: always guessing {} gives {:.4g}", goal,
+                       baseline.guess, baseline.error);
   if (size.status == Status::kUnreachable)
     return goal +
            " is out of this student's reach; another --kernel, or other features, may reach it";
@@ -58,8 +51,8 @@ class ForecastRows {
   ForecastRows(const DataSet& pilot, const Grid& grid, const ErrorKind& main, bool has_targets,
                bool chooses)
       : pilot_(pilot),
-        baseline_(pilot),
-        label_variance_(pilot.LabelVariance()),
+        usual_baseline_(pilot),
+        baseline_(pilot, &main == &kRateErrors),
         grid_(grid),
         main_(main),
         has_targets_(has_targets),
@@ -75,7 +68,7 @@ class ForecastRows {
       for (double* samples : {&size.samples.value, &size.samples.low, &size.samples.high})
         *samples = std::ceil(*samples);
       AddRow(forecast, setting, ridge, floor, size, target);
-      answers.push_back(Answer(pilot_, main_, target, size));
+      answers.push_back(Answer(baseline_, main_, target, size));
     }
   }
 
@@ -118,8 +111,8 @@ class ForecastRows {
     rows.Add("doubling_gain", gain);
     if (&main_ != &kMseErrors) rows.Add(kMseErrors.floor_column, floor.test_mse.value);
     AddUncertain(main_.floor_column, floor.*main_.member);
-    rows.Add(baseline_.column, baseline_.error);
-    if (pilot_.classifies() && &main_ == &kMseErrors) rows.Add("baseline_mse", label_variance_);
+    rows.Add(usual_baseline_.column, usual_baseline_.error);
+    if (baseline_.column != usual_baseline_.column) rows.Add(baseline_.column, baseline_.error);
     rows.Add("pilot", static_cast<double>(pilot_.size()), Column::Role::kPilot);
     rows.AddWord("method", point.method);
     rows.AddWord("status", Name(point.status));
@@ -128,8 +121,8 @@ class ForecastRows {
   }
 
   const DataSet& pilot_;
-  Baseline baseline_;
-  double label_variance_;
+  Baseline usual_baseline_;
+  Baseline baseline_;  // Of the main error.
   const Grid& grid_;
   const ErrorKind& main_;
   bool has_targets_;
