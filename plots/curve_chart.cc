@@ -18,7 +18,7 @@ using Family = std::vector<double>;  // A value for each of Layout::families.
 
 // The setting of a parameter that a curve's word does not use, as Huber's delta for the square
 // loss.
-constexpr double kUnused = -2;
+constexpr double kUnused = -kInfinity;
 
 // The rows of each curve, in order along it.
 std::map<Family, Rows> Curves(const Table& table, const Layout& layout) {
@@ -70,9 +70,12 @@ void AddLine(const Table& table, const Rows& rows, const std::string& x, const s
              Series& series) {
   const std::vector<double>& xs = table.Numbers(x);
   const std::vector<double>& ys = table.Numbers(y);
-  for (const std::size_t row : rows) {
-    series.line.push_back({xs[row], ys[row]});
-    if (std::isinf(ys[row])) series.divergences.push_back(xs[row]);
+  const auto answers = [&](std::size_t i) { return i < rows.size() && !std::isinf(ys[rows[i]]); };
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    series.line.push_back({xs[rows[i]], ys[rows[i]]});
+    // A stretch of infinite values is marked only where it meets the curve.
+    if (!answers(i) && (answers(i - 1) || answers(i + 1) || rows.size() == 1))
+      series.divergences.push_back(xs[rows[i]]);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <map>
 #include <string>
 #include <vector>
@@ -29,7 +30,7 @@ struct Layout {
 
 // A parameter's values as they were asked for: a word is its position in WordsOf, and a value that
 // was optimised is kOptimised.
-inline constexpr double kOptimised = -1;
+inline constexpr double kOptimised = std::numeric_limits<double>::lowest();
 [[nodiscard]] std::vector<double> Settings(const Table& table, const std::string& parameter);
 
 // Sorted, each once, without NaN.

@@ -11,13 +11,15 @@
 namespace replicurve {
 
 bool Bounds::Contains(double value) const {
-  return (best && value == kInfinity) ||
+  return ((best || infinite) && value == kInfinity) ||
          (value >= least && value <= most && (!whole || IsWhole(value)));
 }
 
 std::string Bounds::Describe() const {
   return fmt::format("a {}number from {:g} to {:g}{}", whole ? "whole " : "", least, most,
-                     best ? ", or 'best'" : "");
+                     best       ? ", or 'best'"
+                     : infinite ? ", or 'inf'"
+                                : "");
 }
 
 std::vector<std::string> Split(std::string_view text, char separator) {
@@ -49,8 +51,10 @@ Sweep::Range Sweep::ParseRange(std::string_view text, std::string_view option,
   if (!IsWhole(range.count) || range.count < (range.first == range.last ? 1 : 2)) {
     Refuse("--{}: the COUNT of '{}' must be a whole number, at least 2", option, text);
   }
-  if (std::isinf(range.first + range.last) || (log && std::min(range.first, range.last) <= 0)) {
-    Refuse("--{}: the ends of '{}' must be finite, and positive for a log range", option, text);
+  const auto [low, high] = std::minmax(range.first, range.last);
+  if (std::isinf(high) || (log && low <= 0 && high >= 0)) {
+    Refuse("--{}: the ends of '{}' must be finite, and {} for a log range", option, text,
+           low < 0 ? "of one sign" : "positive");
   }
   return range;
 }

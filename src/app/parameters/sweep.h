@@ -9,15 +9,16 @@
 
 namespace replicurve {
 
-// Stands for the word `best` among a sweep's values.
-inline constexpr double kBest = -1;
+// Stands for the word `best` among a sweep's values. No option accepts it as a number.
+inline constexpr double kBest = -kInfinity;
 
 // The values that a numeric option accepts.
 struct Bounds {
   double least = 0;
   double most = 1e100;
   bool whole = false;
-  bool best = false;  // Also the word `best`, and infinity, which it may turn out to be.
+  bool best = false;      // Also the word `best`, and infinity, which it may turn out to be.
+  bool infinite = false;  // Also infinity, however small `most` is.
 
   [[nodiscard]] bool Contains(double value) const;
   [[nodiscard]] std::string Describe() const;
