@@ -53,7 +53,7 @@ Table Bottleneck(const Options& options) {
     rows.Add("components", components);
     rows.EndRow();
   }
-  return std::move(rows).Finish({.y = {"relevance"}, .x = "compression"});
+  return std::move(rows).Finish();
 }
 
 class BoundsStudy {
@@ -70,13 +70,12 @@ class BoundsStudy {
       notes_.insert(
           "only vc is derived from the source; the other bounds apply to it only if the numbers "
           "given for them do");
-    if (source_) drawn_.emplace_back("test_error_rate");
     StepCounter progress(monitor, "solving", grid_.size());
     for (std::size_t point = 0; point < grid_.size(); ++point) {
       AddRow(point);
       progress.Advance();
     }
-    return {.table = std::move(rows_).Finish({drawn_}),
+    return {.table = std::move(rows_).Finish(),
             .notes = {notes_.begin(), notes_.end()},
             .failures = std::move(failures_).Finish()};
   }
@@ -148,7 +147,6 @@ class BoundsStudy {
                                  : bound.value(evidence);
       const std::string column = sizes ? bound.column + "_samples" : bound.column;
       rows_.Add(column, value, sizes ? Column::Role::kResult : Column::Role::kBound);
-      if (point == 0) drawn_.push_back(column);
       if (!(value < (sizes ? kInfinity : 1))) vacuous.push_back(bound.column);
       if (!std::isnan(value) || typical.status != Status::kOk) continue;
       status = Status::kHypothesisFails;
@@ -167,7 +165,6 @@ class BoundsStudy {
   std::optional<Solver> solver_;
   double rank_ = 0;  // Of its spectrum.
   RowWriter rows_;
-  std::vector<std::string> drawn_;  // The columns that a figure shows.
   FailureList failures_;
   std::set<std::string> notes_;
 };

@@ -33,8 +33,7 @@ Table TableOf(const std::vector<Level>& levels, bool by_degree) {
     }
     rows.EndRow();
   }
-  return std::move(rows).Finish(
-      {.y = {"eigenvalue", by_degree ? "cumulative_power" : "power"}, .spectrum = true});
+  return std::move(rows).Finish();
 }
 
 void RefuseSweeps(const Sweeps& sweeps) {

@@ -104,7 +104,7 @@ Result RunThreshold(const Options& options, const Monitor& monitor) {
     if (IsFailure(status))
       result.failures.push_back(fmt::format("no solution in row {}: {}", point + 1, Name(status)));
   }
-  result.table = std::move(rows).Finish({{kSampleRatio.Identifier()}});
+  result.table = std::move(rows).Finish();
   return result;
 }
 

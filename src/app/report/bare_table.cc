@@ -1,17 +1,13 @@
 // A command gives its columns their roles, but a file or a DataFrame keeps only their names. This
-// is the one place that guesses from those names which command made a table.
-
-#include <algorithm>
+// is the one place that guesses from those names what role each column had.
 
 #include "app/parameters/option_table.h"
 #include "app/report/captions.h"
+#include "app/report/default_view.h"
 #include "io/results/columns.h"
-#include "plots/layout.h"
 
 namespace replicurve {
 namespace {
-
-using Names = std::vector<std::string>;
 
 // A user's own column of numbers may well be named "loss", so the kind must agree too.
 const Parameter* ParameterOfColumn(const Column& column) {
@@ -36,14 +32,6 @@ class BareTable {
                     column.name == "pilot" ? Column::Role::kPilot : Column::Role::kResult);
   }
 
-  [[nodiscard]] View DefaultView() const {
-    if (Has("eigenvalue") && !Has("samples"))
-      return {{"eigenvalue", Has("cumulative_power") ? "cumulative_power" : "power"}, "", true};
-    if (Has("relevance")) return {{"relevance"}, "compression"};
-    const Names compared = ComparedResults();
-    return {compared.empty() ? MainResults() : compared};
-  }
-
  private:
   [[nodiscard]] bool Has(std::string_view name) const { return table_.Find(name) != nullptr; }
 
@@ -63,44 +51,6 @@ class BareTable {
     return follows ? kDependent : kParameter;
   }
 
-  // What `network` or `bounds` was asked for beyond the plain errors.
-  [[nodiscard]] Names ComparedResults() const {
-    Names present;
-    for (const Column& column : table_.columns) {
-      const std::string_view name = column.name;
-      const bool ticket =
-          name.starts_with("pruned") || name.starts_with("rewound") || name.starts_with("redrawn");
-      if ((name == "test_error_rate" && Has("vacuous")) ||
-          NamesBound(name.substr(0, name.rfind("_samples"))) ||
-          (ticket && !name.ends_with(kErrorSuffix)))
-        present.push_back(column.name);
-    }
-    for (const Names& set :
-         {Names{"gap", "gap_fresh", "gap_mean_field", "gap_asymptote", "gap_takeuchi",
-                "gap_2tn_over_p"},
-          Names{"drift_from_start", "drift_from_limit"}, Names{"hessian_top", "hessian_trace"},
-          Names{"test_mse", "infinite_test_mse"}}) {
-      if (present.empty() && Has(set.back())) return set;
-    }
-    return present;
-  }
-
-  [[nodiscard]] Names MainResults() const {
-    const bool classes = Has("test_error_rate") && !(Has("pilot") && Has("target_mse"));
-    const std::string error = classes ? "error_rate" : "mse";
-    if (Has("epochs") && Distinct(table_.Find("epochs")->numbers).size() > 1)
-      return {"test_" + error, "train_" + error};
-    if (Has("shifted_mse")) return {"test_mse", "shifted_mse"};
-    if (Has("threshold")) return {"sample_ratio"};
-    if (Size() == kTargetMse || Size() == kTargetErrorRate) return {"samples"};
-    if (Has("mode_mse")) return {"mode_mse"};
-    const Column* branch = table_.Find("branch");
-    if (branch != nullptr && std::ranges::count(branch->words, "informed") > 0)  // A hard phase.
-      return classes ? Names{"test_error_rate", "uninformed_error_rate"}
-                     : Names{"mmse", "uninformed_mmse"};
-    return {branch != nullptr && !classes && !Has("excess_mse") ? "mmse" : "test_" + error};
-  }
-
   const Table& table_;
 };
 
@@ -108,12 +58,12 @@ class BareTable {
 
 void InferRoles(Table& table) {
   const BareTable bare(table);
-  table.view = bare.DefaultView();
   for (Column& column : table.columns) {
     const Column described = bare.Describe(column);
     column.role = described.role;
     column.caption = described.caption;
   }
+  table.view = DefaultView(table);
 }
 
 Table ReadTable(const std::filesystem::path& path) {

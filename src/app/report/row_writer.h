@@ -5,6 +5,7 @@
 
 #include "app/parameters/grid.h"
 #include "app/report/captions.h"
+#include "app/report/default_view.h"
 #include "replicurve/estimate.h"
 #include "replicurve/table.h"
 
@@ -38,7 +39,10 @@ class RowWriter {
   // "samples = 100, ridge = 0.1": the parameters of the last row.
   [[nodiscard]] std::string DescribeRow() const;
 
-  [[nodiscard]] Table Finish(View view) && { return {std::move(table_.columns), std::move(view)}; }
+  [[nodiscard]] Table Finish() && {
+    table_.view = DefaultView(table_);
+    return std::move(table_);
+  }
   [[nodiscard]] const Table& table() const { return table_; }
 
  private:

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/report/captions.h"
+#include "app/report/default_view.h"
 #include "io/results/columns.h"
 #include "theory/ridge/square_loss.h"
 
@@ -28,7 +29,6 @@ class TableBuilder {
         rows_(prediction_.grid.size() * rows_per_point_) {}
 
   CurveTable Build() && {
-    result_.table.view.y = MainResults();
     AddParameters();
     if (prediction_.levels.empty()) {
       for (std::size_t i = 0; i < prediction_.columns.size(); ++i) AddResult(i);
@@ -58,6 +58,7 @@ class TableBuilder {
           measured_ != nullptr && status == Status::kOk && IsHardPhase(PointOf(row).theory);
       return Name(hard || prediction_.IsApproximate(IndexOf(row)) ? Status::kApproximate : status);
     });
+    result_.table.view = DefaultView(result_.table);
     return std::move(result_);
   }
 
@@ -118,21 +119,6 @@ class TableBuilder {
       AddWords(axis->parameter->Identifier() + std::string(kChoiceSuffix),
                [&](std::size_t row) { return axis->At(IndexOf(row)) == kBest ? "best" : "given"; });
     }
-  }
-
-  [[nodiscard]] std::vector<std::string> MainResults() const {
-    const Problem& problem = prediction_.fixed;
-    const bool classes = problem.teacher.classifies();
-    if (problem.shift) return {"test_mse", "shifted_mse"};
-    if (prediction_.grid.Has(kTargetMse) || prediction_.grid.Has(kTargetErrorRate))
-      return {"samples"};
-    if (!prediction_.levels.empty()) return {"mode_mse"};
-    if (std::ranges::count(prediction_.branches, Branch::kInformed) > 0) {  // A hard phase.
-      if (classes) return {"test_error_rate", "uninformed_error_rate"};
-      return {"mmse", "uninformed_mmse"};
-    }
-    if (classes) return {"test_error_rate"};
-    return {problem.bayes() && !problem.teacher.law.is_linear() ? "mmse" : "test_mse"};
   }
 
   void AddResult(std::size_t index) {

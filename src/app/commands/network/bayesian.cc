@@ -56,7 +56,7 @@ class BayesianStudy {
         progress.Advance();
       }
     }
-    Result result{.table = std::move(rows_).Finish({{"test_mse", "infinite_test_mse"}}),
+    Result result{.table = std::move(rows_).Finish(),
                   .notes = source_.notes(),
                   .failures = std::move(failures_).Finish()};
 

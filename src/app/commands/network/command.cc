@@ -161,7 +161,7 @@ Result RunNetwork(const Options& options, const Monitor& monitor) {
     totals.rows[row].AddTo(trial.Columns(), source, rows);
     rows.EndRow();
   }
-  Result result{.table = std::move(rows).Finish({trial.MainColumns()}), .notes = source.notes()};
+  Result result{.table = std::move(rows).Finish(), .notes = source.notes()};
   if (done < tasks.trials)
     result.failures.push_back(
         fmt::format("interrupted after {} of {} networks", done, tasks.trials));

@@ -137,20 +137,9 @@ std::vector<std::string> NetworkTrial::Columns() const {
        "gap_takeuchi", "gap_2tn_over_p", "feature_rank", "residual_mse"});
   add(Measures("drift"), {"drift_from_start", "drift_from_limit"});
   add(Measures("flatness"), {"hessian_top", "hessian_trace", "ball_loss"});
-  if (options_.Has(kPrune)) std::ranges::copy(MainColumns(), std::back_inserter(columns));
-  return columns;
-}
-
-std::vector<std::string> NetworkTrial::MainColumns() const {
   const std::string error = MainError();
-  if (options_.Has(kPrune)) return {"pruned_" + error, "rewound_" + error, "redrawn_" + error};
-  if (Measures("gap"))
-    return {"gap",           "gap_fresh",    "gap_mean_field",
-            "gap_asymptote", "gap_takeuchi", "gap_2tn_over_p"};
-  if (Measures("drift")) return {"drift_from_start", "drift_from_limit"};
-  if (Measures("flatness")) return {"hessian_top", "hessian_trace"};
-  if (epochs_.size() > 1) return {"test_" + error, "train_" + error};
-  return {"test_" + error};
+  add(options_.Has(kPrune), {"pruned_" + error, "rewound_" + error, "redrawn_" + error});
+  return columns;
 }
 
 double NetworkTrial::Bytes(std::size_t point) const {

@@ -31,7 +31,6 @@ class NetworkTrial {
   };
 
   [[nodiscard]] std::vector<std::string> Columns() const;
-  [[nodiscard]] std::vector<std::string> MainColumns() const;  // Those that a figure shows.
   [[nodiscard]] double Bytes(std::size_t point) const;
   [[nodiscard]] Outcome Run(std::size_t point, std::size_t trial,
                             const StopPoint& stop_point) const;

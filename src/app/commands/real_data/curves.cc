@@ -52,8 +52,7 @@ class PoolStudy {
     }
     for (std::size_t setting = 0; setting < grid_.size(); ++setting)
       AddRows(setting, answers[setting]);
-    Result result{.table = std::move(rows_).Finish(
-                      {{source_.data().classifies() ? "test_error_rate" : "test_mse"}}),
+    Result result{.table = std::move(rows_).Finish(),
                   .notes = source_.data().notes,
                   .failures = std::move(failures_).Finish()};
     if (std::ranges::count(result.table.Find("status")->words, Name(Status::kOutOfRange)) > 0)

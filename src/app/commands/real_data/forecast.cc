@@ -176,6 +176,7 @@ Table WithTargets(Table table, const ErrorKind& error, std::vector<double> targe
   targets.resize(table.rows(), kNan);
   table.columns.emplace_back(ColumnOf(error.target, Column::Role::kDependent)).numbers =
       std::move(targets);
+  table.view = DefaultView(table);
   return table;
 }
 
@@ -227,12 +228,10 @@ Result RunForecast(const Options& options, const Monitor& monitor) {
       result.notes.emplace_back("the pilot shows nothing that the features predict");
   }
   if (table.answers.size() == 1) result.notes.push_back(table.answers.front());
-  const View view = {{std::string(main.column)}};
-  result.table = std::move(table.rows).Finish(view);
+  result.table = std::move(table.rows).Finish();
   result.failures = std::move(table.failures).Finish();
   if (options.Has(kPlotFile))
-    result.figure.push_back(
-        {.table = WithTargets(std::move(figure.rows).Finish(view), main, targets)});
+    result.figure.push_back({.table = WithTargets(std::move(figure.rows).Finish(), main, targets)});
   return result;
 }
 
