@@ -12,6 +12,7 @@
 #include "theory/numerics/scan.h"
 #include "theory/numerics/searches.h"
 #include "theory/replica/saddle_point.h"
+#include "theory/ridge/negative_ridge.h"
 #include "theory/ridge/square_loss.h"
 
 namespace replicurve {
@@ -151,7 +152,7 @@ double Solver::Best(Problem problem, Hyperparameter parameter,
   problem.Set(parameter, 1);
   const Theory theory = Check(spectrum, problem);
   if (of_ridge && also.empty() && HasExplicitError(theory, problem))
-    return BestRidge(spectrum, problem.samples, problem.noise);
+    return BestRidge(spectrum, problem.samples, problem.noise, problem.negative_ridge);
 
   const bool of_time = parameter == Hyperparameter::kTime;
   if (of_time && problem.samples == 0) return 0;
@@ -170,6 +171,8 @@ double Solver::Best(Problem problem, Hyperparameter parameter,
                                          : ErrorOf(problem, Solve(problem));
   };
   const double best = SearchBest(error, range);
+  if (of_ridge && problem.negative_ridge)
+    return SearchBelowZero(spectrum, problem.samples, error, best);
   return of_time ? 1 / best : best;
 }
 
@@ -189,7 +192,8 @@ SampleSize Solver::SamplesForTarget(Problem problem, double target,
   SwitchOn(problem, tuned);
   const Theory theory = Check(spectrum, problem);
   if (!(target >= 0)) Refuse("the target error must be at least 0, not {}", target);
-  if (HasExplicitError(theory, problem)) {  // Its only hyperparameter is the ridge.
+  const bool below_zero = tuned.empty() ? problem.ridge < 0 : problem.negative_ridge;
+  if (HasExplicitError(theory, problem) && !below_zero) {  // Its only hyperparameter is the ridge.
     return replicurve::SamplesForTarget(spectrum,
                                         tuned.empty() ? std::optional(problem.ridge) : std::nullopt,
                                         problem.noise, target);

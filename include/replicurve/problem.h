@@ -53,6 +53,7 @@ struct Problem {
   // their random features; 0 asks for no ensemble, and so for no split of the variance.
   double ensemble = 0;
   std::shared_ptr<const CovariateShift> shift;
+  bool negative_ridge = false;  // Admits a ridge below 0, given or best (docs/square-loss.md).
 
   // A temperature of 0 makes a Gibbs student a Minimiser, as an infinite time does a Flow; other
   // values do the reverse. Throws InputError if the student or the loss has no such parameter.

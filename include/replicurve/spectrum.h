@@ -116,8 +116,8 @@ class Spectrum {
   [[nodiscard]] double finest_resolution() const;    // The least t at which the sums are right.
   [[nodiscard]] const std::vector<std::string>& notes() const;
 
-  // For finite t >= finest_resolution(); Sums also takes t = 0 on a finite spectrum. The relative
-  // error is about 1e-13.
+  // For finite t >= finest_resolution(); on a finite spectrum, Sums also takes t from 0 down to
+  // minus the least eigenvalue. The relative error is about 1e-13.
   [[nodiscard]] SpectralSums Sums(double t) const;
   [[nodiscard]] ComplexSums Sums(std::complex<double> t) const;
   [[nodiscard]] SplitDimension Dimension(double t) const;

@@ -43,6 +43,10 @@ const char* AgainstExtras(const Problem& problem, const Circumstances& given) {
            "regression, "
            "and not together";
   }
+  if ((problem.ridge < 0 || problem.negative_ridge) &&
+      (!problem.IsRidgeRegression() || std::isfinite(problem.time()) || given.perturbed))
+    return "a negative ridge is for plain ridge regression, with no time, input noise or dropout";
+  if (problem.ridge < 0 && !problem.negative_ridge) return "a ridge below 0 needs --negative-ridge";
   if (given.by_mode && !problem.IsRidgeRegression())
     return "errors by mode are for plain ridge regression only";
   if (given.perturbed && (!problem.loss.is_square() || problem.bayes()))
@@ -151,7 +155,7 @@ Coverage Covers(const Spectrum& spectrum, const Problem& problem,
 Theory Check(const Spectrum& spectrum, const Problem& problem, const Circumstances& circumstances) {
   constexpr double kLargest = Spectrum::kLargestTotal;
   CheckRange("the number of samples", problem.samples, 0, kLargest);
-  CheckRange("the ridge", problem.ridge, 0, kInfinity);
+  CheckRange("the ridge", problem.ridge, -kLargest, kInfinity);
   CheckRange("the noise variance", problem.noise, 0, kLargest);
   CheckRange("the L1 penalty", problem.penalty.l1, 0, kLargest);
   CheckRange("the time", problem.time(), 0, kInfinity);

@@ -123,6 +123,8 @@ class Layer final : public Measure {
 
   [[nodiscard]] Root Resolve(double t) const {
     const double ridge = width_ * (t + noise_) / gain_;
+    // Where the noise is the least eigenvalue, there are no sums at or below t = -noise.
+    if (ridge <= 0 && noise_ > 0 && width_ > inputs_.rank()) return {kNan, kNan};
     const auto [status, u] = SolveResolution(inputs_, width_, ridge);
     return status == Status::kOk ? Root{u, ridge / u} : Root{kNan, kNan};
   }

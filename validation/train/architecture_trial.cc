@@ -150,14 +150,17 @@ Students ArchitectureTrial::RunEnsemble(const Features& inputs, const VectorXd& 
   std::vector<Problem> clean = problems_;
   for (Problem& problem : clean) problem.noise = 0;
   std::vector errors(problems_.size(), std::vector(3, MatrixXd(test_size_, members_)));
+  std::vector<bool> failed(problems_.size());
   for (Index member = 0; member < members_; ++member) {
     const MatrixXd features = DrawFeatures(*experiment_.features, inputs,
                                            experiment_.spectrum.trace(), experiment_.twin, random);
     for (const std::size_t variant : {0, 1, 2}) {
       const auto trained = Train(SampleOf(features, outputs, variant == 2 ? size_ : 0, draws),
                                  features, variant == 0 ? problems_ : clean, random, stop_point);
-      for (std::size_t j = 0; j < problems_.size(); ++j)
+      for (std::size_t j = 0; j < problems_.size(); ++j) {
         errors[j][variant].col(member) = trained[j].outputs - outputs.tail(test_size_);
+        if (!trained[j].training) failed[j] = true;
+      }
     }
   }
   Students students;
@@ -178,6 +181,7 @@ Students ArchitectureTrial::RunEnsemble(const Features& inputs, const VectorXd& 
         .variance_features =
             (own[0].squaredNorm() / static_cast<double>(own[0].size()) - SharedError(own[0])) /
             size});
+    if (failed[j]) students.outcomes.back().reset();
   }
   return students;
 }

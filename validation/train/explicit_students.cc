@@ -62,6 +62,7 @@ LinearStudents TrainOnFeatures(Sample& sample, std::span<const Problem> problems
       problems, [&](Index j) { return problems[j].IsRidgeRegression() && !trained.training[j]; });
   const MatrixXd filtered_weights = FilterSpectrally(sample.inputs, sample, filtered, stop_point);
   for (Index i = 0; i < std::ssize(filtered); ++i) {
+    if (filtered_weights.col(i).hasNaN()) continue;
     const VectorXd labels = sample.Labels(filtered[i]);
     trained.weights.col(filtered_at[i]) = filtered_weights.col(i);
     MeasureTraining(filtered[i],

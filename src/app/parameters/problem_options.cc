@@ -75,7 +75,8 @@ Problem FixedPartOf(const Options& options) {
   options.RefuseWith(kBayes, {kLoss, kRidge, kL1, kTemperature, kIntercept});
   Problem problem{.teacher = {.law = LawOf(options)},
                   .loss = Loss::Named(options.TextOr(kLoss, "square")),
-                  .intercept = options.Has(kIntercept)};
+                  .intercept = options.Has(kIntercept),
+                  .negative_ridge = options.Has(kNegativeRidge)};
   if (options.Has(kBayes)) problem.student = Bayes{};
   if (options.HasAny({kPrior, kDensity}))
     problem.teacher.prior =

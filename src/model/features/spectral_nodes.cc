@@ -146,7 +146,7 @@ const SpectralNodes::Edge& SpectralNodes::EdgeAt(double eigenvalue) const {
 }
 
 const SpectralNodes::Edge& SpectralNodes::EdgeFarBelow(double t) const {
-  return EdgeAt(kFarBelow * std::fmin(t, edges_.front().centre));
+  return EdgeAt(kFarBelow * std::fmin(std::abs(t), edges_.front().centre));
 }
 
 SpectralSums SpectralNodes::Sums(double t) const {

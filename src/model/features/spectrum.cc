@@ -95,7 +95,8 @@ SpectralSums Spectrum::Sums(double t) const {
             .power_g = unlearnable(),
             .power_gg = unlearnable()};
   }
-  SpectralSums sums = WithPowerScaled(contents_->measure->Sums(t), power_scale_);
+  SpectralSums sums = WithPowerScaled(
+      t < 0 ? contents_->SumsBelowZero(t) : contents_->measure->Sums(t), power_scale_);
   sums.power_g += unlearnable();
   sums.power_gg += unlearnable();
   return sums;

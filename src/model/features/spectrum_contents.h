@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -61,7 +62,12 @@ struct Spectrum::Contents {
   // if that takes too many levels.
   [[nodiscard]] static std::optional<Spectrum> ExactAtEdge(const Spectrum& spectrum);
 
+  // Measure::Sums at t < 0. They are NaN from minus the least eigenvalue on.
+  [[nodiscard]] SpectralSums SumsBelowZero(double t) const;
+
   std::unique_ptr<const Measure> measure;
+  mutable std::unique_ptr<const Measure> uncompressed;  // Once SumsBelowZero needs it.
+  mutable std::mutex uncompressing;
   double rank = 0;
   double trace = 0;
   double learnable = 0;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "app/commands/commands.h"
+#include "app/commands/curves/negative_ridge_note.h"
 #include "app/commands/curves/table.h"
 #include "app/report/failures.h"
 #include "plots/layout.h"
@@ -15,8 +16,10 @@
 namespace replicurve {
 namespace {
 
+// Past the pole of a negative ridge there is no student to train.
 bool IsSolved(const Point& point) {
-  return point.theory.status == Status::kOk || point.theory.status == Status::kDiverges;
+  return point.theory.status == Status::kOk ||
+         (point.theory.status == Status::kDiverges && point.problem.ridge >= 0);
 }
 
 // How many consecutive points share their inputs, and so can be simulated as one experiment.
@@ -74,7 +77,7 @@ std::vector<double> Refined(std::vector<double> values, std::size_t parts) {
       const double share = static_cast<double>(part) / static_cast<double>(parts);
       refined.push_back(values[i - 1] > 0
                             ? values[i - 1] * std::pow(values[i] / values[i - 1], share)
-                            : values[i] * share);
+                            : std::lerp(values[i - 1], values[i], share));
     }
   }
   return refined;
@@ -227,6 +230,7 @@ Result RunCurves(const Options& options, const Monitor& monitor) {
 
   Result result{.notes = source.notes(), .failures = Failures(prediction)};
   NoteApproximations(prediction, plan.simulated, result);
+  NoteNegativeRidge(source, prediction, result.notes);
   if (plan.simulated) {
     Validate(options, source, prediction, monitor, result);
   } else {

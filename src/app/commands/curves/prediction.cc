@@ -150,7 +150,7 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
   const bool linear = !architecture.has_features() ||
                       architecture.FeaturesAt(grid, 0)->activation == Activation::kLinear;
   if (plan.exponent != nullptr && power_law && widest.IsRidgeRegression() && widest.ensemble <= 1 &&
-      linear && !searches_more)
+      linear && !searches_more && !fixed.negative_ridge)
     laws.resize(grid.size());
   values.resize(columns.size());
   for (std::vector<double>& column : values) column.resize(grid.size());

@@ -20,8 +20,10 @@ inline constexpr Swept kHuberDelta("huber-delta", "D|best", kCurveCommands, "Whe
      .hyperparameter = Hyperparameter::kLossParameter});
 inline constexpr Swept kRidge("ridge", "X|best", kCurveCommands,
     "The penalty (X/2)|w|^2; 0 is the limit: minimum norm, or maximum margin",
-    {.range = kRidges, .fallback = "0", .data_fallback = "best", .on_data = true,
-     .hyperparameter = Hyperparameter::kRidge});
+    {.range = {.least = -kRidges.most, .most = kRidges.most, .best = true}, .fallback = "0", .data_fallback = "best",
+     .on_data = true, .hyperparameter = Hyperparameter::kRidge});
+inline constexpr Flag kNegativeRidge("negative-ridge", "", kCurveCommands,
+    "Admit a ridge below 0, given or best, for ridge regression");
 inline constexpr Swept kL1("l1", "X|best", kCurveCommands, "The penalty X |w|_1",
     {.label = "L1 penalty", .range = {.best = true}, .hyperparameter = Hyperparameter::kL1});
 inline constexpr Flag kIntercept("intercept", "", kLabelled, "Add an unpenalised intercept", {.on_data = true});
@@ -43,7 +45,7 @@ inline constexpr Swept kMargin("margin", "K", kThreshold,
 inline constexpr auto kStudentOptions = std::to_array<Parameter>({
     kLoss, kHuberDelta, kRidge,
     kRidge.In(kForecast, "X|best", "The penalty (X/2)|w|^2", {.range = kRidges, .fallback = "best"}),
-    kL1, kIntercept, kTemperature, kTime, kInputNoise, kDropout, kBayes, kSet, kMargin});
+    kNegativeRidge, kL1, kIntercept, kTemperature, kTime, kInputNoise, kDropout, kBayes, kSet, kMargin});
 
 }  // namespace replicurve::inline option
 // clang-format on
