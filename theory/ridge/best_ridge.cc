@@ -30,20 +30,46 @@ struct Candidate {
 };
 
 // d ln test_mse / d ln t = 2 (bias_growth - variance_decay).
-Candidate At(const Spectrum& spectrum, double n, double noise, double t) {
+// Below the resolution at ridge 0 the ridge is `negative`, and past its pole the error is infinite.
+Candidate At(const Spectrum& spectrum, double n, double noise, double t, bool negative = false) {
   const SpectralSums sums = spectrum.Sums(t);
-  const double n_minus_df1 = std::max(SamplesBeyond(spectrum.Dimension(t), n), 0.0);
+  const double n_minus_df1 =
+      std::max(SamplesBeyond(spectrum.Dimension(t), n), negative ? -kInfinity : 0.0);
   const double n_minus_df2 = n_minus_df1 + sums.modes_hg;
   const double unexplained = sums.power_gg + noise;
+  if (negative && n_minus_df2 <= 0) return {kNan, kInfinity, unexplained, -1};
   const double bias_growth = sums.power_hgg / unexplained;
   const double variance_decay = sums.modes_hhg / n_minus_df2;
   return {t * n_minus_df1, unexplained * (n / n_minus_df2), unexplained,
           (bias_growth - variance_decay) / (bias_growth + variance_decay)};
 }
 
+// Improves on `best` by a scan from ridge 0 down to the pole. With more samples than modes there is
+// no need: a negative ridge then adds to both the bias and the variance.
+Candidate BelowZero(const Spectrum& spectrum, double n, double noise, double ridgeless,
+                    Candidate best) {
+  const auto at = [&](double log_t) { return At(spectrum, n, noise, std::exp(log_t), true); };
+  const auto trend = [&](double log_t) { return at(log_t).trend; };
+  double log_t = std::log(ridgeless);
+  Candidate here = at(log_t);
+  if (here.trend < kFlat) here.trend = -1;  // A minimum at 0 itself is already known.
+  while (std::isfinite(here.test_mse) &&
+         log_t - kScanStep > std::log(spectrum.finest_resolution())) {
+    const Candidate next = at(log_t - kScanStep);
+    if (next.trend < 0 && here.trend >= 0) {
+      const double root = FindRoot(trend, log_t - kScanStep, log_t, kLogTolerance);
+      if (std::isnan(root)) return {kNan};
+      best = std::ranges::min(best, at(root), {}, &Candidate::test_mse);
+    }
+    here = next;
+    log_t -= kScanStep;
+  }
+  return best;
+}
+
 }  // namespace
 
-double BestRidge(const Spectrum& spectrum, double samples, double noise) {
+double BestRidge(const Spectrum& spectrum, double samples, double noise, bool negative) {
   const Solution ridgeless = SolveSquareLoss(spectrum, {samples, 0, noise});
   if (ridgeless.test_mse == 0) return 0;
   // An infinite ridge is best only if there is nothing to learn, or nothing to learn it from.
@@ -77,6 +103,8 @@ double BestRidge(const Spectrum& spectrum, double samples, double noise) {
     here = next;
     log_t += kScanStep;
   }
+  if (negative && ridgeless.resolution > 0)
+    best = BelowZero(spectrum, samples, noise, ridgeless.resolution, best);
   return best.ridge;
 }
 

@@ -16,6 +16,7 @@
 #include <cmath>
 
 #include "base/numbers.h"
+#include "theory/ridge/negative_ridge.h"
 
 namespace replicurve {
 namespace {
@@ -38,6 +39,7 @@ double NewtonStep(const Spectrum& spectrum, double n, double ridge, double t) {
 }  // namespace
 
 Resolution SolveResolution(const Spectrum& spectrum, double samples, double ridge, double hint) {
+  if (ridge < 0) return SolveNegativeResolution(spectrum, samples, ridge);
   if (samples == 0 || std::isinf(ridge)) return {Status::kOk, kInfinity};
   if (ridge == 0 && samples >= spectrum.rank()) return {Status::kOk, 0};
 

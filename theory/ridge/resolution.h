@@ -16,6 +16,7 @@ struct Resolution {
 //
 // The right side falls as t grows, so there is at most one. With no ridge and at least as many
 // samples as the rank there is none, and t = 0; with no samples or an infinite ridge t is infinite.
+// For a ridge below 0, see negative_ridge.h.
 [[nodiscard]] Resolution SolveResolution(const Spectrum& spectrum, double samples, double ridge,
                                          double hint = 0);
 

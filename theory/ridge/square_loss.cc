@@ -43,12 +43,21 @@ void SplitVariance(const SpectralSums& inputs, const Problem& problem, Solution&
   solution.status = std::isinf(solution.test_mse) ? Status::kDiverges : Status::kOk;
 }
 
+// Eigenvalues of X'X + ridge come arbitrarily near 0, or the objective has no minimum.
+Solution PastPole() {
+  Solution solution(Status::kDiverges);
+  solution.test_mse = solution.excess_mse = solution.variance = solution.shifted_mse =
+      solution.test_loss = solution.q = kInfinity;
+  return solution;
+}
+
 }  // namespace
 
 Solution SolveSquareLoss(const Spectrum& spectrum, const Problem& problem, double hint) {
   const double n = problem.samples;
   const double ridge = problem.ridge;
   const auto [status, t] = SolveResolution(spectrum, n, ridge, hint);
+  if (status == Status::kDiverges) return PastPole();
   if (status != Status::kOk) return Solution(status);
 
   Solution solution;

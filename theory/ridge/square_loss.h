@@ -25,9 +25,10 @@ struct LevelError {
 [[nodiscard]] LevelError ErrorInLevel(const Level& level, const Problem& problem,
                                       const Solution& solution);
 
-// The ridge from 0 to infinity, both included, with the least test error. NaN if it lies beyond
-// the range of double precision.
-[[nodiscard]] double BestRidge(const Spectrum& spectrum, double samples, double noise);
+// The ridge from 0 to infinity, both included, with the least test error; with `negative`, also
+// below 0. NaN if it lies beyond the range of double precision.
+[[nodiscard]] double BestRidge(const Spectrum& spectrum, double samples, double noise,
+                               bool negative = false);
 
 // The least size whose test error is at most the target. Without a ridge, each size takes its best.
 [[nodiscard]] SampleSize SamplesForTarget(const Spectrum& spectrum, std::optional<double> ridge,

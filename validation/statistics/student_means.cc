@@ -33,6 +33,7 @@ void StudentMeans::Add(Students students, const GaussianFeatures* features,
   if (students.deviations.size() == 0) return;
 
   for (Index j = 0; j < students.deviations.cols(); ++j) {
+    if (!students.outcomes[j]) continue;
     for (std::size_t i = 0; i < experiment.watched_levels.size(); ++i) {
       const std::size_t level = experiment.watched_levels[i];
       const auto [first, width] = features->coordinates(level);
@@ -55,6 +56,7 @@ void StudentMeans::AddPair(const Eigen::MatrixXd& first, const Eigen::MatrixXd& 
   for (Index j = 0; j < first.cols(); ++j) {
     const auto a = first.col(j).array();
     const auto b = second.col(j).array();
+    if (std::isnan(a(0) + b(0))) continue;  // One of the two was not trained.
     measurements_[j].bias.Add(on_teacher.select(a * b, 0).sum() + features.unlearnable());
     measurements_[j].variance.Add(
         on_teacher.select((a - b).square(), a.square() + b.square()).sum() / 2);

@@ -117,8 +117,15 @@ DualSolution SolveByQr(const Eigen::Ref<const MatrixXd>& inputs, double ridge, c
   qr.SolveRTransposed(labels);
   KeepOwnSamples(batch.sizes, 0, labels);
   if (!labels.allFinite()) return {.full_rank = false};  // Inputs repeat exactly.
+  if (ridge < 0) {  // Then R'R = X'X, and X'X + ridge = R' (I + ridge R'^-1 R^-1) R.
+    MatrixXd inverse = std::sqrt(-ridge) * MatrixXd::Identity(size, size);
+    qr.SolveR(inverse);
+    MatrixXd middle = MatrixXd::Identity(size, size) - inverse.transpose() * inverse;
+    if (!middle.allFinite() || !FactorCholesky(middle)) return {};
+    SolveNested(middle, batch.sizes, 0, labels);
+  }
   MatrixXd weights = qr.TimesQ(labels).topRows(inputs.rows());
-  if (ridge > 0) qr.SolveR(labels);
+  if (ridge != 0) qr.SolveR(labels);
   return {std::move(labels), std::move(weights),
           qr.pivots().minCoeff() > 1e-9 * qr.pivots().maxCoeff()};
 }
@@ -173,7 +180,9 @@ RidgeTrainer::RidgeTrainer(std::span<const Problem> problems, Index dimension)
     const auto size = static_cast<Index>(problems[i].samples);
     const bool dual = size <= dimension;
     std::vector<Batch>& batches = dual ? dual_ : primal_;
+    // A negative ridge may be past the pole of one size, and not of the next.
     if (batches.empty() || batches.back().ridge != problems[i].ridge ||
+        (problems[i].ridge < 0 && batches.back().sizes.back() != size) ||
         !(dual || WorthExtending(batches.back(), size, dimension))) {
       batches.push_back({.ridge = problems[i].ridge});
     }
@@ -206,8 +215,13 @@ Students RidgeTrainer::Train(const GaussianFeatures& features, RandomStream& ran
   Sample sample = features.Draw(random);
   Students students = Fit(features.eigenvalues(), sample, true, stop_point);
   for (Index j = 0; j < students.deviations.cols(); ++j) {
-    if (!students.outcomes[j]) throw std::runtime_error("a sample was singular; try another seed");
-    MeasureTest(features, students.deviations.col(j), problems_[j], *students.outcomes[j]);
+    if (students.outcomes[j]) {
+      MeasureTest(features, students.deviations.col(j), problems_[j], *students.outcomes[j]);
+    } else if (problems_[j].ridge < 0) {
+      students.deviations.col(j).setConstant(kNan);
+    } else {
+      throw std::runtime_error("a sample was singular; try another seed");
+    }
   }
   return students;
 }

@@ -14,7 +14,8 @@ void SolveNested(const Eigen::Ref<const Eigen::MatrixXd>& factor,
                  std::span<const Eigen::Index> sizes, Eigen::Index first, Eigen::MatrixXd& columns);
 
 // Solves ridge regression exactly on leading parts of a sample. The Cholesky factor of a leading
-// block is the leading block of the factor, so one factorisation serves many sizes.
+// block is the leading block of the factor, so one factorisation serves many sizes. A negative
+// ridge gives no outcome on a sample whose least positive eigenvalue it cancels.
 class RidgeTrainer final : public Trainer {
  public:
   // Problems that share a ridge and a factorisation, by increasing size.

@@ -26,6 +26,7 @@ Eigen::MatrixXd FilterSpectrally(const Eigen::MatrixXd& inputs, const Sample& sa
       const auto gain = [&](double value) {
         const double stiffness = value * value + problem.ridge;
         if (value <= rounding || problem.time() == 0) return 0.0;
+        if (problem.ridge < 0 && stiffness <= 0) return kNan;
         return -value * std::expm1(-problem.time() * stiffness / size) / stiffness;
       };
       weights.col(j) = svd.left * svd.values.unaryExpr(gain).cwiseProduct(svd.right_transposed *
