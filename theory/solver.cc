@@ -9,6 +9,7 @@
 #include "base/refuse.h"
 #include "theory/bayes/curve.h"
 #include "theory/dynamics/gradient_flow.h"
+#include "theory/infinite_size.h"
 #include "theory/numerics/scan.h"
 #include "theory/numerics/searches.h"
 #include "theory/replica/saddle_point.h"
@@ -119,6 +120,7 @@ Solver::Solver(const Spectrum& spectrum) : state_(std::make_unique<State>(State{
 Solver::~Solver() = default;
 
 Solution Solver::Solve(const Problem& problem) {
+  if (std::isinf(problem.samples)) return SolveAtInfiniteSize(state_->spectrum, problem);
   switch (Check(state_->spectrum, problem)) {
     case Theory::kRidgeRegression:
       return state_->SolveRidgeRegression(problem);
@@ -133,7 +135,7 @@ Solution Solver::Solve(const Problem& problem) {
 
 Solution Solver::SolveSaddlePoint(const Problem& problem) {
   const bool has_both = Check(state_->spectrum, problem) == Theory::kRidgeRegression &&
-                        problem.ensemble == 0 && !problem.shift;
+                        problem.ensemble == 0 && !problem.shift && std::isfinite(problem.samples);
   return has_both ? state_->saddle_point.Solve(problem) : Solve(problem);
 }
 
@@ -151,6 +153,8 @@ double Solver::Best(Problem problem, Hyperparameter parameter,
   SwitchOn(problem, also);
   problem.Set(parameter, 1);
   const Theory theory = Check(spectrum, problem);
+  if (std::isinf(problem.samples) && FadesWithSize(parameter))
+    return BestAtInfiniteSize(spectrum, problem, parameter);
   if (of_ridge && also.empty() && HasExplicitError(theory, problem))
     return BestRidge(spectrum, problem.samples, problem.noise, problem.negative_ridge);
 

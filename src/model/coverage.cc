@@ -154,7 +154,7 @@ Coverage Covers(const Spectrum& spectrum, const Problem& problem,
 
 Theory Check(const Spectrum& spectrum, const Problem& problem, const Circumstances& circumstances) {
   constexpr double kLargest = Spectrum::kLargestTotal;
-  CheckRange("the number of samples", problem.samples, 0, kLargest);
+  CheckRange("the number of samples", problem.samples, 0, kInfinity);
   CheckRange("the ridge", problem.ridge, -kLargest, kInfinity);
   CheckRange("the noise variance", problem.noise, 0, kLargest);
   CheckRange("the L1 penalty", problem.penalty.l1, 0, kLargest);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/refuse.h"
+#include "theory/infinite_size.h"
 #include "theory/numerics/searches.h"
 
 namespace replicurve {
@@ -65,6 +66,8 @@ Status PointSolver::FindSize(std::size_t point, Problem& problem) {
       break;
   }
   if (plan_.whole_samples) {
+    if (std::isinf(problem.samples))
+      Refuse("validate needs a finite size; predict gives the limit");
     if (problem.samples < 0.5)
       Refuse("validate needs at least one sample, not {}", problem.samples);
     problem.samples = std::round(problem.samples);
@@ -79,7 +82,7 @@ Solution PointSolver::SolveAtSize(std::size_t point, Problem& problem) {
                           (dropped > 0 ? dropped / (1 - dropped) * spectrum_.trace() /
                                              (features_ ? width() : spectrum_.rank())
                                        : 0);
-  added_ridge_ = problem.samples * variance;
+  added_ridge_ = std::isinf(problem.samples) ? 0 : problem.samples * variance;
   problem.ridge += added_ridge_;
   for (std::span open(open_); !open.empty(); open = open.subspan(1)) {
     const double value = best_[open.front()] =
@@ -88,6 +91,7 @@ Solution PointSolver::SolveAtSize(std::size_t point, Problem& problem) {
       return Solution(problem.IsRidgeRegression() ? Status::kOutOfRange : Status::kNotConverged);
     problem.Set(open.front(), value);
   }
+  if (std::isinf(problem.samples)) return SolveAtInfiniteSize(spectrum_, problem, variance);
   return solver_->Solve(problem);
 }
 
@@ -146,7 +150,9 @@ Solution PointSolver::Solve(std::size_t point, Problem& problem) {
   if (const Status status = FindSize(point, problem); status != Status::kOk)
     return Solution(status);
   Solution solution = SolveAtSize(point, problem);
-  if (plan_.exponent != nullptr && solution.status == Status::kOk)
+  if (plan_.exponent != nullptr && solution.status == Status::kOk &&
+      !(std::isinf(problem.samples) &&
+        (plan_.HasExponentIn(kSamples) || plan_.circumstances.perturbed)))
     solution.local_exponent = LocalExponent(problem);
   return solution;
 }
