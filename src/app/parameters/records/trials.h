@@ -8,10 +8,10 @@
 // clang-format off
 namespace replicurve::inline option {
 
-inline constexpr Swept kSamples("samples", "N", kCurveCommands | kForecast, "Its size",
-    {.label = "training samples", .place = [](Problem& p, double x) { p.samples = x; }});
+inline constexpr Swept kSamples("samples", "N", kCurveCommands | kForecast, "Its size; predict takes inf",
+    {.label = "training samples", .range = {.infinite = true}, .place = [](Problem& p, double x) { p.samples = x; }});
 inline constexpr Swept kSampleRatio("sample-ratio", "N/D", kCurveCommands,
-    "Its size, per dimension of the features", {.label = "samples per dimension"});
+    "Its size, per dimension of the features", {.label = "samples per dimension", .range = {.infinite = true}});
 inline constexpr Swept kTargetMse("target-mse", "E", kCurveCommands | kForecast,
     "The least size whose test_mse is at most E", {.label = "target error", .range = kAmount});
 inline constexpr Swept kTargetErrorRate("target-error-rate", "E", kCurveCommands | kForecast,
