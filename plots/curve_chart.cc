@@ -175,6 +175,7 @@ class CurveCollector {
                               1.05 * std::max(std::ranges::max(source.table.Numbers(y)), 1e-300)};
           continue;
         }
+        MarkLimit(source.table, series);
         NoteExtent(series);
         if (const auto finer = smooth.find(family); finer != smooth.end()) {
           series.line.clear();
@@ -239,6 +240,18 @@ class CurveCollector {
           fmt::format("{}", fmt::join(labels.begin() + 1, labels.end(), ", ")));
     return chart_.series.emplace_back(Series{
         .label = dash == 0 ? labels.front() : "", .colour = chart_.colours - 1, .dash = dash});
+  }
+
+  // The value at an infinite size becomes a level line.
+  void MarkLimit(const Table& table, Series& series) {
+    if (layout_.x.empty() || table.Find(layout_.x)->role != Column::Role::kSize ||
+        series.line.size() < 2)
+      return;
+    const auto [size, limit] = series.line.back();
+    if (!std::isinf(size) || !std::isfinite(limit)) return;
+    series.line.pop_back();
+    chart_.rules.push_back({chart_.rules.empty() ? "limit" : "", false, limit});
+    if (limit != 0) ys_.push_back(limit);  // A limit of 0 would rule out a log axis.
   }
 
   void MarkForecast(const Table& table, const std::string& y, Series& series) {

@@ -33,6 +33,18 @@ TEST_CASE("A family has a colour a curve, and survives a divergence") {
   CHECK(chart.y.high < 3);
 }
 
+TEST_CASE("A figure shows negative ridges, their pole, and the limit of an infinite size") {
+  const std::string command = "predict --isotropic 20 --noise 0.25 --negative-ridge ";
+  const CurveChart limits = ChartOf(command + "--ridge -2,-1,best --samples log:200:2000:9,inf");
+  REQUIRE(limits.series.size() == 3);
+  CHECK(limits.series[0].label == "best ridge");
+  CHECK(limits.series[2].label == "ridge = -1");
+  CHECK_THAT(limits.rules.at(0).position, WithinRel(0.25, 1e-9));
+  const CurveChart pole = ChartOf(command + "--ridge -2:1:7 --samples 80");
+  REQUIRE(pole.series.at(0).divergences.size() == 1);
+  CHECK_THAT(pole.series[0].divergences[0], WithinAbs(-1, 0.01));
+}
+
 TEST_CASE("Each format is drawn, and its script draws it again") {
   const TemporaryFolder folder;
   const auto [name, start] = GENERATE(table<std::string, std::string>(
