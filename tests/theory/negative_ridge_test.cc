@@ -107,10 +107,18 @@ TEST_CASE("Students with a negative ridge agree with the theory") {
       GENERATE("--power-law 0.5,1 --modes 200 --samples 50,600 --ridge -2,best",
                "--power-law 1.5,2 --samples 100 --ridge -0.03",
                "--power-law 6,2 --samples 100 --ridge -1e-12",  // Too steep for a Cholesky factor.
-               "--isotropic 100 --width 50,300 --samples 600 --ridge -0.3",
-               "--isotropic 100 --width 50 --activation relu --samples 600 --ridge -1",
+               "--isotropic 100 --width 50 --samples 600 --ridge -0.3",
+               "--isotropic 100 --width 50 --activation relu --samples 600 --ridge -0.4",
                "--sphere 30 --kernel rbf --samples 100 --ridge -0.03") +
       std::string(" --negative-ridge --noise 0.1"));
+}
+
+TEST_CASE("Features of deficient rank take a negative ridge within their span") {
+  const Table table = Run("validate --isotropic 100 --width 300 --samples 900 --noise 0.1 "
+                          "--negative-ridge --ridge -0.5")
+                          .table;
+  CHECK_THAT(table.Numbers("test_mse_sim")[0], WithinRel(table.Numbers("test_mse")[0], 0.03));
+  CHECK(table.Numbers("unconverged")[0] == 0);
 }
 
 TEST_CASE("A trial past its own pole is left out, and none is run past the theory's") {

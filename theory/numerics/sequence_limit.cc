@@ -52,12 +52,10 @@ std::optional<double> LimitOfSequence(std::span<const double> terms, double tole
   }
   const auto [limit, change] = Extrapolate(terms);
   // The algorithm also gives a value to a sequence that runs away from it.
-  const double rounding =
-      std::isfinite(terms.front()) ? tolerance / 20 * std::abs(terms.front()) : 0;
+  const double rounding = std::isfinite(terms.front()) ? tolerance * std::abs(terms.front()) : 0;
   const double step = std::abs(last - terms.rbegin()[1]);
   if (step > std::max(tolerance * std::abs(last), rounding) && !(StepRatios(terms).second < 0.99))
     return {};
-  if (change == 0 && limit == last) return last;
   if (std::abs(limit) + change <= std::max(1e-7 * std::abs(last), rounding)) return 0;
   if (change <= tolerance * std::abs(limit)) return limit;
   return {};
