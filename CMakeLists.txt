@@ -43,11 +43,11 @@ set(layers)
 add_layer(base src/base
   LIBRARIES Eigen3::Eigen fmt::fmt cereal::cereal dependency::gsl Threads::Threads)
 add_layer(linalg src/linalg LAYERS base LIBRARIES dependency::lapacke)
-add_layer(model src/model LAYERS linalg)
+add_layer(model src/model LAYERS linalg LIBRARIES Boost::headers)
 add_layer(io src/io LAYERS model LIBRARIES dependency::boost_iostreams FastFloat::fast_float
   nlohmann_json::nlohmann_json dependency::csv dependency::minizip)
-add_layer(theory theory LAYERS model LIBRARIES Boost::headers)
-add_layer(validation validation LAYERS model LIBRARIES Boost::headers)
+add_layer(theory theory LAYERS model)
+add_layer(validation validation LAYERS model)
 add_layer(plots plots LAYERS io LIBRARIES dependency::boost_filesystem)
 add_layer(app src/app LAYERS theory validation plots)
 

@@ -124,7 +124,7 @@ Solution SolveAtInfiniteSize(const Spectrum& spectrum, const Problem& problem,
   Solution limit = ExtrapolateCurve(isotropic, equivalent, 0);
   // A loss with a kink may have many population minimisers. Then the ridge chooses among them at
   // any size, and the spectrum matters after all.
-  if (problem.loss.kinked() && problem.ridge > 0 && !std::isinf(limit.q)) {
+  if (problem.loss.AtLabel(1).kinked() && problem.ridge > 0 && !std::isinf(limit.q)) {
     equivalent.ridge = 2;
     const double other = ExtrapolateCurve(isotropic, equivalent, 0).q;
     if (!(std::abs(other - limit.q) <= 1e-7 * limit.q))

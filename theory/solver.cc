@@ -33,14 +33,23 @@ double FinestRidge(const Spectrum& spectrum, double samples) {
 // Which theory covers a problem depends on whether a parameter is positive and finite, not on its
 // value. So 1 stands for a value that is yet to be found.
 void SwitchOn(Problem& problem, std::span<const Hyperparameter> parameters) {
-  for (const Hyperparameter parameter : parameters) problem.Set(parameter, 1);
+  for (const Hyperparameter parameter : parameters) {
+    if (parameter.kind != Hyperparameter::Kind::kNamed) problem.Set(parameter, 1);
+  }
+}
+
+// Whether the test error of the labels themselves is finite, and is what the student is for.
+bool ReportsLabelError(const Problem& problem) {
+  const Teacher& teacher = problem.teacher;
+  return teacher.classifies() || (problem.loss.predicts_label() && teacher.has_variance());
 }
 
 // The error of a student that knows all of the teacher that the features can express. 0 where a
 // student might do better than that.
 double IrreducibleError(const Spectrum& spectrum, const Problem& problem) {
   const LabelLaw& law = problem.teacher.law;
-  if (problem.shift || law.is_mixture() || !(law.classifies() || law.is_linear())) return 0;
+  if (problem.shift || !(law.thresholds() || law.is_linear()) || !ReportsLabelError(problem))
+    return 0;
   const auto labels = ModelOf(problem.teacher, spectrum.signal(), problem.noise);
   const double learnable = spectrum.signal() - spectrum.unlearnable();
   const Overlaps perfect{.m = Jet(learnable),
@@ -54,12 +63,17 @@ double IrreducibleError(const Spectrum& spectrum, const Problem& problem) {
 
 double ErrorOf(const Problem& problem, const Solution& solution) {
   if (problem.shift) return solution.shifted_mse;
+  if (!ReportsLabelError(problem))
+    return problem.loss.predicts_label() ? solution.excess_mse : solution.test_loss;
   return problem.teacher.classifies() ? solution.test_error_rate : solution.test_mse;
 }
 
 struct Solver::State {
   Solution SolveRidgeRegression(const Problem& problem) {
-    const Solution solution = SolveSquareLoss(spectrum, problem, resolution * trend);
+    Solution solution = SolveSquareLoss(spectrum, problem, resolution * trend);
+    solution.coefficient_bias = solution.m / spectrum.signal();
+    solution.coefficient_variance =
+        std::max(solution.q - solution.m * solution.coefficient_bias, 0.0);
     const double ratio = solution.resolution / std::exchange(resolution, solution.resolution);
     trend = ratio > 0.3 && ratio < 3 ? ratio : 1;
     return solution;
@@ -78,28 +92,30 @@ struct Solver::State {
     const double label_size =
         teacher.classifies()
             ? 1
-            : std::sqrt(spectrum.signal() + VarianceOf(LabelNoise(teacher, problem.noise)));
-    switch (parameter) {
-      case Hyperparameter::kRidge: {
+            : std::sqrt(spectrum.signal() + (teacher.has_variance()
+                                                 ? VarianceOf(LabelNoise(teacher, problem.noise))
+                                                 : problem.noise));
+    switch (parameter.kind) {
+      case Hyperparameter::Kind::kRidge: {
         Problem at_limit = problem;
         at_limit.ridge = kInfinity;
         const bool has_limit = Covers(spectrum, at_limit).theory != Theory::kNone;
         return {1e-8 * finest, (has_limit ? 1e4 : 1e2) * saddle_point.StrongRidge(problem),
                 has_limit};
       }
-      case Hyperparameter::kL1: {
+      case Hyperparameter::Kind::kL1: {
         // The gradient at w = 0 is below `high`, so no weight is left there. Without a ridge, the
         // limit at 0 is the fit of least L1 norm, but the value at 0 that of least length.
         const double gradient = std::sqrt(spectrum.largest_eigenvalue()) * label_size;
         return {1e-6 * std::sqrt(finest) * label_size, 10 * (n + 1) * gradient, false,
                 problem.ridge > 0};
       }
-      case Hyperparameter::kLossParameter:
+      case Hyperparameter::Kind::kLossParameter:
         return {1e-4 * label_size, 30 * label_size, true,
                 problem.ridge == 0 && problem.penalty.none() && problem.temperature() == 0};
-      case Hyperparameter::kTemperature:
+      case Hyperparameter::Kind::kTemperature:
         return {1e-3 * Square(label_size), 10 * Square(label_size)};
-      case Hyperparameter::kTime:
+      default:
         break;
     }
     // An inverse time acts much like a ridge per sample. Where the end of training is out of range,
@@ -151,6 +167,13 @@ double Solver::Best(Problem problem, Hyperparameter parameter,
     Refuse("there is no best temperature for the {} loss: it has no limit at 0",
            problem.loss.name());
   SwitchOn(problem, also);
+  if (parameter.kind == Hyperparameter::Kind::kNamed) {
+    return SearchAnywhere([&](double x) {
+      Problem tried = problem;
+      tried.Set(parameter, x);
+      return Tune(tried, also) ? ErrorOf(tried, Solve(tried)) : kNan;
+    });
+  }
   problem.Set(parameter, 1);
   const Theory theory = Check(spectrum, problem);
   if (std::isinf(problem.samples) && FadesWithSize(parameter))
@@ -197,7 +220,8 @@ SampleSize Solver::SamplesForTarget(Problem problem, double target,
   const Theory theory = Check(spectrum, problem);
   if (!(target >= 0)) Refuse("the target error must be at least 0, not {}", target);
   const bool below_zero = tuned.empty() ? problem.ridge < 0 : problem.negative_ridge;
-  if (HasExplicitError(theory, problem) && !below_zero) {  // Its only hyperparameter is the ridge.
+  if (HasExplicitError(theory, problem) && !below_zero &&
+      std::ranges::count(tuned, Hyperparameter::kRidge) == std::ssize(tuned)) {
     return replicurve::SamplesForTarget(spectrum,
                                         tuned.empty() ? std::optional(problem.ridge) : std::nullopt,
                                         problem.noise, target);

@@ -32,8 +32,8 @@ double LargestSize(const Experiment& experiment) {
   if (!(input_noise >= 0 && std::isfinite(input_noise) && dropout >= 0 && dropout < 1))
     Refuse("the input noise must be at least 0, and the dropout from 0 to below 1");
   const auto shared = [](const Problem& one) {
-    return std::tuple(one.teacher.law, one.teacher.balance, one.teacher.prior, one.teacher.density,
-                      one.intercept, one.bayes());
+    return std::tuple(one.teacher.law.is_mixture(), one.teacher.balance, one.teacher.prior,
+                      one.teacher.density, one.intercept, one.bayes());
   };
   for (const Problem& problem : experiment.problems) {
     Check(experiment.spectrum, problem,
@@ -42,7 +42,7 @@ double LargestSize(const Experiment& experiment) {
            .perturbed = experiment.perturbation.changes_inputs(),
            .simulated = true});
     if (shared(problem) != shared(experiment.problems.front())) {
-      Refuse("problems of one experiment must share their teacher's law and their kind of student");
+      Refuse("problems of one experiment must share their inputs' law and their kind of student");
     }
     if (!IsWhole(problem.samples) || problem.samples < 1) {
       Refuse("a simulation needs a whole, positive number of samples, not {}", problem.samples);

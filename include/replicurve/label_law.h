@@ -6,7 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "replicurve/formula.h"
+
 namespace replicurve {
+
+class Expression;
 
 // One term of a mixture of centred Gaussians.
 struct NoiseComponent {
@@ -31,6 +35,21 @@ class LabelLaw {
     bool operator==(const Piece&) const = default;
   };
 
+  struct Outcome {
+    double label = 0;
+    double probability = 0;
+  };
+
+  // The label, as a formula in z and in e, a standard normal number of its own. One that takes only
+  // the values -1 and +1 makes classes.
+  static LabelLaw FromFormula(const Formula& formula);
+
+  // Classes, from a formula in z for the probability of y = +1.
+  static LabelLaw FromProbability(const Formula& formula);
+
+  // Poisson counts, from a formula in z for their mean.
+  static LabelLaw FromRate(const Formula& formula);
+
   // Real labels y = link(z). The link is smooth except at the `kinks`, where it may also jump.
   static LabelLaw Real(std::function<double(double)> link, std::vector<double> kinks = {});
 
@@ -45,17 +64,31 @@ class LabelLaw {
 
   LabelLaw() = default;  // y = z
 
+  // With another value for a name in its formula; unchanged if there is none such.
+  [[nodiscard]] LabelLaw With(std::string_view parameter, double value) const;
+
   [[nodiscard]] double Draw(double z, double chance) const;  // Not for a mixture.
 
   [[nodiscard]] bool classifies() const;
   [[nodiscard]] bool is_mixture() const;
-  [[nodiscard]] std::span<const NoiseComponent> noise() const;  // Of classes.
+  [[nodiscard]] std::span<const double> kinks() const;  // In z, in increasing order.
+  [[nodiscard]] bool even() const;                      // z and -z give the same labels.
 
-  // These describe real labels, and are false or empty for classes.
+  // The labels that z can give, or nothing if those are a continuum. For averages of a function
+  // that is `smooth` in the label, some of them may stand for their neighbours.
+  [[nodiscard]] std::vector<Outcome> Outcomes(double z, bool smooth = false) const;
+
+  // These describe classes.
+  [[nodiscard]] double Probability(double z) const;  // Of y = +1.
+  [[nodiscard]] bool thresholds() const;             // y = sign(z + this noise)
+  [[nodiscard]] std::span<const NoiseComponent> noise() const;
+
+  // These describe labels y = link(z), and are false or empty for others.
+  [[nodiscard]] bool has_link() const;
   [[nodiscard]] double Link(double z) const;
-  [[nodiscard]] std::span<const double> kinks() const;  // In increasing order.
+  [[nodiscard]] double LinkOrNan(double z) const;       // Where Link throws InputError.
+  [[nodiscard]] double Slope(double z) const;           // NaN if that is unknown.
   [[nodiscard]] std::span<const Piece> pieces() const;  // Empty unless straight between the kinks.
-  [[nodiscard]] bool even() const;                      // link(-z) = link(z)
   [[nodiscard]] bool odd() const;                       // link(-z) = -link(z)
   [[nodiscard]] bool is_linear() const;                 // y = z
   [[nodiscard]] bool is_absolute() const;               // y = |z|
@@ -65,9 +98,12 @@ class LabelLaw {
 
   bool operator==(const LabelLaw&) const = default;  // Whether one is a copy of the other.
 
- private:
+  // For the library's own sources. The first is a continuum of labels in z and e, or null.
+  [[nodiscard]] const Expression* scatter() const;
   struct Definition;
   explicit LabelLaw(Definition definition);
+
+ private:
   [[nodiscard]] const Definition& definition() const;
 
   std::shared_ptr<const Definition>

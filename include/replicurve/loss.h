@@ -7,16 +7,19 @@
 #include <string_view>
 #include <vector>
 
+#include "replicurve/formula.h"
+
 namespace replicurve {
 
 // A loss as a function of one number u. The solver and the trainers know no more of it than this
-// class tells, so a new loss is one call of Smooth or Piecewise (docs/new-loss.md). A Loss is
-// immutable, and cheap to copy.
+// class tells, so a new loss is one call of FromFormula, Smooth or Piecewise (docs/library.md). A
+// Loss is immutable, and cheap to copy.
 class Loss {
  public:
   enum class Argument {
     kResidual,  // u = f - y
     kMargin,    // u = y f, for labels -1 and +1
+    kOutput,    // u = f
   };
 
   struct Value {
@@ -38,6 +41,16 @@ class Loss {
     }
   };
 
+  // Where one smooth piece meets the next.
+  struct Knot {
+    double position = 0;
+    Value before;
+    Value after;
+
+    [[nodiscard]] bool convex() const;
+    [[nodiscard]] bool kinked() const;  // The slope jumps up.
+  };
+
   struct Interval {
     double low = 0;
     double high = 0;
@@ -50,6 +63,10 @@ class Loss {
 
   // Pieces in increasing order. The first starts at minus infinity.
   static Loss Piecewise(std::string name, Argument argument, std::vector<Piece> pieces);
+
+  // A formula in y and f. Here or where a label shows it, this throws InputError unless it is
+  // convex in f and bounded below.
+  static Loss FromFormula(const Formula& formula);
 
   static Loss Square();             // u^2 / 2
   static Loss Absolute();           // |u|
@@ -67,7 +84,16 @@ class Loss {
   // absolute loss at 0 and the square loss at infinity. Throws InputError if it has no parameter.
   [[nodiscard]] Loss WithParameter(double value) const;
 
-  [[nodiscard]] Value operator()(double u) const;  // At a knot, from the right.
+  // With another value for a name in its formula; unchanged if there is none such.
+  [[nodiscard]] Loss With(std::string_view parameter, double value) const;
+
+  // Whether it is another function of u for each label. If so, only AtLabel gives a loss that has
+  // values, pieces or minimisers.
+  [[nodiscard]] bool by_label() const;
+  [[nodiscard]] Loss AtLabel(double y) const;
+  [[nodiscard]] double ValueAt(double y, double u) const;  // AtLabel(y)(u).value, and quicker.
+
+  [[nodiscard]] Value operator()(double u) const;  // At a knot of pieces, from the right.
 
   // The minimiser f of loss(f) + (f - point)^2 / (2 step), for a convex loss.
   struct Proximal {
@@ -82,6 +108,11 @@ class Loss {
   [[nodiscard]] double logit_scale() const;
   [[nodiscard]] std::span<const Piece> pieces() const;  // Empty for a smooth loss.
   [[nodiscard]] double end_of(std::size_t piece) const;
+  [[nodiscard]] std::span<const Knot> knots() const;
+  [[nodiscard]] const Formula* formula() const;  // Null if there is none.
+  [[nodiscard]] bool bends_anywhere() const;     // And on any scale, unlike a loss from Smooth.
+  [[nodiscard]] bool for_classes() const;        // It depends on y f alone.
+  [[nodiscard]] bool predicts_label() const;     // So that the student's f estimates y.
   [[nodiscard]] bool convex() const;
   [[nodiscard]] bool kinked() const;  // The slope jumps somewhere.
   [[nodiscard]] bool even() const;    // loss(-u) = loss(u)
@@ -91,6 +122,12 @@ class Loss {
   // Where the loss is least. Both ends are infinite if it falls for ever.
   [[nodiscard]] Interval minimisers() const;
 
+  // Whether it falls for ever, but only as a power of u. Its student then has no widest margin.
+  [[nodiscard]] bool falls_slowly() const;
+
+  // The power of |u| with which it rises far out, on its steeper side. It may be infinite.
+  [[nodiscard]] double growth() const;
+
   // The function loss(u - distance).
   [[nodiscard]] Loss Shifted(double distance) const;
 
@@ -98,12 +135,20 @@ class Loss {
   [[nodiscard]] Loss OnMargins() const;
 
   // The limit of the loss over the ridge as that vanishes, on data that can be fitted: 0 on the
-  // minimisers and infinite elsewhere. For a loss that falls for ever, the constraint is u >= 1.
+  // minimisers and infinite elsewhere. For a loss that falls for ever, the constraint is u >= 1,
+  // or in proportion to the length of its tail if each class has its own.
   [[nodiscard]] Loss AsConstraint() const;
 
- private:
+  // 0 in the directions in which the loss never rises, and infinite in the others: the constraint
+  // that a student must meet to grow without bound.
+  [[nodiscard]] Loss AsCone() const;
+
+  // For the library's own sources.
   struct Definition;
   explicit Loss(Definition definition);
+
+ private:
+  [[nodiscard]] Loss FormulaOnMargins() const;
 
   std::shared_ptr<const Definition> definition_;
   Loss (*family_)(double) = nullptr;  // Makes the loss from its parameter, if it has one.

@@ -2,10 +2,12 @@
 
 #include <limits>
 #include <memory>
+#include <string_view>
 
 #include "replicurve/label_law.h"
 #include "replicurve/loss.h"
 #include "replicurve/penalty.h"
+#include "replicurve/selection.h"
 #include "replicurve/spectrum.h"
 #include "replicurve/student.h"
 
@@ -20,6 +22,10 @@ enum class Prior {
   kBinary,
 };
 
+// Each has the problem's noise as its variance. Student's t with at most 2 degrees of freedom has
+// no variance, and then that is its squared scale.
+enum class NoiseLaw { kGaussian, kLaplace, kStudent };
+
 struct Teacher {
   LabelLaw law;
   double flip = 0;      // The share of class labels that are flipped, at most 1/2.
@@ -28,21 +34,44 @@ struct Teacher {
   double balance = 0.5;  // The share of y = +1 in a mixture.
   Prior prior = Prior::kNone;
   double density = 1;  // The share of non-zero weights under that prior.
+  NoiseLaw noise_law = NoiseLaw::kGaussian;
+  double noise_dof = 3;  // Of Student's t.
 
   [[nodiscard]] bool classifies() const { return law.classifies(); }
+  [[nodiscard]] bool has_variance() const {
+    return noise_law != NoiseLaw::kStudent || noise_dof > 2;
+  }
   bool operator==(const Teacher&) const = default;
 };
 
-// The continuous parameters that a student is free to choose.
-enum class Hyperparameter { kRidge, kL1, kLossParameter, kTemperature, kTime };
+// A continuous parameter that a student is free to choose.
+struct Hyperparameter {
+  enum class Kind { kRidge, kL1, kLossParameter, kTemperature, kTime, kNamed };
+
+  static const Hyperparameter kRidge, kL1, kLossParameter, kTemperature, kTime;
+
+  // A name in the problem's formulas. This keeps only a view of it.
+  static constexpr Hyperparameter Named(std::string_view name) { return {Kind::kNamed, name}; }
+
+  auto operator<=>(const Hyperparameter&) const = default;
+
+  Kind kind;
+  std::string_view name = {};
+};
+
+inline constexpr Hyperparameter Hyperparameter::kRidge{Kind::kRidge};
+inline constexpr Hyperparameter Hyperparameter::kL1{Kind::kL1};
+inline constexpr Hyperparameter Hyperparameter::kLossParameter{Kind::kLossParameter};
+inline constexpr Hyperparameter Hyperparameter::kTemperature{Kind::kTemperature};
+inline constexpr Hyperparameter Hyperparameter::kTime{Kind::kTime};
 
 // One learning task on given features. The student's objective is
 //
-//   sum_i loss(y_i, w.x_i + b) + (ridge / 2) |w|^2 + sum_k penalty(w_k).
+//   sum_i weight_i loss(y_i, w.x_i + b) + (ridge / 2) |w|^2 + sum_k penalty(w_k).
 struct Problem {
   double samples = 0;
   double ridge = 0;  // 0 is the limit from above: minimum norm, or maximum margin.
-  double noise = 0;  // The variance of Gaussian noise on the teacher's output.
+  double noise = 0;  // The variance of the noise on the teacher's output.
   Teacher teacher;
   Loss loss = Loss::Square();
   Penalty penalty;
@@ -54,6 +83,8 @@ struct Problem {
   double ensemble = 0;
   std::shared_ptr<const CovariateShift> shift;
   bool negative_ridge = false;  // Admits a ridge below 0, given or best (docs/square-loss.md).
+
+  Selection selection;
 
   // A temperature of 0 makes a Gibbs student a Minimiser, as an infinite time does a Flow; other
   // values do the reverse. Throws InputError if the student or the loss has no such parameter.
@@ -67,6 +98,11 @@ struct Problem {
   [[nodiscard]] double time() const {
     const auto* flow = std::get_if<Flow>(&student);
     return flow != nullptr ? flow->time : std::numeric_limits<double>::infinity();
+  }
+
+  // Whether linear labels enter training only through the residual, whose law is that of the noise.
+  [[nodiscard]] bool IsLinearRegression() const {
+    return teacher.law.is_linear() && selection.none() && !loss.by_label();
   }
 
   // The square loss on a fixed linear teacher and nothing more, which has a closed form.

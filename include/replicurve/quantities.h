@@ -17,6 +17,8 @@ struct Quantities {
   Value train_error_rate = kUnknown<Value>;
   Value test_mse = kUnknown<Value>;
   Value test_auc = kUnknown<Value>;
+  Value test_sensitivity = kUnknown<Value>;
+  Value test_specificity = kUnknown<Value>;
   Value test_r2 = kUnknown<Value>;
   Value excess_mse = kUnknown<Value>;
   Value train_mse = kUnknown<Value>;
@@ -37,6 +39,8 @@ struct Quantities {
   Value intercept = kUnknown<Value>;
   Value m = kUnknown<Value>;  // The covariance of the student's output with the teacher's.
   Value q = kUnknown<Value>;  // The variance of the student's output.
+  Value coefficient_bias = kUnknown<Value>;
+  Value coefficient_variance = kUnknown<Value>;
   Value mmse = kUnknown<Value>;
   Value uninformed_error_rate = kUnknown<Value>;
   Value uninformed_mmse = kUnknown<Value>;

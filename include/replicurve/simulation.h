@@ -32,7 +32,7 @@ struct Perturbation {
 struct Experiment {
   Spectrum spectrum;
 
-  // Each has a whole, positive number of samples. They agree in the teacher's law, balance and
+  // Each has a whole, positive number of samples. They agree in being a mixture, in the balance and
   // prior, in the intercept, and in whether the student is Bayes-optimal.
   std::vector<Problem> problems;
 

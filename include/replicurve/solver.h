@@ -11,6 +11,8 @@
 namespace replicurve {
 
 // What a search minimises: the error rate for classes, shifted_mse under a shift, or test_mse.
+// It is test_loss if the student's output does not estimate the label, and excess_mse if the noise
+// has no variance.
 [[nodiscard]] double ErrorOf(const Problem& problem, const Solution& solution);
 
 // Solves any problem on one spectrum (docs/saddle-point.md). It remembers its last solutions, so

@@ -138,6 +138,8 @@ double LogNormalTail(double x) {
   return gsl_sf_log_erfc(x / std::numbers::sqrt2) - std::numbers::ln2;
 }
 
+double NormalQuantile(double probability) { return gsl_cdf_ugaussian_Pinv(probability); }
+
 double StudentQuantile(double upper_tail, double degrees_of_freedom) {
   if (!(degrees_of_freedom >= 1 && upper_tail > 0 && upper_tail < 1)) return kNan;
   return gsl_cdf_tdist_Qinv(upper_tail, degrees_of_freedom);

@@ -33,6 +33,9 @@ struct QuadratureNode {
 [[nodiscard]] double NormalHazard(double x);
 [[nodiscard]] double LogNormalTail(double x);
 
+// The value that a standard normal number is below with this probability.
+[[nodiscard]] double NormalQuantile(double probability);
+
 // The value that Student's t exceeds with this probability.
 [[nodiscard]] double StudentQuantile(double upper_tail, double degrees_of_freedom);
 

@@ -12,6 +12,7 @@ namespace {
 
 // The L1 equations sum over every level at each step.
 constexpr double kMostLassoLevels = 1e5;
+constexpr double kMostPenalisedLevels = 5000;  // A formula needs a quadrature for each.
 
 const char* AgainstSource(const Problem& problem, const Circumstances& given) {
   const LabelLaw& law = problem.teacher.law;
@@ -27,8 +28,8 @@ const char* AgainstSource(const Problem& problem, const Circumstances& given) {
   if (l1 && given.correlated)
     return "an L1 penalty needs independent features, not a covariance matrix";
   // Any other loss, law or student feels the shape of the teacher's output.
-  if (given.non_gaussian_target &&
-      (!problem.loss.is_square() || !law.is_linear() || problem.intercept || problem.bayes())) {
+  if (given.non_gaussian_target && (!problem.loss.is_square() || !problem.IsLinearRegression() ||
+                                    problem.intercept || problem.bayes())) {
     return "no theory here covers a single-index target, or one with power in degree 0, except for "
            "the square loss on a linear teacher, without --intercept";
   }
@@ -49,8 +50,9 @@ const char* AgainstExtras(const Problem& problem, const Circumstances& given) {
   if (problem.ridge < 0 && !problem.negative_ridge) return "a ridge below 0 needs --negative-ridge";
   if (given.by_mode && !problem.IsRidgeRegression())
     return "errors by mode are for plain ridge regression only";
-  if (given.perturbed && (!problem.loss.is_square() || problem.bayes()))
-    return "input noise or dropout is a ridge only for the square loss";
+  if (given.perturbed &&
+      (!problem.loss.is_square() || problem.bayes() || !problem.selection.none()))
+    return "input noise or dropout is a ridge only for the square loss, on unweighted samples";
   if (given.perturbed && given.simulated && (!problem.penalty.none() || problem.temperature() > 0))
     return "input noise and dropout are simulated only without an L1 penalty or a temperature";
   if (given.simulated && (given.kernel || given.random_features) &&
@@ -76,9 +78,39 @@ const char* AgainstTeacher(const Spectrum& spectrum, const Problem& problem) {
   if (teacher.prior != Prior::kNone && (spectrum.level_count() != 1 || spectrum.signal() == 0))
     return "a prior on the teacher's weights needs isotropic features, and a signal";
   if (spectrum.signal() + problem.noise + teacher.outliers * teacher.outlier_noise == 0 &&
-      law.noise().empty() && !law.is_mixture()) {
+      ((law.thresholds() && law.noise().empty()) || law.has_link())) {
     return "with no signal and no noise there are no labels to learn";
   }
+  return nullptr;
+}
+
+const char* AgainstNoiseLaw(const Problem& problem) {
+  const Teacher& teacher = problem.teacher;
+  if (teacher.noise_law == NoiseLaw::kGaussian) return nullptr;
+  if (teacher.outliers > 0) return "outliers are a law of the noise, and combine with no other";
+  if (teacher.classifies()) return nullptr;
+  if (problem.bayes() && !teacher.law.is_linear())
+    return "with this law of noise, the Bayes-optimal student needs classes or linear labels";
+  if (teacher.noise_law == NoiseLaw::kLaplace || problem.bayes()) return nullptr;
+  if (!teacher.law.is_linear() || problem.loss.by_label())
+    return "Student's t needs classes, or linear labels and a loss of the residual y - f";
+  if (teacher.noise_dof <= 2 * std::min(problem.loss.growth() - 1, 1.0) && problem.noise > 0)
+    return "under so heavy a tail the {0} loss gives weights of infinite variance; try --loss "
+           "huber";
+  return nullptr;
+}
+
+const char* AgainstSelection(const Problem& problem) {
+  const Selection& selection = problem.selection;
+  if (problem.bayes() && !selection.none())
+    return "the Bayes-optimal student takes no weights, and no theory here covers it on kept "
+           "samples";
+  if (problem.teacher.law.is_mixture() && selection.uses_output())
+    return "a mixture has no teacher's output z: its samples are weighted and kept by y alone";
+  if (problem.temperature() > 0 && problem.ridge == 0 && problem.loss.convex() &&
+      (selection.weight() != nullptr ||
+       (problem.teacher.classifies() ? problem.loss.OnMargins() : problem.loss).by_label()))
+    return "at a temperature, weights or a loss that differs between labels need a positive ridge";
   return nullptr;
 }
 
@@ -99,7 +131,9 @@ const char* AgainstBayes(const Spectrum& spectrum, const Problem& problem) {
 }
 
 const char* AgainstLoss(const Problem& problem, const Circumstances& given) {
-  const Loss& loss = problem.loss;
+  const bool typed_for_classes = problem.loss.formula() != nullptr && problem.teacher.classifies();
+  const Loss loss = typed_for_classes ? problem.loss.OnMargins() : problem.loss;
+  if (loss.by_label()) return nullptr;
   const bool on_margins = loss.argument() == Loss::Argument::kMargin;
   if (on_margins && !problem.teacher.classifies())
     return "the {0} loss needs a teacher of classes (sign, logit or a mixture), not of real labels";
@@ -124,7 +158,12 @@ const char* AgainstPenalty(const Spectrum& spectrum, const Problem& problem) {
     return "no theory here covers an L1 penalty at a temperature";
   if (l1 && spectrum.level_count() > kMostLassoLevels)
     return "an L1 penalty needs a spectrum of at most 100000 levels, not {1}";
-  if (std::isinf(problem.ridge) && problem.intercept && problem.teacher.balance != 0.5)
+  if (l1 && problem.penalty.shape && spectrum.level_count() > kMostPenalisedLevels)
+    return "a penalty formula needs a spectrum of at most 5000 levels, not {1}";
+  const Teacher& teacher = problem.teacher;
+  const bool balanced = (teacher.law.thresholds() || teacher.law.is_mixture()) &&
+                        teacher.balance == 0.5 && problem.selection.none();
+  if (std::isinf(problem.ridge) && problem.intercept && teacher.classifies() && !balanced)
     return "no theory here covers an infinite ridge with the intercept of unbalanced classes";
   return nullptr;
 }
@@ -145,6 +184,8 @@ Coverage Covers(const Spectrum& spectrum, const Problem& problem,
   if (reason == nullptr && problem.IsRidgeRegression())
     return {std::isfinite(problem.time()) ? Theory::kGradientFlow : Theory::kRidgeRegression};
   if (reason == nullptr) reason = AgainstTeacher(spectrum, problem);
+  if (reason == nullptr) reason = AgainstNoiseLaw(problem);
+  if (reason == nullptr) reason = AgainstSelection(problem);
   if (reason == nullptr)
     reason = problem.bayes() ? AgainstBayes(spectrum, problem) : AgainstLoss(problem, given);
   if (reason == nullptr) reason = AgainstPenalty(spectrum, problem);
@@ -166,6 +207,7 @@ Theory Check(const Spectrum& spectrum, const Problem& problem, const Circumstanc
   CheckRange("the outliers' variance", problem.teacher.outlier_noise, 0, kLargest);
   CheckRange("the balance", problem.teacher.balance, 1e-6, 1 - 1e-6);
   CheckRange("the density", problem.teacher.density, 1e-9, 1);
+  CheckRange("the noise's degrees of freedom", problem.teacher.noise_dof, 0.5, 1e6);
   const Coverage coverage = Covers(spectrum, problem, circumstances);
   if (coverage.theory == Theory::kNone) throw InputError(coverage.reason);
   return coverage.theory;

@@ -19,21 +19,27 @@ void SetStudent(Student& student, Kind kind, bool at_limit) {
 }  // namespace
 
 void Problem::Set(Hyperparameter parameter, double value) {
-  switch (parameter) {
-    case Hyperparameter::kRidge:
+  switch (parameter.kind) {
+    case Hyperparameter::Kind::kRidge:
       ridge = value;
       break;
-    case Hyperparameter::kL1:
+    case Hyperparameter::Kind::kL1:
       penalty.l1 = value;
       break;
-    case Hyperparameter::kLossParameter:
+    case Hyperparameter::Kind::kLossParameter:
       loss = loss.WithParameter(value);
       break;
-    case Hyperparameter::kTemperature:
+    case Hyperparameter::Kind::kTemperature:
       SetStudent(student, Gibbs{value}, value == 0);
       break;
-    case Hyperparameter::kTime:
+    case Hyperparameter::Kind::kTime:
       SetStudent(student, Flow{value}, value == kInfinity);
+      break;
+    case Hyperparameter::Kind::kNamed:
+      teacher.law = teacher.law.With(parameter.name, value);
+      loss = loss.With(parameter.name, value);
+      penalty = penalty.With(parameter.name, value);
+      selection = selection.With(parameter.name, value);
       break;
   }
 }
@@ -42,9 +48,9 @@ bool Problem::IsRidgeRegression() const {
   const bool plain_teacher = teacher.law.is_linear() && teacher.flip == 0 &&
                              teacher.outliers == 0 && teacher.outlier_noise == 0 &&
                              teacher.balance == 0.5 && teacher.prior == Prior::kNone &&
-                             teacher.density == 1;
+                             teacher.density == 1 && teacher.noise_law == NoiseLaw::kGaussian;
   return plain_teacher && loss.is_square() && penalty.none() && temperature() == 0 && !intercept &&
-         !bayes();
+         !bayes() && selection.none();
 }
 
 }  // namespace replicurve

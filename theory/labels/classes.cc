@@ -42,6 +42,18 @@ class ClassesModel final : public LabelModel {
     return Flipped(rate);
   }
 
+  // The difference of two outputs, and the two noisy z, are three Gaussians. The area under the ROC
+  // curve is the share of one of their orthants.
+  [[nodiscard]] ClassRates Rates(const Overlaps& overlaps) const override {
+    double lead = 0;
+    for (const auto& [share, variance] : noise) {
+      lead += share * 2 / std::numbers::pi *
+              std::asin(overlaps.m.a / std::sqrt(2 * overlaps.q.a * (signal + variance)));
+    }
+    const double accuracy = 1 - ErrorRate(overlaps);
+    return {accuracy, accuracy, 0.5 + (1 - 2 * teacher.flip) * lead};
+  }
+
   [[nodiscard]] LabelInformation Information(double q, double mmse) const override {
     const double flip = teacher.flip;
     const double spread = std::sqrt(q);

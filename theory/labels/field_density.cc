@@ -14,6 +14,18 @@ void FieldDensity::AddGaussian(double share, const Jet& mean, const Jet& varianc
   high_ = std::max(high_, mean.a + kGaussianReach * deviation.a);
 }
 
+// Sixteen points integrate a Gaussian over 4.5 deviations to 15 digits, and over 12 to about 4.
+void FieldDensity::Coarsen(double importance) {
+  const double spare_digits = std::clamp(-std::log10(importance), 0.0, 13.0);
+  const double reach = std::sqrt(2 * std::numbers::ln10 * (17 - spare_digits));
+  const double panels = std::ceil(2 * reach / (4.5 + 0.55 * spare_digits));
+  const double mean = gaussians_.front().mean.a;
+  const double half = reach / gaussians_.front().precision.a;
+  features_.front() = Feature::Uniform(mean, 2.001 * half / panels, half);
+  low_ = mean - half;
+  high_ = mean + half;
+}
+
 void FieldDensity::SetSkews(double base, std::vector<Skew> skews) {
   base_ = base;
   skews_ = std::move(skews);
@@ -45,8 +57,10 @@ void FieldDensity::AddSlice(const Slice& slice, std::span<const Feature> edges) 
 FieldDensity::Weights FieldDensity::At(const Jet& u) const {
   if (!skews_.empty()) return SkewedAt(u);
   if (!slices_.empty()) return SlicesAt(u);
+  if (function_) return function_(u);
   Weights weights;
   for (const Gaussian& gaussian : gaussians_) {
+    if (std::abs(u.a - gaussian.mean.a) * gaussian.precision.a > 39) continue;  // It underflows.
     const Jet density = gaussian.height * NormalDensity((u - gaussian.mean) * gaussian.precision);
     weights.density += density;
     weights.signal += gaussian.signal * density;

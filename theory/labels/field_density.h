@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -11,7 +12,7 @@ namespace replicurve {
 
 // The law of a loss's argument u on a new point: the margin y (omega + b) for classes, otherwise
 // the residual omega + b - y. This is all that the channel needs of the teacher. It is a sum of
-// Gaussians, one skewed Gaussian, or a sum of slices.
+// Gaussians, one skewed Gaussian, a sum of slices, or any function.
 class FieldDensity {
  public:
   // For a force g(u) on u, the integral of `signal` times g is the mean derivative of the force on
@@ -36,9 +37,17 @@ class FieldDensity {
     double to = 0;
   };
 
+  FieldDensity() = default;
+  FieldDensity(std::function<Weights(const Jet& u)> function, std::vector<Feature> features,
+               double low, double high)
+      : function_(std::move(function)), features_(std::move(features)), low_(low), high_(high) {}
+
   // The weights are `signal` and `intercept` times the density.
   void AddGaussian(double share, const Jet& mean, const Jet& variance, double signal,
                    double intercept);
+
+  // Spares the only Gaussian the digits that it does not need, if it has this share in an average.
+  void Coarsen(double importance);
 
   // Multiplies the only Gaussian by base + sum of share cdf(slope (u - mean)) over the skews. In
   // the signal's weight, `signal` times the normal density takes the place of share times the cdf.
@@ -71,6 +80,7 @@ class FieldDensity {
   [[nodiscard]] Weights SkewedAt(const Jet& u) const;
   [[nodiscard]] Weights SlicesAt(const Jet& u) const;
 
+  std::function<Weights(const Jet&)> function_;
   std::vector<Gaussian> gaussians_;
   std::vector<Skew> skews_;
   double base_ = 1;

@@ -30,6 +30,12 @@ struct LabelInformation {
   double entropy = 0;  // -E ln Z
 };
 
+struct ClassRates {
+  double sensitivity = kNan;  // The share of the class +1 that is right.
+  double specificity = kNan;
+  double auc = kNan;  // The chance that a point of the class +1 has a higher output than one of -1.
+};
+
 struct LabelParameters {
   Teacher teacher;
   double signal;  // rho
@@ -41,14 +47,19 @@ class LabelModel : public LabelParameters {
   explicit LabelModel(LabelParameters parameters) : LabelParameters(std::move(parameters)) {}
   virtual ~LabelModel() = default;
 
-  // Of a mixture, `only_label` selects the points with that label; 0 selects all.
-  [[nodiscard]] virtual FieldDensity Density(const Overlaps& overlaps, double only_label) const = 0;
+  // Only a closed form has it. Of a mixture, `only_label` selects the points with that label; 0
+  // selects all.
+  [[nodiscard]] virtual FieldDensity Density(const Overlaps& /*overlaps*/,
+                                             double /*only_label*/) const {
+    return {};
+  }
 
   // E (y - omega - b)^2
-  [[nodiscard]] virtual double MeanSquaredError(const Overlaps& overlaps) const = 0;
+  [[nodiscard]] virtual double MeanSquaredError(const Overlaps& /*overlaps*/) const { return kNan; }
 
   // For classes, the share of new points that sign(omega + b) gets wrong.
   [[nodiscard]] virtual double ErrorRate(const Overlaps& /*overlaps*/) const { return kNan; }
+  [[nodiscard]] virtual ClassRates Rates(const Overlaps& /*overlaps*/) const { return {}; }
 
   // For a Bayes-optimal student, z given omega is Gaussian with variance mmse (Barbier et al.
   // 2019).
@@ -78,21 +89,35 @@ class LabelModel : public LabelParameters {
 
 using LabelModelPointer = std::unique_ptr<const LabelModel>;
 
-// Each is in a file of its own. The last serves every real link; the others are closed forms.
+// Each is in a file of its own. These are closed forms.
 [[nodiscard]] LabelModelPointer ModelOfMixture(LabelParameters parameters);
 [[nodiscard]] LabelModelPointer ModelOfClasses(LabelParameters parameters);
 [[nodiscard]] LabelModelPointer ModelOfLinear(LabelParameters parameters);
 [[nodiscard]] LabelModelPointer ModelOfAbsolute(LabelParameters parameters);
-[[nodiscard]] LabelModelPointer ModelOfLink(LabelParameters parameters);
+[[nodiscard]] LabelModelPointer ModelOfStraightLink(LabelParameters parameters);
 
-[[nodiscard]] inline LabelModelPointer ModelOf(const Teacher& teacher, double signal,
-                                               double noise) {
+// These serve every other law. Their noise is that of z alone.
+[[nodiscard]] LabelModelPointer ModelOfAnyClasses(LabelParameters parameters);
+[[nodiscard]] LabelModelPointer ModelOfAnyLink(LabelParameters parameters);
+
+[[nodiscard]] inline LabelModelPointer ClosedFormOf(const Teacher& teacher, double signal,
+                                                    double noise) {
   LabelParameters parameters{teacher, signal, LabelNoise(teacher, noise)};
   if (teacher.law.is_mixture()) return ModelOfMixture(std::move(parameters));
   if (teacher.law.classifies()) return ModelOfClasses(std::move(parameters));
   if (teacher.law.is_linear()) return ModelOfLinear(std::move(parameters));
   if (teacher.law.is_absolute()) return ModelOfAbsolute(std::move(parameters));
-  return ModelOfLink(std::move(parameters));
+  return ModelOfStraightLink(std::move(parameters));
+}
+
+// For a Bayes-optimal student.
+[[nodiscard]] inline LabelModelPointer ModelOf(const Teacher& teacher, double signal,
+                                               double noise) {
+  const LabelLaw& law = teacher.law;
+  if (law.is_mixture() || law.thresholds() || law.censors() || law.is_absolute())
+    return ClosedFormOf(teacher, signal, noise);
+  return (law.classifies() ? ModelOfAnyClasses
+                           : ModelOfAnyLink)({teacher, signal, OutputNoise(teacher, noise)});
 }
 
 }  // namespace replicurve

@@ -39,6 +39,22 @@ class MixtureModel final : public LabelModel {
     };
     return Flipped(teacher.balance * in_class(1) + (1 - teacher.balance) * in_class(-1));
   }
+
+  [[nodiscard]] ClassRates Rates(const Overlaps& overlaps) const override {
+    const double deviation = std::sqrt(overlaps.q.a);
+    // The share of the points with this label that come from its own Gaussian.
+    const auto purity = [&](double y) {
+      const double own = y > 0 ? teacher.balance : 1 - teacher.balance;
+      return own * (1 - teacher.flip) / std::lerp(teacher.flip, 1 - teacher.flip, own);
+    };
+    const auto recall = [&](double y) {
+      const double b = y * overlaps.intercept.a;
+      return std::lerp(NormalCdf((b - overlaps.m.a) / deviation),
+                       NormalCdf((b + overlaps.m.a) / deviation), purity(y));
+    };
+    const double lead = NormalCdf(std::numbers::sqrt2 * overlaps.m.a / deviation) - 0.5;
+    return {recall(1), recall(-1), 0.5 + (purity(1) + purity(-1) - 1) * lead};
+  }
 };
 
 }  // namespace

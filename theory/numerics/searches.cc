@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <exception>
+#include <map>
 #include <vector>
 
 #include "base/numbers.h"
+#include "replicurve/error.h"
 #include "theory/numerics/scan.h"
 
 namespace replicurve {
@@ -15,6 +18,11 @@ constexpr double kTie = 1e-10;
 constexpr double kLogStep = 0.7;
 constexpr double kLongestExtension = 40;
 
+// A test loss may be negative.
+bool IsBelow(double error, double other) {
+  return error < (std::isinf(other) ? other : other - kTie * std::abs(other));
+}
+
 }  // namespace
 
 double SearchBest(const ScalarFunction& error_at, const SearchRange& range) {
@@ -24,7 +32,7 @@ double SearchBest(const ScalarFunction& error_at, const SearchRange& range) {
   bool failed = false;
   const auto offer = [&](double x, double value) {
     failed = failed || std::isnan(value);
-    if (value < least * (1 - kTie)) std::tie(best, least) = std::pair(x, value);
+    if (IsBelow(value, least)) std::tie(best, least) = std::pair(x, value);
   };
   const double at_zero = error_at(0);
   offer(0, at_zero);
@@ -34,7 +42,7 @@ double SearchBest(const ScalarFunction& error_at, const SearchRange& range) {
     offer(kInfinity, limit);
     for (int i = 0; i < 20 && std::abs(error(top) / limit - 1) > 1e-4; ++i) top += 5;
   } else {
-    for (int i = 0; i < 20 && error(top) < error(top - kLogStep) * (1 - kTie); ++i) top += 2;
+    for (int i = 0; i < 20 && IsBelow(error(top), error(top - kLogStep)); ++i) top += 2;
   }
 
   // Past the low end, the scan goes on for as long as the error falls, and is short of its limit.
@@ -43,9 +51,10 @@ double SearchBest(const ScalarFunction& error_at, const SearchRange& range) {
   std::vector<double> errors;
   const auto falling = [&] {
     if (!range.continuous_at_zero) return false;
-    const double near = std::max(1e-6 * at_zero, (at_zero - std::ranges::min(errors)) / 100);
+    const double near =
+        std::max(1e-6 * std::abs(at_zero), (at_zero - std::ranges::min(errors)) / 100);
     const bool arrived = errors.back() >= at_zero && errors.back() < at_zero + near;
-    return !arrived && errors.back() < errors.rbegin()[1] * (1 - kTie);
+    return !arrived && IsBelow(errors.back(), errors.rbegin()[1]);
   };
   const double bottom = std::log(range.low);
   while (errors.size() < 2 || at(errors.size()) > bottom - (falling() ? kLongestExtension : 0)) {
@@ -64,7 +73,7 @@ double SearchBest(const ScalarFunction& error_at, const SearchRange& range) {
   const double lowest = std::ranges::min(errors);
   for (std::size_t i = 1; i + 1 < errors.size(); ++i) {
     const auto [lower, higher] = std::minmax(errors[i - 1], errors[i + 1]);
-    if (errors[i] >= lower || 2 * errors[i] - higher > lowest || higher < errors[i] * (1 + kTie))
+    if (errors[i] >= lower || 2 * errors[i] - higher > lowest || !IsBelow(errors[i], higher))
       continue;
     const double log_x = FindMinimum(error, at(i + 1), at(i), at(i - 1));
     offer(std::exp(log_x), error(log_x));
@@ -73,9 +82,64 @@ double SearchBest(const ScalarFunction& error_at, const SearchRange& range) {
   // the scan and still falling, below its limit, has no minimum to report.
   const auto step = static_cast<std::size_t>(std::ranges::min_element(errors) - errors.begin());
   const bool open_ended =
-      step == 0 ? errors[1] > lowest * (1 + kTie) : step + 1 == errors.size() && falling();
+      step == 0 ? IsBelow(lowest, errors[1]) : step + 1 == errors.size() && falling();
   offer(open_ended ? kNan : std::exp(at(step)), lowest);
   return failed ? kNan : best;
+}
+
+double SearchAnywhere(const ScalarFunction& error_at) {
+  constexpr int kSteps = 13;    // Doublings to each side of 1.
+  constexpr int kPatience = 3;  // So many steps in a row that gain nothing end a walk.
+  std::map<double, double> errors;
+  std::exception_ptr refusal;
+  double best = kNan;
+  double least = kInfinity;
+  const auto error = [&](double x) {
+    double value = kInfinity;
+    try {
+      value = error_at(x);
+    } catch (const InputError&) {
+      if (!refusal) refusal = std::current_exception();
+    }
+    if (IsBelow(value, least)) std::tie(best, least) = std::pair(x, value);
+    return errors[x] = value;
+  };
+  // Returns whether it went the whole way.
+  const auto walk = [&](double start, int towards) {
+    double lowest = errors.at(start);
+    int step = 1;
+    for (int idle = 0; step <= kSteps && idle < kPatience; ++step) {
+      const double value = error(std::ldexp(start, towards * step));
+      idle = IsBelow(value, lowest) || !std::isfinite(lowest) ? 0 : idle + 1;
+      if (!(value >= lowest) && !std::isnan(value)) lowest = value;
+    }
+    return step > kSteps;
+  };
+  for (const double start : {1, -1}) {
+    error(start);
+    walk(start, +1);
+    if (!walk(start, -1)) break;
+    if (start > 0) error(0);
+  }
+  if (std::isnan(best) && refusal) std::rethrow_exception(refusal);
+  if (std::isnan(best)) return kNan;
+
+  // Halves the gaps beside the best value until both neighbours are within bounds, or it is at one.
+  for (int i = 0; i < 60; ++i) {
+    const auto middle = errors.find(best);
+    if (middle == errors.begin() || std::next(middle) == errors.end()) return best;
+    const auto [low, at_low] = *std::prev(middle);
+    const auto [high, at_high] = *std::next(middle);
+    if (std::isfinite(at_low + at_high)) {
+      error(FindMinimum(error, low, best, high));
+      return best;
+    }
+    const double beyond = std::isfinite(at_low) ? high : low;
+    if (std::abs(beyond - best) < 1e-6 * std::abs(best) + 1e-9)
+      return std::isnan(errors.at(beyond)) ? kNan : best;
+    error((best + beyond) / 2);
+  }
+  return best;
 }
 
 double MinimiseConvex(const ScalarFunction& derivative) {

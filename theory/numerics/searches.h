@@ -20,6 +20,11 @@ struct SearchRange {
 // The x from 0 to infinity with the least error. It scans ln x, and refines each minimum.
 [[nodiscard]] double SearchBest(const ScalarFunction& error_at, const SearchRange& range);
 
+// The same for a parameter of unknown meaning, from 1e-4 to 1e4 in size. It starts from 1, goes as
+// far as the error keeps falling, and tries negative values if that is to 0. A value is out of
+// bounds if `error_at` throws InputError; if all are, so does this.
+[[nodiscard]] double SearchAnywhere(const ScalarFunction& error_at);
+
 // The minimiser of a convex function, from its derivative.
 [[nodiscard]] double MinimiseConvex(const ScalarFunction& derivative);
 

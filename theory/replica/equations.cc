@@ -34,7 +34,7 @@ WeightEvidence EvidenceOf(const Problem& problem, double signal, const Overlaps&
                           .noise = response.squared * per_dimension / dimension,
                           .threshold = problem.penalty.l1 * v / dimension,
                           .multiple = Jet(1)};
-  if (problem.teacher.law.is_linear()) return evidence;
+  if (problem.IsLinearRegression()) return evidence;
 
   evidence.gain = response.signal * per_dimension;
   evidence.multiple = signal > 0 ? given.m / signal : Jet(0);
@@ -42,8 +42,9 @@ WeightEvidence EvidenceOf(const Problem& problem, double signal, const Overlaps&
   const bool thresholds = problem.teacher.classifies() && !problem.teacher.law.is_mixture();
   if (thresholds && std::abs(evidence.surplus.a) < 0.01 * evidence.gain.a) {
     // By Stein's lemma the surplus is the mean of z R, whose two terms do not cancel.
-    evidence.surplus = (evidence.multiple * response.moment + given.orthogonal * response.signal) *
-                       per_dimension / given.q;
+    const Jet moment = response.moment - given.intercept * response.intercept;
+    evidence.surplus =
+        (evidence.multiple * moment + given.orthogonal * response.signal) * per_dimension / given.q;
   }
   return evidence;
 }
@@ -84,31 +85,32 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels,
   const double signal = spectrum.signal();
   const Jet v = exp(x[0]);
   result.anchor = InterceptAnchor(problem);
-  const bool linear = problem.teacher.law.is_linear();
+  const bool linear = problem.IsLinearRegression();
   Overlaps given = OverlapsOf(x, signal);
+  const double unit = problem.loss.predicts_label() ? reduced.points->label_size() : 1;
   if (reduced.homotopy > 0)
-    given.intercept = linear || result.anchor != 0 ? sqrt(given.q + problem.noise) * x[3] : x[3];
-  Response& response = result.response;
-  for (const Population& population : PopulationsOf(problem, signal, given, result.anchor)) {
-    if (problem.temperature() > 0) {
-      RespondThermally(population, v, problem.temperature(), response);
-    } else {
-      Respond(population, v, response);
-    }
-  }
-  if (!(std::abs(response.mass - 1) < kQuadratureTolerance)) return result;
+    given.intercept =
+        x[3] * (linear || result.anchor != 0 ? sqrt(given.q + problem.noise) : Jet(unit));
+  const double temperature = problem.temperature();
+  Response& response = result.response = reduced.points->Average(
+      problem, given, result.anchor, [&](const Population& population, Response& sums) {
+        Respond(population, v, temperature, sums);
+      });
+  const double found_share = response.mass / reduced.points->kept();
+  if (!(std::abs(found_share - 1) < kQuadratureTolerance)) return result;
 
   // Near the interpolation peak the equations magnify even the rounding that these sums share.
   for (Jet* average : {&response.shrinkage, &response.squared, &response.signal})
-    *average /= response.mass;
+    *average /= found_share;
 
   const Jet dimension = (response.shrinkage.a > 0 ? problem.samples * response.shrinkage : Jet(0)) +
                         problem.ridge * v / (kInfiniteResolution * spectrum.largest_eigenvalue());
   const WeightEvidence evidence = EvidenceOf(problem, signal, given, response, v, dimension);
   if (problem.ridge > 0 && !(evidence.t.a >= spectrum.finest_resolution())) return result;
-  result.weights = !problem.penalty.none()
-                       ? LassoWeights(spectrum, levels, problem.teacher, evidence)
-                       : RidgeWeights(spectrum, evidence);
+  result.weights = problem.penalty.none() ? RidgeWeights(spectrum, evidence)
+                   : problem.penalty.shape
+                       ? PenalisedWeights(spectrum, levels, problem, evidence)
+                       : LassoWeights(spectrum, levels, problem.teacher, evidence);
   Overlaps& found = result.weights.overlaps;
   found.intercept = given.intercept;
   result.v = v.a;
@@ -123,7 +125,9 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels,
       reduced.homotopy * response.intercept / sqrt(response.squared) -
           (1 - reduced.homotopy) * x[3]};
   const bool has_shortfall = !problem.loss.pieces().empty() && problem.temperature() == 0;
-  if (linear && has_shortfall && problem.penalty.none() && response.shrinkage.a > 0.99)
+  const bool light_tails = problem.teacher.noise_law != NoiseLaw::kStudent;
+  if (linear && light_tails && has_shortfall && problem.penalty.none() &&
+      response.shrinkage.a > 0.99)
     ResolveInterpolation(spectrum, problem, given, result);
   result.next = {x[0].a + result.residuals[0].a,
                  aligned ? std::asinh(found.m.a / std::sqrt(signal * found.orthogonal.a)) : 0,
@@ -135,7 +139,8 @@ bool HasFreeIntercept(const Problem& problem) {
   const Teacher& teacher = problem.teacher;
   const bool symmetric =
       teacher.classifies() ? teacher.balance == 0.5 : teacher.law.odd() && problem.loss.even();
-  return problem.intercept && !symmetric;
+  return problem.intercept && !(symmetric && HasClosedForm(problem) && problem.selection.none() &&
+                                !problem.loss.by_label());
 }
 
 }  // namespace replicurve

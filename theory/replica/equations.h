@@ -5,6 +5,7 @@
 #include <span>
 
 #include "theory/replica/channels/channel.h"
+#include "theory/replica/populations/populations.h"
 #include "theory/replica/prior.h"
 
 // The replica-symmetric equations (Loureiro et al. 2021; docs/saddle-point.md). With g the force on
@@ -20,10 +21,9 @@ namespace replicurve {
 // Each may take any real value:
 //   0. ln v.
 //   1. The inverse hyperbolic tangent of the student's correlation with the teacher.
-//   2. ln q, or for linear labels the logarithm of the excess error.
-//   3. The intercept. For linear labels, or from an anchor, it is in units of the field's
-//   deviation,
-//      since both may vanish together.
+//   2. ln q, or for linear regression the logarithm of the excess error.
+//   3. The intercept. For linear regression, or from an anchor, it is in units of the field's
+//      deviation, since both may vanish together.
 using Unknowns = Eigen::Matrix<double, kUnknowns, 1>;
 using Residuals = std::array<Jet, kUnknowns>;
 
@@ -32,6 +32,7 @@ using Residuals = std::array<Jet, kUnknowns>;
 struct ReducedProblem {
   Problem problem;
   double homotopy = 0;  // From 0, which holds the intercept at zero, to 1, which frees it.
+  const Populations* points = nullptr;  // Its training set.
 };
 
 // One pass through the channel and the prior.

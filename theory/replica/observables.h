@@ -7,6 +7,6 @@ namespace replicurve {
 
 // What a solution of the equations predicts. `problem` has its own loss, on margins for classes.
 [[nodiscard]] Solution Observe(const Spectrum& spectrum, const Problem& problem,
-                               const Evaluation& evaluation);
+                               const Disorder& disorder, const Evaluation& evaluation);
 
 }  // namespace replicurve

@@ -96,11 +96,11 @@ SaddlePoint SaddlePath::FromScratch(const ReducedProblem& target) {
   const Problem& goal = target.problem;
   // A constraint or the zero-one loss sees only the direction of the weights, so no ridge makes it
   // easy. Its path starts from few samples instead.
-  const bool scale_free = goal.loss.piecewise_constant();
+  const bool scale_free = goal.loss.AtLabel(1).piecewise_constant();
   const double label_size =
       goal.teacher.classifies() ? 1 : std::sqrt(spectrum_.signal() + goal.noise);
-  ReducedProblem next = {goal, 0};
-  if (goal.teacher.law.is_linear())
+  ReducedProblem next = {goal, 0, target.points};
+  if (goal.IsLinearRegression())
     next.problem.noise = std::max(goal.noise, 1e-2 * spectrum_.signal());
   if (InterceptAnchor(goal) != 0) next.problem.noise = 1e-2;
   if (!goal.penalty.none()) {
@@ -139,7 +139,7 @@ SaddlePath::Waypoint SaddlePath::Begin(ReducedProblem easy, bool scale_free) {
     const double v = spectrum_.trace() / problem.ridge;
     const double q =
         scale_free ? 0.01 * (problem.temperature() > 0 ? problem.temperature() * v : 1) : v * v;
-    const bool linear = problem.teacher.law.is_linear();
+    const bool linear = problem.IsLinearRegression();
     Unknowns unknowns(std::log(v), 0, std::log(linear ? spectrum_.signal() + problem.noise : q), 0);
     for (int i = 0; i < 2; ++i) unknowns = EvaluateAt(easy, unknowns).next;
     const SaddlePoint root = Correct(easy, unknowns, kOnTheWay);

@@ -43,4 +43,8 @@ struct Weights {
 [[nodiscard]] Weights LassoWeights(const Spectrum& spectrum, std::span<const Level> levels,
                                    const Teacher& teacher, const WeightEvidence& evidence);
 
+// The same for a penalty of any other shape.
+[[nodiscard]] Weights PenalisedWeights(const Spectrum& spectrum, std::span<const Level> levels,
+                                       const Problem& problem, const WeightEvidence& evidence);
+
 }  // namespace replicurve

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/numbers.h"
+#include "base/refuse.h"
 #include "theory/numerics/searches.h"
 #include "theory/replica/channels/channel.h"
 #include "theory/replica/observables.h"
@@ -32,10 +33,12 @@ constexpr double kNoLargeWeights = 1e-3;
 
 constexpr double kFewWeights = 1e-9;  // So small a share of non-zero weights is as good as none.
 
+constexpr double kFewestKept = 1e-9;  // As a share of the samples.
+
 // At this v the prior on a training point's output is flat to rounding.
 constexpr double kUnconfined = 1e100;
 
-// A q below this share of the variance of z comes from the blur in theory/labels/any_link.cc.
+// A q below this share of the variance of z comes from the blur in theory/labels/straight_link.cc.
 constexpr double kBlurredWeights = 1e-18;
 
 bool HasFlatPiece(const LabelLaw& law) {
@@ -44,7 +47,8 @@ bool HasFlatPiece(const LabelLaw& law) {
 
 void GrowWithoutBound(Solution& solution) {
   for (double* grows : {&solution.m, &solution.q, &solution.v, &solution.intercept,
-                        &solution.test_loss, &solution.test_mse, &solution.train_mse}) {
+                        &solution.test_loss, &solution.test_mse, &solution.train_mse,
+                        &solution.coefficient_bias, &solution.coefficient_variance}) {
     if (*grows != 0) *grows *= kInfinity;
   }
   solution.calibration = solution.test_error_rate;
@@ -53,7 +57,7 @@ void GrowWithoutBound(Solution& solution) {
 void RemoveTraceOfNoise(const Problem& problem, double signal, Solution& solution) {
   const double least = kExactRecovery * signal;
   for (double* error : {&solution.test_mse, &solution.excess_mse, &solution.train_mse,
-                        &solution.posterior_mean_mse}) {
+                        &solution.posterior_mean_mse, &solution.coefficient_variance}) {
     if (*error < least) *error = 0;
   }
   if (solution.excess_mse > 0) return;
@@ -65,8 +69,21 @@ void RemoveTraceOfNoise(const Problem& problem, double signal, Solution& solutio
 
 }  // namespace
 
+// The shares of the samples whose loss is least at one point, and on a half-line or at infinity.
+struct SaddlePointSolver::Minima {
+  double single = 0;
+  double unbounded = 0;
+};
+
 Solution SaddlePointSolver::Solve(Problem problem) {
   if (problem.teacher.classifies()) problem.loss = problem.loss.OnMargins();
+  if (!disorder_ || !disorder_->IsFor(problem)) {
+    separability_.reset();
+    disorder_.emplace(problem, spectrum_.signal());
+  }
+  if (!(disorder_->training->kept() > kFewestKept))
+    Refuse("the weights and the keep formula leave no samples, or fewer than {:g} of them",
+           kFewestKept);
 
   if (!problem.penalty.none()) return WithL1(problem);
   if (problem.ridge == 0)
@@ -77,18 +94,18 @@ Solution SaddlePointSolver::Solve(Problem problem) {
 
 Solution SaddlePointSolver::SolveEquations(const Problem& problem, const Loss& trained_loss,
                                            double ridge) {
-  ReducedProblem reduced{problem, HasFreeIntercept(problem) ? 1.0 : 0.0};
+  ReducedProblem reduced{problem, HasFreeIntercept(problem) ? 1.0 : 0.0, disorder_->training.get()};
   reduced.problem.loss = trained_loss;
   reduced.problem.ridge = ridge;
-  const bool noiseless = problem.teacher.law.is_linear() && problem.noise == 0;
+  const bool noiseless = problem.IsLinearRegression() && problem.noise == 0;
   if (noiseless)
     reduced.problem.noise = kTraceOfNoise * (spectrum_.signal() + problem.teacher.outlier_noise);
   if (InterceptAnchor(reduced.problem) != 0) reduced.problem.noise = kTraceOfNoise;
   const SaddlePoint root = path_.Solve(reduced);
-  Solution solution = root.converged() ? Observe(spectrum_, problem, root.evaluation)
+  Solution solution = root.converged() ? Observe(spectrum_, problem, *disorder_, root.evaluation)
                                        : Solution(Status::kNotConverged);
   solution.summary = root.summary;
-  if (!root.converged()) return solution;
+  if (solution.status != Status::kOk) return solution;
   solution.residual = root.summary.residual;
   if (noiseless) RemoveTraceOfNoise(problem, spectrum_.signal(), solution);
   // A kink can hold the student at w = 0 on a flat piece of the link. Only the blur is then left.
@@ -104,16 +121,57 @@ Solution SaddlePointSolver::SolveEquations(const Problem& problem, const Loss& t
   return solution;
 }
 
+SaddlePointSolver::Minima SaddlePointSolver::MinimaOf(const Problem& problem) const {
+  const auto is_single = [](const Loss& loss) {
+    const auto [low, high] = loss.minimisers();
+    if (loss.falls_slowly() || (low < high && std::isfinite(low + high))) {
+      Refuse("no theory here covers this loss at ridge 0, since it {}; give a ridge",
+             low < high ? "is least on an interval" : "falls for ever, and only as a power");
+    }
+    return std::isfinite(low + high);
+  };
+  const double kept = disorder_->training->kept();
+  if (!problem.loss.by_label()) return is_single(problem.loss) ? Minima{kept, 0} : Minima{0, kept};
+  const auto count = [&](const Population& population, Response& sums) {
+    const FieldDensity& density = population.density;
+    double& share = is_single(population.loss) ? sums.mass : sums.negative;
+    ForEachNode(density.features(), density.low(), density.high(),
+                [&](double u, double width) { share += width * density.DensityAt(u); });
+  };
+  const Response shares =
+      disorder_->training->Average(problem, {.q = Jet(1), .orthogonal = Jet(1)}, 0, count);
+  return {shares.mass, shares.negative};
+}
+
+// The ratio below which the data can be fitted; or any lower bound on it that the problem exceeds.
+SeparabilityLimit SaddlePointSolver::FittingLimit(const Problem& problem, const Minima& minima) {
+  const SeparabilityLimit interpolation{1 / minima.single, {.q = Jet(1), .orthogonal = Jet(1)}};
+  if (minima.unbounded == 0 || std::isinf(spectrum_.rank()) ||
+      problem.samples * minima.single > spectrum_.rank())
+    return interpolation;
+  const bool intercept = HasFreeIntercept(problem);
+  if (!separability_ || separability_->intercept != intercept || minima.single > 0) {
+    separability_ = {intercept, FindSeparabilityLimit(problem, *disorder_->training,
+                                                      spectrum_.signal(), spectrum_.unlearnable())};
+  }
+  return separability_->limit;
+}
+
 // While the data can be fitted, a vanishing ridge picks the shortest fit: the loss acts as a
 // constraint, and any ridge gives the same student. Beyond that the equations hold at ridge 0.
 Solution SaddlePointSolver::Unregularised(const Problem& problem) {
-  const Loss::Interval minimisers = problem.loss.minimisers();
-  SeparabilityLimit limit{1, {.q = Jet(1), .orthogonal = Jet(1)}};
-  if (std::isinf(minimisers.high) && std::isfinite(spectrum_.rank())) limit = Separability(problem);
+  const Loss::Interval minimisers = problem.loss.AtLabel(1).minimisers();
+  const Minima minima = MinimaOf(problem);
+  const SeparabilityLimit limit = FittingLimit(problem, minima);
   const double excess = problem.samples / (limit.sample_ratio * spectrum_.rank()) - 1;
   if (std::isnan(excess)) return Solution(Status::kNotConverged);
   const bool at_threshold = std::abs(excess) < 1e-13;
   if (excess > 0 && !at_threshold) return SolveEquations(problem, problem.loss, 0);
+  if (minima.unbounded > 0 && (minima.single > 0 || !problem.teacher.classifies())) {
+    Solution unbounded(Status::kDiverges);  // As where a Poisson model's zero counts are separable.
+    unbounded.test_mse = unbounded.test_loss = unbounded.q = unbounded.v = kInfinity;
+    return unbounded;
+  }
   const bool gibbs = problem.temperature() > 0;
   if (gibbs && std::isfinite(minimisers.high)) return UnderFlatPrior(problem);
   if (at_threshold) return AtInterpolationThreshold(problem, limit.direction);
@@ -122,7 +180,10 @@ Solution SaddlePointSolver::Unregularised(const Problem& problem) {
   Solution solution = SolveEquations(problem, problem.loss.AsConstraint(), spectrum_.trace());
   if (solution.status != Status::kOk) return solution;
   solution.v = kInfinity;
-  solution.train_loss = solution.free_energy = problem.loss(std::min(minimisers.low, 1e300)).value;
+  if (!problem.loss.by_label())
+    solution.train_loss = problem.loss(std::min(minimisers.low, 1e300)).value;
+  const bool weighted = problem.selection.weight() != nullptr && solution.train_loss != 0;
+  solution.free_energy = weighted ? kNan : solution.train_loss * disorder_->training->kept();
   if (std::isinf(minimisers.low)) GrowWithoutBound(solution);  // Along the widest margin.
   return solution;
 }
@@ -165,7 +226,8 @@ Solution SaddlePointSolver::UnderFlatPrior(const Problem& problem) {
   solution.train_loss = output.loss;
   if (problem.teacher.law.is_linear()) solution.excess_mse = kInfinity;
   if (classes) {
-    solution.test_error_rate = 0.5;
+    solution.test_error_rate = solution.test_sensitivity = solution.test_specificity =
+        solution.test_auc = 0.5;
     solution.train_error_rate = output.negative;
   }
   return solution;
@@ -177,6 +239,8 @@ Solution SaddlePointSolver::WithL1(const Problem& problem) {
   // failure.
   const bool postponed = std::exchange(had_weights_, false) && HasFreeIntercept(problem);
   if (const auto empty = postponed ? std::nullopt : WithoutWeights(problem)) return *empty;
+  if (problem.penalty.shape && !problem.penalty.shape->kinked() && std::isfinite(problem.ridge))
+    return SolveEquations(problem, problem.loss, problem.ridge);
   Problem weaker = problem;
   double too_weak = 0;
   double too_strong = problem.penalty.l1;
@@ -197,8 +261,8 @@ Solution SaddlePointSolver::WithL1(const Problem& problem) {
 
 Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
                                                      const Overlaps& direction) {
-  const auto labels = ModelOf(problem.teacher, spectrum_.signal(), problem.noise);
-  const bool linear = problem.teacher.law.is_linear();
+  const LabelModel* labels = disorder_->labels.get();
+  const bool linear = problem.IsLinearRegression();
   const bool exact = linear && spectrum_.unlearnable() + VarianceOf(labels->noise) == 0;
   const double learnable = spectrum_.signal() - spectrum_.unlearnable();
   Solution solution(exact || problem.teacher.classifies() ? Status::kOk : Status::kDiverges);
@@ -209,7 +273,7 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
   solution.q = exact ? learnable : kInfinity;
   solution.v = kInfinity;
   solution.effective_dimension = spectrum_.rank();
-  solution.support_fraction = spectrum_.rank() / problem.samples;
+  solution.support_fraction = spectrum_.rank() / (problem.samples * disorder_->training->kept());
   solution.nonzero_fraction = 1;
   solution.spare_samples = 0;
   if (linear) {
@@ -218,8 +282,13 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
     solution.test_error_rate = solution.posterior_mean_error_rate = solution.calibration =
         labels->ErrorRate(direction);
     solution.train_error_rate = 0;
+    const ClassRates rates = labels->Rates(direction);
+    solution.test_sensitivity = rates.sensitivity;
+    solution.test_specificity = rates.specificity;
+    solution.test_auc = rates.auc;
   }
-  if (std::isinf(problem.loss.minimisers().high)) {  // The last hyperplane is infinitely long.
+  if (std::isinf(
+          problem.loss.AtLabel(1).minimisers().high)) {  // The last hyperplane is infinitely long.
     const auto grown = [](const Jet& part) {
       return std::abs(part.a) > 1e-10 ? part.a * kInfinity : 0;
     };
@@ -228,7 +297,7 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
   } else if (linear) {
     solution.m = learnable;
     solution.intercept = HasFreeIntercept(problem) ? problem.loss.minimisers().low : 0;
-  } else {
+  } else if (!problem.loss.by_label()) {
     // Every loss interpolates alike, and least squares has the same mean at every larger size.
     Problem larger = problem;
     larger.samples *= 2;
@@ -247,9 +316,11 @@ Solution SaddlePointSolver::AtInfiniteRidge(Problem problem) {
   if (guesses) problem.student = Minimiser{};
   Solution solution = SolveEquations(problem, problem.loss, kInfiniteRidge * StrongRidge(problem));
   if (solution.status != Status::kOk) return solution;
-  solution.m = solution.q = solution.v = solution.effective_dimension = 0;
+  solution.m = solution.q = solution.v = solution.effective_dimension = solution.coefficient_bias =
+      solution.coefficient_variance = 0;
   if (guesses && problem.teacher.classifies())
-    solution.test_error_rate = solution.train_error_rate = 0.5;
+    solution.test_error_rate = solution.train_error_rate = solution.test_sensitivity =
+        solution.test_specificity = solution.test_auc = 0.5;
   if (problem.loss.logit_scale() > 0) solution.calibration = solution.test_error_rate - 0.5;
   return solution;
 }
@@ -258,9 +329,12 @@ Solution SaddlePointSolver::AtInfiniteRidge(Problem problem) {
 std::optional<Solution> SaddlePointSolver::WithoutWeights(const Problem& problem) {
   const bool free_intercept = HasFreeIntercept(problem);
   if (free_intercept && problem.teacher.classifies()) return {};
+  if (const auto& shape = problem.penalty.shape;
+      shape && shape->Prox(1e-30, 1).point != 0)
+    return {};
   const double tiny = std::log(1e-40);
-  const double log_size = problem.teacher.law.is_linear() ? std::log(spectrum_.signal()) : tiny;
-  ReducedProblem reduced{problem, free_intercept ? 1.0 : 0.0};
+  const double log_size = problem.IsLinearRegression() ? std::log(spectrum_.signal()) : tiny;
+  ReducedProblem reduced{problem, free_intercept ? 1.0 : 0.0, disorder_->training.get()};
   reduced.problem.ridge = StrongRidge(problem);  // Which weights are zero does not depend on it.
   const auto at_intercept = [&](double b) {
     return path_.EvaluateAt(reduced, {tiny, 0, log_size, b});
@@ -276,28 +350,12 @@ std::optional<Solution> SaddlePointSolver::WithoutWeights(const Problem& problem
                                      .orthogonal = q,
                                      .intercept = evaluation.weights.overlaps.intercept},
                         .nonzero = 0};
-  Solution solution = Observe(spectrum_, problem, evaluation);
+  Solution solution = Observe(spectrum_, problem, *disorder_, evaluation);
   solution.train_error_rate = solution.test_error_rate;
   solution.q = solution.v = solution.residual = 0;
   solution.replicon = 1;
   solution.spare_samples = problem.samples;
   return solution;
-}
-
-const SeparabilityLimit& SaddlePointSolver::Separability(const Problem& problem) {
-  const bool intercept = HasFreeIntercept(problem);
-  if (!separability_ || separability_->teacher != problem.teacher ||
-      separability_->noise != problem.noise || separability_->intercept != intercept) {
-    const double hidden = spectrum_.unlearnable();  // To the student it is noise.
-    const auto labels =
-        ModelOf(problem.teacher, spectrum_.signal() - hidden, problem.noise + hidden);
-    SeparabilityLimit limit = FindSeparabilityLimit(*labels, intercept);
-    if (hidden > 0)
-      limit.direction.orthogonal =
-          limit.direction.q - Square(limit.direction.m) / spectrum_.signal();
-    separability_ = {problem.teacher, problem.noise, intercept, limit};
-  }
-  return separability_->limit;
 }
 
 }  // namespace replicurve

@@ -21,6 +21,9 @@ class SaddlePointSolver {
   }
 
  private:
+  struct Minima;
+
+  [[nodiscard]] Minima MinimaOf(const Problem& problem) const;
   [[nodiscard]] Solution SolveEquations(const Problem& problem, const Loss& trained_loss,
                                         double ridge);
   [[nodiscard]] Solution Unregularised(const Problem& problem);
@@ -32,19 +35,18 @@ class SaddlePointSolver {
   [[nodiscard]] Solution WithL1(const Problem& problem);
   [[nodiscard]] Solution AtInfiniteRidge(Problem problem);
   [[nodiscard]] std::optional<Solution> WithoutWeights(const Problem& problem);
-  [[nodiscard]] const SeparabilityLimit& Separability(const Problem& problem);
+  [[nodiscard]] SeparabilityLimit FittingLimit(const Problem& problem, const Minima& minima);
 
   struct KnownLimit {
-    Teacher teacher;
-    double noise;
     bool intercept;
     SeparabilityLimit limit;
   };
 
   Spectrum spectrum_;
   SaddlePath path_;
-  bool had_weights_ = false;  // Whether the last student with an L1 penalty had any.
-  std::optional<KnownLimit> separability_;
+  bool had_weights_ = false;                // Whether the last student with an L1 penalty had any.
+  std::optional<Disorder> disorder_;        // Of the problem in hand.
+  std::optional<KnownLimit> separability_;  // Of that disorder, for a classifier.
 };
 
 }  // namespace replicurve

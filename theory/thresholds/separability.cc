@@ -4,43 +4,53 @@
 
 #include "base/numbers.h"
 #include "theory/numerics/searches.h"
+#include "theory/replica/channels/channel.h"
 
 namespace replicurve {
 namespace {
 
-// `along` is the deviation of the student's part along the teacher.
-Overlaps DirectionOf(double along, double intercept, double signal) {
-  const Jet length(along, 0);
-  return {.m = length * std::sqrt(signal),
-          .q = 1.0 + Square(length),
-          .orthogonal = Jet(1),
-          .intercept = Jet(intercept, 1)};
-}
-
-Jet Violation(const LabelModel& labels, const Overlaps& direction) {
-  const FieldDensity density = labels.Density(direction, 0);
-  Jet sum;
-  ForEachNode(density.features(), density.low(), std::min(density.high(), 0.0),
-              [&](double u, double weight) { sum += weight * u * u * density.At(Jet(u)).density; });
-  return sum;
-}
+// A student this much closer to the teacher than to any other direction makes next to no mistake.
+constexpr double kPerfectlyAligned = 1e6;
 
 }  // namespace
 
-SeparabilityLimit FindSeparabilityLimit(const LabelModel& labels, bool free_intercept) {
-  if (!labels.teacher.law.is_mixture() && labels.teacher.flip == 0 &&
-      VarianceOf(labels.noise) == 0) {
+SeparabilityLimit FindSeparabilityLimit(Problem problem, const Populations& points, double signal,
+                                        double unlearnable) {
+  const Teacher& teacher = problem.teacher;
+  const bool closed_form = HasClosedForm(problem);
+  if (closed_form && teacher.law.thresholds() && teacher.flip == 0 &&
+      unlearnable + VarianceOf(LabelNoise(teacher, problem.noise)) == 0) {
     return {kInfinity, {}};
   }
-  const auto best_direction = [&](double along) {
-    const auto slope = [&](double b) {
-      return Violation(labels, DirectionOf(along, b, labels.signal)).v(1);
-    };
-    return DirectionOf(along, free_intercept ? MinimiseConvex(slope) : 0, labels.signal);
+  problem.loss = problem.loss.AsCone();
+
+  // `along` is the deviation of the student's part along what it can learn of the teacher.
+  const auto direction_of = [&](double along, double intercept) -> Overlaps {
+    const Jet length(along, 0);
+    return {.m = length * std::sqrt(signal - unlearnable),
+            .q = 1.0 + Square(length),
+            .orthogonal = 1.0 + Square(length) * (signal > 0 ? unlearnable / signal : 1),
+            .intercept = Jet(intercept, 1)};
   };
-  const Overlaps direction = best_direction(
-      MinimiseConvex([&](double along) { return Violation(labels, best_direction(along)).v(0); }));
-  return {1 / Violation(labels, direction).a, direction};
+  const auto violation = [&](const Overlaps& direction) {
+    const auto project = [](const Population& population, Response& sums) {
+      Respond(population, Jet(1), 0, sums);
+    };
+    return points.Average(problem, direction, 0, project).squared;
+  };
+  const bool free_intercept = HasFreeIntercept(problem);
+  const auto best_direction = [&](double along) {
+    const auto slope = [&](double b) { return violation(direction_of(along, b)).v(1); };
+    return direction_of(along, free_intercept ? MinimiseConvex(slope) : 0);
+  };
+  const auto slope = [&](double along) { return violation(best_direction(along)).v(0); };
+  if (!closed_form && teacher.classifies() && signal > 0) {
+    for (const double side : {-1, 1}) {
+      if (violation(best_direction(side * kPerfectlyAligned)).a < 1e-4) return {kInfinity, {}};
+    }
+  }
+  const Overlaps direction = best_direction(MinimiseConvex(slope));
+  return {1 / violation(direction).a, direction};
 }
 
 }  // namespace replicurve

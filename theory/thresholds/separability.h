@@ -1,6 +1,6 @@
 #pragma once
 
-#include "theory/labels/label_model.h"
+#include "theory/replica/equations.h"
 
 namespace replicurve {
 
@@ -14,7 +14,9 @@ struct SeparabilityLimit {
 //   1 / sample_ratio = min over m and b of E max(0, -u)^2,
 //
 // where u is the margin of a student whose part orthogonal to the teacher has variance 1.
-[[nodiscard]] SeparabilityLimit FindSeparabilityLimit(const LabelModel& labels,
-                                                      bool free_intercept);
+// For other losses than a classifier's, u is cut to the directions in which the loss rises; below
+// that size an unpenalised student has no single minimum. `points` are the problem's training set.
+[[nodiscard]] SeparabilityLimit FindSeparabilityLimit(Problem problem, const Populations& points,
+                                                      double signal, double unlearnable);
 
 }  // namespace replicurve

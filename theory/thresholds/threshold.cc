@@ -94,9 +94,12 @@ Threshold Separability(const IsotropicLabels& labels, bool intercept) {
   if (!labels.teacher.classifies())
     Refuse("separability needs a teacher of classes: sign, logit or a mixture");
   static_cast<void>(Checked(labels, Minimiser{}));
-  const bool free_intercept = intercept && labels.teacher.balance != 0.5;
+  const Problem problem{.noise = labels.noise,
+                        .teacher = labels.teacher,
+                        .loss = Loss::Hinge(),
+                        .intercept = intercept};
   return ThresholdAt(
-      FindSeparabilityLimit(*ModelOf(labels.teacher, labels.signal, labels.noise), free_intercept)
+      FindSeparabilityLimit(problem, *Disorder(problem, labels.signal).training, labels.signal, 0)
           .sample_ratio);
 }
 

@@ -7,6 +7,16 @@
 
 namespace replicurve {
 
+// What a student is to fit.
+struct Targets {
+  Eigen::VectorXd labels;
+  Eigen::VectorXd weights;  // 0 for a sample that is not kept. Empty if all are 1.
+
+  [[nodiscard]] Eigen::Index size() const { return labels.size(); }
+  [[nodiscard]] bool keeps(Eigen::Index i) const { return weights.size() == 0 || weights(i) > 0; }
+  [[nodiscard]] Eigen::Index kept() const { return size() - (weights.array() == 0).count(); }
+};
+
 // All the chance in some points' labels, so that any teacher can label the same points.
 struct LabelDraws {
   LabelDraws() = default;
@@ -16,10 +26,18 @@ struct LabelDraws {
   [[nodiscard]] Eigen::VectorXd Labels(const Problem& problem,
                                        const Eigen::Ref<const Eigen::VectorXd>& outputs) const;
 
+  // The same, with the weights that the problem's selection gives them.
+  [[nodiscard]] Targets TargetsOf(const Problem& problem,
+                                  const Eigen::Ref<const Eigen::VectorXd>& outputs) const;
+
   Eigen::VectorXd noise;    // Standard normal.
   Eigen::VectorXd chance;   // Uniform, for a law that draws its label.
   Eigen::VectorXd mishap;   // Uniform, for a flip or an outlier.
   Eigen::VectorXd classes;  // Of a mixture.
+
+ private:
+  [[nodiscard]] Eigen::VectorXd WithNoise(const Problem& problem, Eigen::VectorXd outputs) const;
+  [[nodiscard]] Eigen::VectorXd LabelsOf(const Teacher& teacher, const Eigen::VectorXd& z) const;
 };
 
 // Inputs in whitened coordinates z = x / sqrt(eigenvalue), a column a point.
@@ -33,6 +51,10 @@ struct Sample {
   [[nodiscard]] Eigen::VectorXd Labels(const Problem& problem) const {
     const auto size = static_cast<Eigen::Index>(problem.samples);
     return draws.Labels(problem, learnable.head(size) + unlearnable.head(size));
+  }
+  [[nodiscard]] Targets TargetsOf(const Problem& problem) const {
+    const auto size = static_cast<Eigen::Index>(problem.samples);
+    return draws.TargetsOf(problem, learnable.head(size) + unlearnable.head(size));
   }
 };
 

@@ -29,7 +29,8 @@ class Billiard {
         normals_(deviations_.asDiagonal() * objective.inputs * objective.signs.asDiagonal()),
         step_(objective.loss.convex()
                   ? kInfinity
-                  : (objective.loss(-1).value - objective.loss(1).value) / temperature) {
+                  : (objective.loss(-1).value - objective.loss(1).value) / temperature),
+        point_weights_(objective.point_weights) {
     normals_.colwise().normalize();
     cosines_ = normals_.transpose() * normals_;
   }
@@ -51,7 +52,9 @@ class Billiard {
       Rotate(heights, speeds, time);
       left -= time;
       if (left <= 0) break;
-      const double beyond = Square(speeds(wall)) - 2 * sides(wall) * step_;
+      const double weight = point_weights_.size() == 0 ? 1 : point_weights_(wall);
+      const double beyond =
+          Square(speeds(wall)) - (weight > 0 ? 2 * sides(wall) * weight * step_ : 0);
       if (beyond > 0) sides(wall) = -sides(wall);
       const double kick =
           (beyond > 0 ? std::copysign(std::sqrt(beyond), speeds(wall)) : -speeds(wall)) -
@@ -67,6 +70,7 @@ class Billiard {
   MatrixXd normals_;
   MatrixXd cosines_;
   double step_;  // The energy of a wrong point, over the temperature.
+  VectorXd point_weights_;
 };
 
 }  // namespace

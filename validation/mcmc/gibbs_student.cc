@@ -72,6 +72,7 @@ Quantities<double> MeasureChains(const Problem& problem, const std::array<Chain,
   measured.posterior_mean_error_rate = of_mean.test_error_rate;
   measured.posterior_mean_mse = of_mean.test_mse;
   measured.q = centre.q;
+  measured.coefficient_variance = of_mean.coefficient_variance;
   measured.train_error_rate = both(&Chain::error_rate);
   measured.train_mse = both(&Chain::squared_error);
   measured.train_loss = both(&Chain::loss);
@@ -80,7 +81,7 @@ Quantities<double> MeasureChains(const Problem& problem, const std::array<Chain,
 
 }  // namespace
 
-Outcome TrainGibbsStudent(const Problem& problem, const VectorXd& labels,
+Outcome TrainGibbsStudent(const Problem& problem, const Targets& labels,
                           const GaussianFeatures& features, const Coordinates& coordinates,
                           const TestSet& test_set, RandomStream& random,
                           const StopPoint& stop_point) {
@@ -101,7 +102,8 @@ Outcome TrainGibbsStudent(const Problem& problem, const VectorXd& labels,
       Quantities<double> training;
       MeasureTraining(problem, objective.inputs.transpose() * weights, labels, training);
       chain.mean += whitened / draws;
-      chain.energy.Add(problem.samples * training.train_loss + objective.Penalty(weights));
+      chain.energy.Add(objective.TotalLoss(objective.Arguments(weights)) +
+                       objective.Penalty(weights));
       chain.m.Add(draw.m);
       chain.q.Add(draw.q);
       chain.distance.Add(draw.distance);
@@ -130,7 +132,7 @@ Outcome TrainGibbsStudent(const Problem& problem, const VectorXd& labels,
   return {};
 }
 
-Outcome SampleUnderFlatPrior(const Problem& problem, const VectorXd& labels, ConvexStudent& convex,
+Outcome SampleUnderFlatPrior(const Problem& problem, const Targets& labels, ConvexStudent& convex,
                              const ConvexStudent::Measurer& measure, RandomStream& random) {
   // The weights can give the points any outputs, so those are the coordinates. They are all alike,
   // and a few stand for the rest.
@@ -153,10 +155,12 @@ Outcome SampleUnderFlatPrior(const Problem& problem, const VectorXd& labels, Con
   if (!classes && !problem.loss.even()) mean.loss = problem.loss.Shifted(drawn.mean());
   Outcome outcome = convex.Train(mean, labels, measure);
   if (!outcome) return {};
-  MeasureTraining(problem, drawn, VectorXd::Constant(drawn.size(), classes ? 1 : 0), *outcome);
+  MeasureTraining(problem, drawn, {VectorXd::Constant(drawn.size(), classes ? 1 : 0)}, *outcome);
   outcome->test_mse = outcome->test_loss = kInfinity;
   if (problem.teacher.law.is_linear()) outcome->excess_mse = kInfinity;
-  if (classes) outcome->test_error_rate = 0.5;
+  if (classes)
+    outcome->test_error_rate = outcome->test_sensitivity = outcome->test_specificity =
+        outcome->test_auc = 0.5;
   return outcome;
 }
 

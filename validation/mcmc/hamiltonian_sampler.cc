@@ -22,8 +22,10 @@ MatrixXd PrecisionFactor(const Objective& objective, double temperature, const V
   double range = std::sqrt(temperature);
   MatrixXd factor;
   for (int round = 0; round < 4; ++round) {
-    const VectorXd curvatures = arguments.unaryExpr([&](double u) {
-      return (objective.loss(u + range).slope - objective.loss(u - range).slope) / (2 * range);
+    const VectorXd curvatures = VectorXd::NullaryExpr(arguments.size(), [&](Index i) {
+      const double u = arguments(i);
+      return (objective.Term(i, u + range).slope - objective.Term(i, u - range).slope) /
+             (2 * range);
     });
     factor = (objective.ridge / temperature).asDiagonal();
     AddOuterProducts(factor,
@@ -83,8 +85,8 @@ class Hamiltonian {
   }
 
   [[nodiscard]] VectorXd Gradient(const VectorXd& weights) const {
-    const VectorXd slopes = objective_.Arguments(weights).unaryExpr(
-        [this](double u) { return objective_.loss(u).slope; });
+    VectorXd slopes = objective_.Arguments(weights);
+    for (Index i = 0; i < slopes.size(); ++i) slopes(i) = objective_.Term(i, slopes(i)).slope;
     VectorXd gradient = objective_.inputs * objective_.signs.cwiseProduct(slopes) +
                         objective_.ridge.cwiseProduct(weights);
     gradient /= temperature_;

@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "base/numbers.h"
-#include "replicurve/penalty.h"
 #include "validation/optimise/minimise.h"
 
 namespace replicurve {
@@ -24,7 +23,7 @@ class QuadraticModel {
         slopes_(arguments.size()),
         curvatures_(arguments.size()) {
     for (Index i = 0; i < arguments.size(); ++i) {
-      const Loss::Value at = objective.loss(arguments(i));
+      const Loss::Value at = objective.Term(i, arguments(i));
       slopes_(i) = at.slope;
       curvatures_(i) = at.curvature;
     }
@@ -37,7 +36,8 @@ class QuadraticModel {
     for (Index k = 0; k < weights.size(); ++k) {
       if (!all && weights(k) == 0) continue;
       const double pull = stiffness_(k) * weights(k) - by_feature_.col(k).dot(slopes_);
-      const double next = Penalty{objective_.l1(k)}.Prox(pull, stiffness_(k) + objective_.ridge(k));
+      const double step = 1 / std::max(stiffness_(k) + objective_.ridge(k), 1e-100);
+      const double next = objective_.PenaltyProx(k, step * pull, step).point;
       if (next == weights(k)) continue;
       slopes_ += (next - weights(k)) * curvatures_.cwiseProduct(by_feature_.col(k));
       moved += Square(next - weights(k));

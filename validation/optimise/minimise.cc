@@ -57,7 +57,7 @@ class NewtonMinimiser {
         fit_(fit),
         stop_point_(stop_point),
         system_(objective.inputs),
-        enveloped_(objective.loss.kinked() || fit.stiff),
+        enveloped_(objective.is_rough() || fit.stiff),
         feature_sizes_(VectorXd::Zero(objective.inputs.rows())),
         arguments_(objective.Arguments(fit.weights)) {
     for (Index i = 0; i < objective.inputs.cols(); ++i)
@@ -65,7 +65,7 @@ class NewtonMinimiser {
   }
 
   bool Run() {
-    if (!enveloped_ && objective_.l1.size() == 0) {
+    if (!enveloped_ && objective_.units.size() == 0) {
       const bool converged = Descend(kOptimality);
       fit_.slopes = OfLoss(arguments_).slopes;
       return converged;
@@ -96,12 +96,13 @@ class NewtonMinimiser {
                          static_cast<double>(arguments_.size());
     const double label_size =
         objective_.offsets.isZero(0) ? 1 : objective_.offsets.cwiseAbs().mean();
-    if (objective_.l1.size() > 0) {  // A weak penalty needs a long step to be felt.
-      const double pull = (objective_.l1.array() / feature_sizes_.array().sqrt()).mean();
+    if (objective_.units.size() > 0) {  // A weak penalty needs a long step to be felt.
+      const double pull =
+          objective_.l1 * (objective_.units.array() / feature_sizes_.array().sqrt()).mean();
       return label_size * std::max(1.0, 0.01 / pull);
     }
-    return reach > 0 ? reach / 10
-                     : label_size / std::min(1.0, std::abs(objective_.loss(-label_size).slope));
+    const double pull = std::abs(objective_.LossOf(0)(-label_size).slope);
+    return reach > 0 ? reach / 10 : label_size / (pull > 0 ? std::min(1.0, pull) : 1);
   }
 
   [[nodiscard]] Derivatives OfLoss(const VectorXd& arguments) const {
@@ -110,27 +111,34 @@ class NewtonMinimiser {
     for (Index i = 0; i < arguments.size(); ++i) {
       if (enveloped_) {
         const auto [point, slope, curvature] =
-            objective_.loss.Prox(arguments(i) + smoothing_ * fit_.slopes(i), smoothing_);
+            objective_.TermProx(i, arguments(i) + smoothing_ * fit_.slopes(i), smoothing_);
         std::tie(at.slopes(i), at.curvatures(i)) = std::pair(slope, curvature);
       } else {
-        const auto [value, slope, curvature] = objective_.loss(arguments(i));
+        const auto [value, slope, curvature] = objective_.Term(i, arguments(i));
         std::tie(at.slopes(i), at.curvatures(i)) = std::pair(slope, curvature);
       }
     }
     return at;
   }
 
-  // Of the L1 penalty's Moreau envelope, with a step that gives it the curvature of the loss's.
+  // Of the penalty's Moreau envelope, with a step that gives it the curvature of the loss's.
+  [[nodiscard]] Loss::Proximal Envelope(Index k, double weight) const {
+    const double step = smoothing_ / feature_sizes_(k);
+    return objective_.PenaltyProx(k, weight + step * fit_.l1_slopes(k), step);
+  }
+
   [[nodiscard]] Derivatives OfL1(const VectorXd& weights) const {
-    const Eigen::ArrayXd stiffness = feature_sizes_ / smoothing_;
-    const Eigen::ArrayXd pull = fit_.l1_slopes.array() + stiffness * weights.array();
-    const auto l1 = objective_.l1.array();
-    return {pull.min(l1).max(-l1), (pull.abs() < l1).select(stiffness, 0)};
+    Derivatives at{VectorXd(weights.size()), VectorXd(weights.size())};
+    for (Index k = 0; k < weights.size(); ++k) {
+      const auto [point, slope, curvature] = Envelope(k, weights(k));
+      std::tie(at.slopes(k), at.curvatures(k)) = std::pair(slope, curvature);
+    }
+    return at;
   }
 
   [[nodiscard]] Derivatives OfPenalty(const VectorXd& weights) const {
     Derivatives at{objective_.ridge.cwiseProduct(weights), objective_.ridge};
-    if (objective_.l1.size() > 0) {
+    if (objective_.units.size() > 0) {
       const Derivatives l1 = OfL1(weights);
       at.slopes += l1.slopes;
       at.curvatures += l1.curvatures;
@@ -182,7 +190,7 @@ class NewtonMinimiser {
     const VectorXd slopes = OfLoss(arguments_).slopes;
     const double off_points = enveloped_ ? smoothing_ * (slopes - fit_.slopes).norm() : 0;
     VectorXd off_weights = VectorXd::Zero(fit_.weights.size());
-    if (objective_.l1.size() > 0) {
+    if (objective_.units.size() > 0) {
       const VectorXd l1_slopes = OfL1(fit_.weights).slopes;
       off_weights = smoothing_ * (l1_slopes - fit_.l1_slopes).cwiseQuotient(feature_sizes_);
       fit_.l1_slopes = l1_slopes;
@@ -192,8 +200,9 @@ class NewtonMinimiser {
   }
 
   void ZeroInactiveWeights() {
-    if (objective_.l1.size() == 0) return;
-    fit_.weights = (fit_.l1_slopes.array().abs() < objective_.l1.array()).select(0, fit_.weights);
+    for (Index k = 0; k < objective_.units.size(); ++k) {
+      if (Envelope(k, fit_.weights(k)).point == 0) fit_.weights(k) = 0;
+    }
   }
 
   const Objective& objective_;

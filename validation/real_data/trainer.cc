@@ -70,14 +70,10 @@ void HeldOutTrainer::TrainClassifiers(std::span<const Index> order, std::span<co
   const std::vector<Index> used(order.begin(), order.begin() + std::ranges::max(sizes));
   const Sample sample{.inputs = whitened_(Eigen::indexing::all, used)};
   const VectorXd labels = data_.labels(used, 0);
+  Problem problem{.ridge = ridge, .loss = learner_.loss.OnMargins(), .intercept = true};
+  problem.teacher.law = LabelLaw::Named("sign");
   std::vector<Problem> problems;
-  for (const Index size : sizes) {
-    problems.push_back({.samples = static_cast<double>(size),
-                        .ridge = ridge,
-                        .teacher = {.law = LabelLaw::Named("sign")},
-                        .loss = learner_.loss,
-                        .intercept = true});
-  }
+  for (const Index size : sizes) problems.emplace_back(problem).samples = static_cast<double>(size);
   const Coordinates coordinates(variances_, sample, SpannedSize(problems, variances_.size()), true);
   ConvexStudent student(coordinates, stop_point);
   for (std::size_t k = 0; k < sizes.size(); ++k) {
@@ -86,7 +82,7 @@ void HeldOutTrainer::TrainClassifiers(std::span<const Index> order, std::span<co
       outputs = (whitened_.transpose() * weights).array() + intercept;
       return Quantities<double>{};
     };
-    if (student.Train(problems[k], labels.head(sizes[k]), keep_outputs)) report(k, outputs);
+    if (student.Train(problems[k], {labels.head(sizes[k])}, keep_outputs)) report(k, outputs);
   }
 }
 

@@ -18,11 +18,11 @@ class ConvexStudent {
   ConvexStudent(const Coordinates& coordinates, const StopPoint& stop_point)
       : coordinates_(coordinates), stop_point_(stop_point) {}
 
-  [[nodiscard]] Outcome Train(const Problem& problem, const Eigen::VectorXd& labels,
+  [[nodiscard]] Outcome Train(const Problem& problem, const Targets& targets,
                               const Measurer& measure);
 
   // Whether some weights bring every point to the loss's minimum.
-  [[nodiscard]] bool CanFit(const Problem& problem, const Eigen::VectorXd& labels);
+  [[nodiscard]] bool CanFit(const Problem& problem, const Targets& targets);
 
  private:
   [[nodiscard]] bool Optimise(const Objective& objective, Fit& fit) const;

@@ -44,17 +44,22 @@ bool Coordinates::InSpan(const Problem& problem) const {
          problem.samples <= static_cast<double>(in_span_.cols());
 }
 
-Objective Coordinates::ObjectiveOf(const Problem& problem, const VectorXd& labels) const {
+Objective Coordinates::ObjectiveOf(const Problem& problem, const Targets& targets) const {
+  const VectorXd& labels = targets.labels;
   const Index size = labels.size();
   const bool in_span = InSpan(problem);
   const Index dimension = in_span ? size : eigenvalues_.size();
   const MatrixXd& inputs = in_span ? in_span_ : constants_ > 0 ? with_constant_ : sample_.inputs;
   const bool classes = problem.teacher.classifies();
+  const bool residuals = !classes && problem.loss.argument() == Loss::Argument::kResidual;
   Objective objective{.inputs = inputs.topLeftCorner(constants_ + dimension, size),
                       .signs = classes ? labels : VectorXd::Ones(size),
-                      .offsets = classes ? VectorXd::Zero(size) : labels,
+                      .offsets = residuals ? labels : VectorXd::Zero(size),
                       .loss = problem.loss,
-                      .ridge = VectorXd::Zero(constants_ + dimension)};
+                      .ridge = VectorXd::Zero(constants_ + dimension),
+                      .point_weights = targets.weights};
+  for (Index i = 0; i < size && problem.loss.by_label(); ++i)
+    objective.own_losses.push_back(problem.loss.AtLabel(labels(i)));
   const double ridge = std::min(problem.ridge / unit_, kOverwhelmingRidge);
   if (in_span) {
     objective.ridge.tail(dimension).setConstant(ridge);
@@ -62,8 +67,10 @@ Objective Coordinates::ObjectiveOf(const Problem& problem, const VectorXd& label
     objective.ridge.tail(dimension) = (ridge * (unit_ / eigenvalues_.array())).min(1e250);
   }
   if (!problem.penalty.none()) {
-    objective.l1 = VectorXd::Zero(constants_ + dimension);
-    objective.l1.tail(dimension) = problem.penalty.l1 / eigenvalues_.array().sqrt();
+    objective.l1 = problem.penalty.l1;
+    objective.shape = problem.penalty.shape ? *problem.penalty.shape : Loss::Absolute();
+    objective.units = VectorXd::Zero(constants_ + dimension);
+    objective.units.tail(dimension) = eigenvalues_.cwiseSqrt().cwiseInverse();
   }
   return objective;
 }

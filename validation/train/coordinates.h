@@ -26,7 +26,7 @@ class Coordinates {
   [[nodiscard]] bool InSpan(const Problem& problem) const;
 
   // The problem's loss is on margins for classes.
-  [[nodiscard]] Objective ObjectiveOf(const Problem& problem, const Eigen::VectorXd& labels) const;
+  [[nodiscard]] Objective ObjectiveOf(const Problem& problem, const Targets& targets) const;
 
   [[nodiscard]] Eigen::VectorXd Whitened(const Problem& problem,
                                          const Eigen::VectorXd& weights) const;

@@ -63,7 +63,7 @@ LinearStudents TrainOnFeatures(Sample& sample, std::span<const Problem> problems
   const MatrixXd filtered_weights = FilterSpectrally(sample.inputs, sample, filtered, stop_point);
   for (Index i = 0; i < std::ssize(filtered); ++i) {
     if (filtered_weights.col(i).hasNaN()) continue;
-    const VectorXd labels = sample.Labels(filtered[i]);
+    const Targets labels = sample.TargetsOf(filtered[i]);
     trained.weights.col(filtered_at[i]) = filtered_weights.col(i);
     MeasureTraining(filtered[i],
                     sample.inputs.leftCols(labels.size()).transpose() * filtered_weights.col(i),
@@ -77,7 +77,7 @@ LinearStudents TrainOnFeatures(Sample& sample, std::span<const Problem> problems
                                   convex.front().intercept);
     ConvexStudent student(coordinates, stop_point);
     for (const Index j : convex_at) {
-      trained.training[j] = student.Train(problems[j], sample.Labels(problems[j]),
+      trained.training[j] = student.Train(problems[j], sample.TargetsOf(problems[j]),
                                           [&](const VectorXd& found, double intercept) {
                                             trained.weights.col(j) = found;
                                             trained.intercepts(j) = intercept;

@@ -28,7 +28,7 @@ Outcome SampleDirections(Problem problem, const GaussianFeatures& features,
     GrowWithoutBound(*outcome);
     outcome->test_loss = kInfinity;
   }
-  outcome->m = outcome->q = kInfinity;
+  outcome->m = outcome->q = outcome->coefficient_bias = outcome->coefficient_variance = kInfinity;
   return outcome;
 }
 
@@ -75,7 +75,7 @@ Students IterativeTrainer::Train(const GaussianFeatures& features, RandomStream&
   Eigen::Index next_flow = 0;
   Students students;
   for (const Problem& problem : problems_) {
-    const Eigen::VectorXd labels = sample.Labels(problem);
+    const Targets labels = sample.TargetsOf(problem);
     const auto measure = [&](const Eigen::VectorXd& weights, double intercept) {
       return test_set.Measure(problem, test_set.Summarise(weights, intercept));
     };
@@ -85,7 +85,7 @@ Students IterativeTrainer::Train(const GaussianFeatures& features, RandomStream&
                       *students.outcomes.emplace_back(measure(weights, 0)));
     } else if (problem.bayes()) {
       students.outcomes.push_back(
-          PassMessages(problem, labels, features, sample, test_set, random, stop_point));
+          PassMessages(problem, labels.labels, features, sample, test_set, random, stop_point));
     } else if (problem.temperature() > 0) {
       const auto sample_student = [&](const Problem& sampled) {
         return TrainGibbsStudent(sampled, labels, features, coordinates, test_set, random,
@@ -93,7 +93,8 @@ Students IterativeTrainer::Train(const GaussianFeatures& features, RandomStream&
       };
       const bool unconfined =
           problem.ridge == 0 && (!problem.loss.convex() || convex.CanFit(problem, labels));
-      const bool regresses = problem.loss.convex() && std::isfinite(problem.loss.minimisers().high);
+      const bool regresses =
+          unconfined && problem.loss.convex() && std::isfinite(problem.loss.minimisers().high);
       students.outcomes.push_back(
           !unconfined ? sample_student(problem)
           : regresses ? SampleUnderFlatPrior(problem, labels, convex, measure, random)

@@ -110,7 +110,7 @@ void TrainOne(const PerturbedCopies& copies, const Eigen::Ref<const MatrixXd>& p
   students.intercepts(j) = intercept;
   Quantities<double>& measured = students.training[j].emplace();
   measured.intercept = intercept;
-  MeasureTraining(problem, (points.transpose() * *weights).array() + intercept, labels, measured);
+  MeasureTraining(problem, (points.transpose() * *weights).array() + intercept, {labels}, measured);
   const double penalty = std::isinf(problem.ridge) ? 0 : problem.ridge * weights->squaredNorm();
   measured.free_energy =
       measured.train_loss + (copies.AddedError(*weights) + penalty) / (2 * problem.samples);

@@ -63,6 +63,9 @@ void MeasureTest(const GaussianFeatures& features, const VectorXd& deviation,
 
   measured.m = (deviation + features.teacher()).dot(features.teacher());
   measured.q = (deviation + features.teacher()).squaredNorm();
+  measured.coefficient_bias =
+      measured.m / (features.teacher().squaredNorm() + features.unlearnable());
+  measured.coefficient_variance = measured.q - measured.m * measured.coefficient_bias;
 }
 
 // More samples than features. With Z the whitened inputs, P = diag(ridge / eigenvalue) and e the

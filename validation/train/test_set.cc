@@ -1,6 +1,7 @@
 #include "validation/train/test_set.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -23,6 +24,7 @@ struct Averages {
 };
 
 double NoiseVariance(const Problem& problem) {
+  if (!problem.teacher.has_variance() && problem.noise > 0) return kInfinity;
   return std::lerp(problem.noise, problem.teacher.outlier_noise, problem.teacher.outliers);
 }
 
@@ -33,17 +35,44 @@ double Confidence(const Loss& loss, const VectorXd& outputs) {
 }
 
 // An output of exactly 0 is a guess.
-Averages Average(const Problem& problem, const VectorXd& outputs, const VectorXd& labels) {
+Averages Average(const Problem& problem, const VectorXd& outputs, const Targets& targets) {
   Averages sum;
   const bool classes = problem.teacher.classifies();
+  const Loss& loss = problem.loss;
+  const bool by_label = loss.by_label();
   for (Index i = 0; i < outputs.size(); ++i) {
-    const double u = classes ? labels(i) * outputs(i) : outputs(i) - labels(i);
+    if (!targets.keeps(i)) continue;
+    const double y = targets.labels(i);
+    const double u = classes ? y * outputs(i) : by_label ? outputs(i) : outputs(i) - y;
     sum.error_rate += u < 0 ? 1 : u == 0 ? 0.5 : 0;
-    sum.squared_error += Square(outputs(i) - labels(i));
-    sum.loss += problem.loss(u).value;
+    sum.squared_error += Square(outputs(i) - y);
+    sum.loss += by_label ? loss.ValueAt(y, u) : loss(u).value;
   }
-  const auto count = static_cast<double>(outputs.size());
+  const auto count = static_cast<double>(targets.kept());
   return {classes ? sum.error_rate / count : kNan, sum.squared_error / count, sum.loss / count};
+}
+
+// The points are in random order, so any pairs of them estimate the area under the ROC curve.
+void MeasureClasses(const VectorXd& outputs, const VectorXd& labels, Quantities<double>& measured) {
+  std::array<std::vector<double>, 2> of_class;
+  for (Index i = 0; i < outputs.size(); ++i) of_class[labels(i) > 0 ? 1 : 0].push_back(outputs(i));
+  const auto& [negative, positive] = of_class;
+  if (negative.empty() || positive.empty()) return;
+  const auto lead = [](double a, double b) { return ((a > b ? 1 : 0) + (a >= b ? 1 : 0)) / 2.0; };
+  double found = 0;
+  double cleared = 0;
+  double ordered = 0;
+  for (const double output : positive) found += lead(output, 0);
+  for (const double output : negative) cleared += lead(0, output);
+  const std::size_t pairs = std::max(positive.size(), negative.size());
+  for (std::size_t k = 0, i = 0, j = 0; k < pairs; ++k) {
+    ordered += lead(positive[i], negative[j]);
+    if (++i == positive.size()) i = 0;
+    if (++j == negative.size()) j = 0;
+  }
+  measured.test_sensitivity = found / static_cast<double>(positive.size());
+  measured.test_specificity = cleared / static_cast<double>(negative.size());
+  measured.test_auc = ordered / static_cast<double>(pairs);
 }
 
 }  // namespace
@@ -72,16 +101,20 @@ Quantities<double> TestSet::Measure(const Problem& problem, const StudentSummary
       std::max(missed < q ? missed - Square(length - projection) : q - Square(projection), 0.0));
   VectorXd outputs = (projection * along_ + aside * across_).array() + b;
   if (teacher.law.is_mixture()) outputs += m * draws_.classes;
-  const Averages sampled = Average(problem, outputs, draws_.Labels(problem, length * along_));
+  const Targets targets{draws_.Labels(problem, length * along_)};
+  const Averages sampled = Average(problem, outputs, targets);
 
   Quantities<double> measured{.test_error_rate = sampled.error_rate,
                               .test_mse = sampled.squared_error,
                               .test_loss = sampled.loss,
                               .intercept = b,
                               .m = m,
-                              .q = q};
-  const bool is_sign =
-      teacher.classifies() && !teacher.law.is_mixture() && teacher.law.noise().empty();
+                              .q = q,
+                              .coefficient_bias = projection / length,
+                              .coefficient_variance = Square(aside)};
+  if (teacher.classifies()) MeasureClasses(outputs, targets.labels, measured);
+  const bool is_sign = teacher.law.thresholds() && teacher.law.noise().empty() &&
+                       teacher.noise_law == NoiseLaw::kGaussian;
   const auto flipped = [&](double rate) { return teacher.flip + (1 - 2 * teacher.flip) * rate; };
   if (teacher.law.is_linear()) {
     measured.excess_mse = missed + b * b;
@@ -100,7 +133,9 @@ Quantities<double> TestSet::Measure(const Problem& problem, const StudentSummary
 void MeasureOnTestSet(const Problem& problem, const VectorXd& outputs,
                       const VectorXd& teacher_outputs, const LabelDraws& draws,
                       Quantities<double>& measured) {
-  const Averages averages = Average(problem, outputs, draws.Labels(problem, teacher_outputs));
+  const Targets targets{draws.Labels(problem, teacher_outputs)};
+  const Averages averages = Average(problem, outputs, targets);
+  if (problem.teacher.classifies()) MeasureClasses(outputs, targets.labels, measured);
   const auto count = static_cast<double>(outputs.size());
   const VectorXd centred = outputs.array() - (problem.intercept ? measured.intercept : 0);
   measured.test_error_rate = averages.error_rate;
@@ -119,9 +154,9 @@ void MeasureOnTestSet(const Problem& problem, const VectorXd& outputs,
   measured.q = centred.squaredNorm() / count;
 }
 
-void MeasureTraining(const Problem& problem, const VectorXd& outputs, const VectorXd& labels,
+void MeasureTraining(const Problem& problem, const VectorXd& outputs, const Targets& targets,
                      Quantities<double>& measured) {
-  const Averages averages = Average(problem, outputs, labels);
+  const Averages averages = Average(problem, outputs, targets);
   measured.train_error_rate = averages.error_rate;
   measured.train_mse = averages.squared_error;
   measured.train_loss = averages.loss;

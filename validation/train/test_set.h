@@ -41,8 +41,8 @@ void MeasureOnTestSet(const Problem& problem, const Eigen::VectorXd& outputs,
                       const Eigen::VectorXd& teacher_outputs, const LabelDraws& draws,
                       Quantities<double>& measured);
 
-// The training errors and loss of these outputs.
-void MeasureTraining(const Problem& problem, const Eigen::VectorXd& outputs,
-                     const Eigen::VectorXd& labels, Quantities<double>& measured);
+// The training errors and loss of these outputs, over the samples that are kept.
+void MeasureTraining(const Problem& problem, const Eigen::VectorXd& outputs, const Targets& targets,
+                     Quantities<double>& measured);
 
 }  // namespace replicurve

@@ -55,7 +55,7 @@ void CheckCases(const std::vector<WordCase>& cases) {
     if ((one.options.command().command & kCurveCommands) == 0) continue;
     if (!one.options.reads_data()) {
       CheckFixedPart(one.options);
-    } else if (one.options.Text(kLoss) != "square") {  // The square loss takes any data and kernel.
+    } else if (!LossOf(one.options).is_square()) {  // The square loss takes any data and kernel.
       const DataSource source(one.options);
       source.RequireRows(1);
       Check(source.data(), source.LearnerAt(Grid(source.sweeps()), 0));

@@ -35,7 +35,9 @@ std::deque<NamedParameter> ParseNamedParameters(std::string_view text) {
     if (std::ranges::count(parameters, sides[0], &NamedParameter::name) > 0)
       Refuse("--set gives {} twice", sides[0]);
     NamedParameter& named = parameters.emplace_back(NamedParameter{sides[0], sides[1]});
-    named.record = {{.range = kAnyNumber}, Parameter::Kind::kNamed, named.name};
+    named.record = {{.range = kAnyNumber, .hyperparameter = Hyperparameter::Named(named.name)},
+                    Parameter::Kind::kNamed,
+                    named.name};
   }
   for (const NamedParameter& named : parameters) static_cast<void>(SweepOf(named));
   return parameters;
@@ -78,7 +80,8 @@ Formula FormulaAt(Formula formula, const Grid& grid, std::size_t point) {
     const std::string_view name = axis.parameter->name;
     if (axis.parameter->kind != Parameter::Kind::kNamed || !formula.Uses(name)) continue;
     if (axis.asks_for_best)
-      Refuse("{} cannot be best, since it shapes the features; sweep it instead", name);
+      Refuse("{} cannot be best in a kernel, in an activation or on real data; sweep it instead",
+             name);
     formula = formula.With(name, axis.At(point));
   }
   return formula;

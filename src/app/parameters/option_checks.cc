@@ -50,7 +50,8 @@ Options::Options(Configured configured)
   CheckNamedParameters(*this);
   // Several losses or activations must see the same labels, so their teacher is chosen once for
   // all.
-  if (ListOf(kLoss).size() > 1 && !reads_data() && !Has(kMixture))
+  if (ListOf(kLoss).size() > 1 && !reads_data() &&
+      !HasAny({kMixture, kTeacherFormula, kTeacherProbability, kTeacherRate}))
     values_.emplace(kTeacher.name, DefaultTeacher(*this));
   if (command_->command == kNetwork && Has(kGaussian) && ListOf(kActivation).size() > 1)
     values_.emplace(kTeacherActivation.name, ListOf(kActivation).front());
@@ -134,6 +135,7 @@ void Options::AddDefault(const Parameter& parameter) {
   if (reads_data() ? !FitsData(parameter) : parameter == kSeed && !draws) return;
   const bool has_objective = !Has(kBayes) || command_->command == kNetwork;
   if (!has_objective && (parameter == kLoss || parameter == kRidge)) return;
+  if (parameter == kLoss && Has(kLossFormula)) return;
   values_.emplace(parameter.name, parameter.Default(reads_data()));
 }
 

@@ -26,10 +26,22 @@ std::vector<Word> TeachersThat(bool (*keeps)(const LabelLaw&)) {
   return words;
 }
 
-bool NeedsClasses(const Loss& loss) { return loss.argument() == Loss::Argument::kMargin; }
+std::optional<Formula> FormulaIfAny(const Options& options, const Parameter& formula) {
+  return options.Has(formula) ? std::optional(FormulaOf(options, formula)) : std::nullopt;
+}
 
 LabelLaw LawOf(const Options& options) {
-  options.RefuseWith(kMixture, {kTeacher, kSignal});
+  options.RefuseWith(kMixture, {kSignal});
+  const Parameters laws = {kMixture, kTeacher, kTeacherFormula, kTeacherProbability, kTeacherRate};
+  for (const auto* law = laws.begin(); law != laws.end(); ++law) {
+    for (const auto* other = law + 1; other != laws.end(); ++other)
+      options.RefuseWith(*law, {*other});
+  }
+  if (options.Has(kTeacherFormula))
+    return LabelLaw::FromFormula(FormulaOf(options, kTeacherFormula));
+  if (options.Has(kTeacherProbability))
+    return LabelLaw::FromProbability(FormulaOf(options, kTeacherProbability));
+  if (options.Has(kTeacherRate)) return LabelLaw::FromRate(FormulaOf(options, kTeacherRate));
   if (options.Has(kMixture)) return LabelLaw::Mixture();
   const std::string name = options.TextOr(kTeacher, DefaultTeacher(options));
   if (name != kOutlierTeacher) return LabelLaw::Named(name);
@@ -58,7 +70,7 @@ std::vector<Word> option::AllLosses() {
 std::vector<Word> option::ClassifierLosses() {
   return WordsFor(Losses(), [](const NamedLoss& named) {
     const Loss loss = named.make();
-    return loss.is_square() || (NeedsClasses(loss) && loss.convex());
+    return loss.is_square() || (loss.for_classes() && loss.convex());
   });
 }
 
@@ -66,17 +78,35 @@ std::string DefaultTeacher(const Options& options) {
   const bool separates =
       options.command().command == kThreshold && options.operands().front() == "separability";
   const auto needs_classes = [](const std::string& name) {
-    return NeedsClasses(Loss::Named(name));
+    return Loss::Named(name).for_classes();
   };
-  return separates || std::ranges::any_of(options.ListOf(kLoss), needs_classes) ? "sign" : "linear";
+  const bool classes = separates || std::ranges::any_of(options.ListOf(kLoss), needs_classes) ||
+                       (options.Has(kLossFormula) && LossOf(options).for_classes());
+  return classes ? "sign" : "linear";
+}
+
+Loss LossOf(const Options& options) {
+  options.RefuseWith(kLoss, {kLossFormula});
+  return options.Has(kLossFormula) ? Loss::FromFormula(FormulaOf(options, kLossFormula))
+                                   : Loss::Named(options.TextOr(kLoss, "square"));
 }
 
 Problem FixedPartOf(const Options& options) {
-  options.RefuseWith(kBayes, {kLoss, kRidge, kL1, kTemperature, kIntercept});
+  options.RefuseWith(kBayes,
+                     {kLoss, kLossFormula, kRidge, kL1, kPenaltyFormula, kTemperature, kIntercept});
+  options.RefuseWith(kL1, {kPenaltyFormula});
+  options.RefuseUnless(options.Given(kNoise), {kNoiseLaw}, "--noise");
   Problem problem{.teacher = {.law = LawOf(options)},
-                  .loss = Loss::Named(options.TextOr(kLoss, "square")),
+                  .loss = LossOf(options),
                   .intercept = options.Has(kIntercept),
-                  .negative_ridge = options.Has(kNegativeRidge)};
+.negative_ridge = options.Has(kNegativeRidge),
+                  .selection = Selection(FormulaIfAny(options, kWeightFormula),
+                                         FormulaIfAny(options, kKeepFormula))};
+  if (options.Has(kPenaltyFormula))
+    problem.penalty = Penalty::FromFormula(FormulaOf(options, kPenaltyFormula));
+  const std::string noise_law = options.TextOr(kNoiseLaw, "gaussian");
+  if (noise_law != "gaussian")
+    problem.teacher.noise_law = noise_law == "laplace" ? NoiseLaw::kLaplace : NoiseLaw::kStudent;
   if (options.Has(kBayes)) problem.student = Bayes{};
   if (options.HasAny({kPrior, kDensity}))
     problem.teacher.prior =
@@ -103,6 +133,10 @@ Sweeps ProblemSweeps(const Options& options, Sweeps outer, Parameters innermost)
         std::ranges::none_of(outer, sweeps_this))
       outer = options.SweepsOf({parameter}, std::move(outer));
   }
+  outer = SweepsIn(options,
+                   {kTeacherFormula, kTeacherProbability, kTeacherRate, kLossFormula,
+                    kWeightFormula, kKeepFormula, kPenaltyFormula},
+                   std::move(outer));
   return options.SweepsOf(innermost, std::move(outer));
 }
 
@@ -115,7 +149,8 @@ ProblemGrid::ProblemGrid(Problem fixed, const Grid& grid) : fixed_(std::move(fix
 void ProblemGrid::MoveTo(std::size_t point, Problem& problem) const {
   for (const Grid::Axis* axis : axes_) {
     const double value = axis->At(point);
-    axis->parameter->Place(problem, value == kBest ? 1 : value);
+    if (value != kBest || axis->parameter->kind != Parameter::Kind::kNamed)
+      axis->parameter->Place(problem, value == kBest ? 1 : value);
   }
 }
 
@@ -130,6 +165,16 @@ Problem ProblemGrid::At(std::size_t point) const {
 Problem ProblemGrid::Widest() const {
   Problem problem = fixed_;
   for (const Grid::Axis* axis : axes_) {
+    if (axis->parameter->kind == Parameter::Kind::kNamed) {
+      // At some of its values a formula may be a simpler one, with fewer columns.
+      for (const double value : axis->values) {
+        if (value == kBest || (!problem.IsRidgeRegression() && !problem.penalty.shape) ||
+            !problem.penalty.none())
+          break;
+        axis->parameter->Place(problem, value);
+      }
+      continue;
+    }
     if (axis->Is(kTime) && std::ranges::min(axis->values) == kInfinity) continue;
     const double largest = axis->asks_for_best ? 1 : std::ranges::max(axis->values);
     axis->parameter->Place(problem, axis->parameter->hyperparameter && largest > 0 ? 1 : largest);

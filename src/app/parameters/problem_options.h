@@ -12,6 +12,8 @@ namespace replicurve {
 // The teacher where none is named: one of classes if any of the losses needs them.
 [[nodiscard]] std::string DefaultTeacher(const Options& options);
 
+[[nodiscard]] Loss LossOf(const Options& options);
+
 // The parts of a problem that do not sweep: the loss, the teacher's kind, the kind of student.
 [[nodiscard]] Problem FixedPartOf(const Options& options);
 

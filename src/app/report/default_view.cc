@@ -1,6 +1,7 @@
 #include "app/report/default_view.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "app/report/captions.h"
 #include "io/results/columns.h"
@@ -50,6 +51,10 @@ View DefaultView(const Table& table) {
   if (has("threshold")) return {{"sample_ratio"}};
   if ((has("target_mse") || has("target_error_rate")) && !has("pilot")) return {{"samples"}};
   if (has("mode_mse")) return {{"mode_mse"}};
+  if (!classes && !has("test_mse") && has("test_loss")) return {{"test_loss"}};
+  const auto is_finite = [](double error) { return std::isfinite(error); };
+  if (has("excess_mse") && has("test_mse") && std::ranges::none_of(table.Numbers("test_mse"), is_finite))
+    return {{"excess_mse"}};  // The noise has no variance.
   const Column* branch = table.Find("branch");
   if (branch != nullptr && std::ranges::count(branch->words, "informed") > 0)  // A hard phase.
     return {classes ? Names{"test_error_rate", "uninformed_error_rate"}

@@ -51,7 +51,7 @@ void AddRidgeRegression(const Problem& problem, bool gaussian, ColumnList& list)
 
 void AddBayes(const Teacher& teacher, ColumnList& list) {
   const bool classes = teacher.classifies();
-  list.Measured({"test_error_rate"}, classes);
+  list.Measured({"test_error_rate", "test_sensitivity", "test_specificity", "test_auc"}, classes);
   list.Measured({"test_mse", "excess_mse"}, teacher.law.is_linear());
   list.Predicted("test_mse", &S::test_mse, !classes);
   list.Measured({"mmse", "m", "q"});
@@ -65,12 +65,13 @@ void AddBayes(const Teacher& teacher, ColumnList& list) {
   list.Predicted("residual", &S::residual);
 }
 
-void AddSaddlePoint(const Problem& problem, ColumnList& list) {
-  const Loss& loss = problem.loss;
+void AddSaddlePoint(const Problem& problem, bool own_features, ColumnList& list) {
   const bool classes = problem.teacher.classifies();
-  const bool regresses = loss.argument() == Loss::Argument::kResidual;
+  const Loss loss = classes ? problem.loss.OnMargins() : problem.loss;
+  const bool regresses = problem.loss.predicts_label() && !(classes && problem.loss.for_classes());
   const bool gibbs = problem.temperature() > 0;
   list.Measured({"test_error_rate", "train_error_rate"}, classes);
+  list.Measured({"test_sensitivity", "test_specificity", "test_auc"}, classes);
   list.Measured({"test_mse"}, regresses);
   list.Measured({"excess_mse"}, problem.teacher.law.is_linear());
   list.Measured({"train_mse"}, regresses);
@@ -80,10 +81,14 @@ void AddSaddlePoint(const Problem& problem, ColumnList& list) {
   list.Measured({"free_energy"}, !gibbs);
   list.Predicted("free_energy", &S::free_energy, gibbs);
   list.Measured({"calibration"}, loss.logit_scale() > 0);
-  list.Measured({"support_fraction"}, !gibbs && loss.minimisers().low < loss.minimisers().high);
+  const auto [low, high] =
+      classes || !loss.by_label() ? loss.AtLabel(1).minimisers() : Loss::Interval();
+  list.Measured({"support_fraction"}, !gibbs && low < high);
   list.Measured({"nonzero_fraction"}, !problem.penalty.none());
   list.Measured({"intercept"}, problem.intercept);
   list.Measured({"m", "q"});
+  list.Measured({"coefficient_bias", "coefficient_variance"},
+                own_features && !problem.teacher.law.is_mixture());
   list.Predicted("v", &S::v);
   list.Predicted("effective_dimension", &S::effective_dimension);
   list.Predicted("replicon", &S::replicon);
@@ -97,11 +102,11 @@ std::vector<ResultColumn> ResultColumns(const Problem& problem, const ColumnChoi
   if (problem.IsRidgeRegression()) {
     AddRidgeRegression(problem, choices.gaussian, list);
     if (choices.comparable && problem.ensemble == 0 && std::isinf(problem.time()))
-      AddSaddlePoint(problem, list);
+      AddSaddlePoint(problem, choices.own_features, list);
   } else if (problem.bayes()) {
     AddBayes(problem.teacher, list);
   } else {
-    AddSaddlePoint(problem, list);
+    AddSaddlePoint(problem, choices.own_features, list);
   }
   list.Predicted("local_exponent", &S::local_exponent, choices.exponent);
   return list.columns;
@@ -120,6 +125,15 @@ Scatter ScatterOf(const ResultColumn& column, const Problem& problem, const Solu
     return {std::fmax(own, solution.test_loss), 0, 0};
   }
   if (name == "calibration") return {solution.test_error_rate, kNan, 0};
+  if (name == "test_sensitivity" || name == "test_specificity" || name == "test_auc")
+    return {std::min(own, 1 - own) + solution.test_error_rate, kNan, 0};
+  if (name == "coefficient_bias")
+    return {std::abs(own) * (1 + solution.q / std::abs(solution.m)), kNan, 0};
+  if (name == "coefficient_variance") return {solution.q, 0, 0};
+  if (name.ends_with("_loss") || name == "free_energy") {  // A formula may be negative.
+    if (problem.loss.formula() != nullptr || problem.penalty.shape)
+      return {std::abs(own) + std::abs(solution.test_loss), kNan, 0};
+  }
   if (name == "intercept") return {std::abs(own) + std::sqrt(solution.q), kNan, 0};
   if (name == "m" || name == "q")
     return {std::abs(own) + (problem.bayes() ? solution.mmse : solution.q), kNan, 0};

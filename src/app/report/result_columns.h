@@ -20,6 +20,7 @@ struct ColumnChoices {
   bool comparable;  // Ridge regression also gets the columns of the other losses.
   bool gaussian;    // The simulation knows the students' deviations, and so their bias.
   bool exponent;
+  bool own_features;  // The student has a weight for each of the teacher's.
 };
 
 // The columns that apply to a problem, in the table's order.

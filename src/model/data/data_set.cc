@@ -48,8 +48,7 @@ void CheckLearner(const DataSet& data, const Learner& learner) {
   if (learner.kernel) Check(*learner.kernel);
   if (learner.is_ridge_regression()) return;
   if (!data.classifies() || data.labels.cols() > 1 || data.is_gram || learner.kernel ||
-      !learner.intercept || learner.loss.argument() != Loss::Argument::kMargin ||
-      !learner.loss.convex()) {
+      !learner.intercept || !learner.loss.for_classes() || !learner.loss.convex()) {
     Refuse(
         "no theory here covers the {} loss on these data: besides the square loss, it has convex "
         "losses on the margins of two classes, with the linear kernel and an intercept",

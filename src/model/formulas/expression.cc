@@ -12,6 +12,8 @@
 namespace replicurve {
 namespace {
 
+constexpr double kRounding = 1e-14;
+
 std::array<SecondJet, 2> Seeded(int variable, const Expression::Inputs& at) {
   return {{{at[0], variable == 0 ? 1.0 : 0.0, 0}, {at[1], variable == 1 ? 1.0 : 0.0, 0}}};
 }
@@ -44,14 +46,26 @@ double Expression::operator()(double first, double second) const {
   return value;
 }
 
+double Expression::NonNegative(double first, double second) const {
+  const double value = (*this)(first, second);
+  if (value < -kRounding) RefuseAt({first, second}, fmt::format("is negative, {:.4g},", value));
+  return std::max(value, 0.0);
+}
+
+double Expression::Probability(double first, double second) const {
+  const double value = (*this)(first, second);
+  if (value < -kRounding || value > 1 + kRounding)
+    RefuseAt({first, second}, fmt::format("is {:.6g}, a probability outside [0, 1],", value));
+  return std::clamp(value, 0.0, 1.0);
+}
+
 SecondJet Expression::Derivatives(int variable, const Inputs& at) const {
   return Evaluate(Seeded(variable, at));
 }
 
 SecondJet Expression::Derivatives(int variable, const Inputs& at, Branch branch) const {
   std::array<SecondJet, kMostSteps> results;  // NOLINT(*-member-init)
-  Run(Seeded(variable, at), last(), results.data(), &branch);
-  return results[last()];
+  return Run(Seeded(variable, at), last(), results.data(), &branch);
 }
 
 Expression::Branch Expression::BranchAt(const Inputs& at) const {

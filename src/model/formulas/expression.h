@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -32,6 +33,10 @@ class Expression {
   // Throws InputError, pointing at the cause, unless the value is finite.
   [[nodiscard]] double operator()(double first, double second = 0) const;
 
+  // Each also throws unless the value is such.
+  [[nodiscard]] double NonNegative(double first, double second = 0) const;
+  [[nodiscard]] double Probability(double first, double second = 0) const;
+
   // With the derivatives in one variable, and unchecked. Those of a given branch continue it to its
   // ends, so that each side of a kink has its own.
   [[nodiscard]] SecondJet Derivatives(int variable, const Inputs& at) const;
@@ -42,8 +47,7 @@ class Expression {
   template <typename Real>
   [[nodiscard]] Real Evaluate(const std::array<Real, 2>& at, int step = -1) const {
     std::array<Real, kMostSteps> results;  // NOLINT(*-member-init)
-    Run(at, step < 0 ? last() : step, results.data(), nullptr);
-    return results[step < 0 ? last() : step];
+    return Run(at, step < 0 ? last() : step, results.data(), nullptr);
   }
 
   // Between kinks, the degree of each step as a polynomial in some x, given the variables' degrees
@@ -67,9 +71,9 @@ class Expression {
   [[nodiscard]] std::string Describe(const Inputs& at) const;
 
   template <typename Real>
-  void Run(const std::array<Real, 2>& at, int last_step, Real* results,
+  Real Run(const std::array<Real, 2>& at, int last_step, Real* results,
            const Branch* branch) const {
-    for (int i = 0; i <= last_step; ++i) {
+    for (int i = 0;; ++i) {
       const Step& step = steps_[i];
       if (step.operation == Operation::kConstant) {
         results[i] = Real{step.number};
@@ -83,6 +87,7 @@ class Expression {
       } else {
         results[i] = Compute(step.operation, results[step.a], results[step.b]);
       }
+      if (i == last_step) return results[i];
     }
   }
 
@@ -94,5 +99,7 @@ class Expression {
   std::string_view part_;
   std::vector<Step> steps_;
 };
+
+using SharedExpression = std::shared_ptr<const Expression>;
 
 }  // namespace replicurve

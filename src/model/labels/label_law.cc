@@ -5,8 +5,11 @@
 #include <cmath>
 #include <utility>
 
+#include "base/normal.h"
 #include "base/numbers.h"
 #include "base/refuse.h"
+#include "model/formulas/expression.h"
+#include "model/labels/definition.h"
 
 namespace replicurve {
 namespace {
@@ -60,21 +63,14 @@ bool Rises(std::span<const LabelLaw::Piece> pieces, double sign) {
 
 }  // namespace
 
-struct LabelLaw::Definition {
-  Sampler draw;                        // Empty for a mixture.
-  std::function<double(double)> link;  // Empty for classes.
-  std::vector<double> kinks;
-  std::vector<Piece> pieces;
-  std::vector<NoiseComponent> noise;
-  bool even = false;
-  bool odd = false;
-  bool linear = false;
-  bool absolute = false;
-  bool censors = false;
-};
-
-LabelLaw::LabelLaw(Definition definition)
-    : definition_(std::make_shared<const Definition>(std::move(definition))) {}
+LabelLaw::LabelLaw(Definition definition) {
+  const std::vector<Piece>& pieces = definition.pieces;
+  definition.linear = pieces == std::vector<Piece>{{-kInfinity, kInfinity, 0, 1}};
+  definition.absolute = pieces == std::vector<Piece>{{-kInfinity, 0, 0, -1}, {0, kInfinity, 0, 1}};
+  definition.censors = Rises(pieces, 1) || Rises(pieces, -1);
+  definition.odd = definition.odd || definition.linear;
+  definition_ = std::make_shared<const Definition>(std::move(definition));
+}
 
 const LabelLaw::Definition& LabelLaw::definition() const {
   static const LabelLaw linear = Real([](double z) { return z; });
@@ -86,22 +82,26 @@ LabelLaw LabelLaw::Real(std::function<double(double)> link, std::vector<double> 
     Refuse("the kinks of a link must be finite");
   std::ranges::sort(kinks);
   kinks.erase(std::unique(kinks.begin(), kinks.end()), kinks.end());
-  const std::vector<Piece> pieces = StraightPieces(link, kinks);
-  Definition real{
-      .draw = [link](double z, double /*chance*/) { return link(z); },
-      .kinks = std::move(kinks),
-      .pieces = pieces,
-      .even = HasParity(link, 1),
-      .odd = HasParity(link, -1),
-      .linear = pieces == std::vector<Piece>{{-kInfinity, kInfinity, 0, 1}},
-      .absolute = pieces == std::vector<Piece>{{-kInfinity, 0, 0, -1}, {0, kInfinity, 0, 1}},
-      .censors = Rises(pieces, 1) || Rises(pieces, -1)};
-  real.link = std::move(link);
-  return LabelLaw(std::move(real));
+  return LabelLaw({.draw = [link](double z, double /*chance*/) { return link(z); },
+                   .link = link,
+                   .kinks = kinks,
+                   .pieces = StraightPieces(link, kinks),
+                   .even = HasParity(link, 1),
+                   .odd = HasParity(link, -1)});
 }
 
 LabelLaw LabelLaw::Classes(Sampler draw, std::vector<NoiseComponent> noise) {
-  return LabelLaw({.draw = std::move(draw), .noise = std::move(noise)});
+  const auto probability = [noise](double z) {
+    double positive = noise.empty() && z > 0 ? 1 : 0;
+    for (const auto& [share, variance] : noise)
+      positive += share * NormalCdf(z / std::sqrt(variance));
+    return std::min(positive, 1.0);
+  };
+  return LabelLaw({.draw = std::move(draw),
+                   .probability = probability,
+                   .kinks = {0},
+                   .noise = std::move(noise),
+                   .thresholds = true});
 }
 
 LabelLaw LabelLaw::Mixture() {
@@ -109,9 +109,38 @@ LabelLaw LabelLaw::Mixture() {
   return mixture;
 }
 
+LabelLaw LabelLaw::With(std::string_view parameter, double value) const {
+  const std::optional<Formula>& formula = definition().formula;
+  return formula && formula->IsChangedBy(parameter, value)
+             ? definition().from_formula(formula->With(parameter, value))
+             : *this;
+}
+
+std::vector<LabelLaw::Outcome> LabelLaw::Outcomes(double z, bool smooth) const {
+  if (has_link()) return {{Link(z), 1}};
+  if (definition().counts) return definition().counts(z, smooth);
+  if (!definition().probability) return {};
+  const double positive = Probability(z);
+  return {{1, positive}, {-1, 1 - positive}};
+}
+
+double LabelLaw::LinkOrNan(double z) const {
+  return definition().expression ? definition().expression->Evaluate<double>({z}) : Link(z);
+}
+
+double LabelLaw::Slope(double z) const {
+  if (definition().expression) return definition().expression->Derivatives(0, {z}).slope;
+  const auto piece = std::ranges::lower_bound(pieces(), z, {}, &Piece::high);
+  return piece == pieces().end() ? kNan : piece->slope;
+}
+
 double LabelLaw::Draw(double z, double chance) const { return definition().draw(z, chance); }
 double LabelLaw::Link(double z) const { return definition().link(z); }
-bool LabelLaw::classifies() const { return !definition().link; }
+double LabelLaw::Probability(double z) const { return definition().probability(z); }
+bool LabelLaw::classifies() const { return definition().probability || is_mixture(); }
+bool LabelLaw::thresholds() const { return definition().thresholds; }
+bool LabelLaw::has_link() const { return static_cast<bool>(definition().link); }
+const Expression* LabelLaw::scatter() const { return definition().scatter.get(); }
 bool LabelLaw::is_mixture() const { return !definition().draw; }
 std::span<const NoiseComponent> LabelLaw::noise() const { return definition().noise; }
 std::span<const double> LabelLaw::kinks() const { return definition().kinks; }

@@ -7,42 +7,32 @@
 
 #include "base/numbers.h"
 #include "base/refuse.h"
+#include "model/losses/definition.h"
 
 namespace replicurve {
+namespace {
 
-struct Loss::Definition {
-  std::string name;
-  Argument argument;
-  std::function<Value(double)> smooth;
-  std::vector<Piece> pieces;
-  double end = kInfinity;  // Of the last piece. A constraint is infinite outside its pieces.
-  double logit_scale = 0;
+constexpr double kLongStep = 1e100;  // A proximal step of this length lands on a minimiser.
 
-  Interval minimisers;
-  bool convex = true;
-  bool kinked = false;
-  bool even = false;
-  bool is_square = false;
+double SlopeRounding(const Loss::Knot& knot) {
+  return 1e-12 * (std::abs(knot.before.slope) + std::abs(knot.after.slope)) + 1e-15;
+}
 
-  [[nodiscard]] double EndOf(std::size_t piece) const {
-    return piece + 1 < pieces.size() ? pieces[piece + 1].start : end;
-  }
+}  // namespace
 
-  [[nodiscard]] Value At(double u) const {
-    if (smooth) return smooth(u);
-    auto piece = pieces.begin();
-    while (piece + 1 != pieces.end() && piece[1].start <= u) ++piece;
-    return piece->AtOffset(u - piece->centre);
-  }
+bool Loss::Knot::convex() const {
+  return after.slope >= before.slope - SlopeRounding(*this) &&
+         std::abs(after.value - before.value) <= 1e-12 * (1 + std::abs(before.value));
+}
 
-  [[nodiscard]] Proximal SmoothProx(double point, double step) const;
-  [[nodiscard]] Proximal PiecewiseProx(double point, double step) const;
-  void InspectKnots();
-  void FindMinimisers();
-};
+bool Loss::Knot::kinked() const { return after.slope > before.slope + SlopeRounding(*this); }
 
 // The root of f + step slope(f) = point, by Newton's method within a bracket.
 Loss::Proximal Loss::Definition::SmoothProx(double point, double step) const {
+  for (const auto& [knot, before, after] : knots) {
+    if (point - knot >= step * before.slope && point - knot <= step * after.slope)
+      return {knot, (point - knot) / step, 1 / step};
+  }
   const auto miss = [&](double f, const Value& at) { return (f - point) + step * at.slope; };
   const double towards = At(point).slope < 0 ? 1 : -1;
   double near = point;
@@ -80,54 +70,94 @@ Loss::Proximal Loss::Definition::PiecewiseProx(double point, double step) const 
 }
 
 void Loss::Definition::InspectKnots() {
-  constexpr double kRounding = 1e-12;
-  kinked = std::isfinite(pieces.front().start) || std::isfinite(end);
+  if (!pieces.empty()) knots.clear();
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     const Piece& piece = pieces[i];
     if (!(piece.at_centre.curvature >= 0)) Refuse("the loss {} has a concave piece", name);
     if (i == 0) continue;
     if (!(piece.start > pieces[i - 1].start))
       Refuse("the pieces of the loss {} are out of order", name);
-    const Value left = pieces[i - 1].AtOffset(piece.start - pieces[i - 1].centre);
-    const Value right = piece.AtOffset(piece.start - piece.centre);
-    const double slope_rounding = kRounding * (std::abs(left.slope) + std::abs(right.slope));
-    kinked = kinked || right.slope > left.slope + slope_rounding;
-    convex = convex && right.slope >= left.slope - slope_rounding &&
-             std::abs(right.value - left.value) <= kRounding * (1 + std::abs(left.value));
+    knots.push_back({piece.start, pieces[i - 1].AtOffset(piece.start - pieces[i - 1].centre),
+                     piece.AtOffset(piece.start - piece.centre)});
   }
+  const bool confined =
+      !pieces.empty() && (std::isfinite(pieces.front().start) || std::isfinite(end));
+  kinked = confined || std::ranges::any_of(knots, &Knot::kinked);
+  convex = std::ranges::all_of(knots, &Knot::convex);
 }
 
-// A proximal step of unbounded length lands on the nearest minimiser.
-void Loss::Definition::FindMinimisers() {
-  constexpr double kFar = 1e6;
-  constexpr double kLongStep = 1e100;
-  constexpr double kNoMinimumBefore = 100;
-  if (smooth) {
-    const double least = SmoothProx(0, kLongStep).point;
-    minimisers = least > kNoMinimumBefore ? Interval{kInfinity, kInfinity} : Interval{least, least};
-    return;
+Loss::Interval Loss::Definition::FindMinimisers() const {
+  if (!smooth) {
+    const double far =
+        1e6 *
+        (1 + std::abs(knots.empty() ? PiecewiseProx(0, kLongStep).point
+                                    : std::max(-knots.front().position, knots.back().position)));
+    const auto from = [&](double point) {
+      const double landed = PiecewiseProx(point, kLongStep).point;
+      if (std::abs(landed) >= far / 2) return landed * kInfinity;
+      return std::abs(landed) < 1e-50 ? 0 : landed;
+    };
+    return {from(-far), from(far)};
   }
-  const auto from = [this](double point) {
-    const double landed = PiecewiseProx(point, kLongStep).point;
-    if (std::abs(landed) >= kFar / 2) return landed * kInfinity;
-    return std::abs(landed) < 1e-50 ? 0 : landed;
+  // A flat piece has no slope just beyond its knot.
+  const auto flat = [this](double knot, double side) {
+    return At(knot + side * 1e-3 * (1 + std::abs(knot))).slope == 0;
   };
-  minimisers = {from(-kFar), from(kFar)};
+  std::optional<double> low;
+  std::optional<double> high;
+  for (const Knot& knot : knots) {
+    if (!low && flat(knot.position, +1) && !flat(knot.position, -1)) low = knot.position;
+    if (flat(knot.position, -1) && !flat(knot.position, +1)) high = knot.position;
+  }
+  if (low || high) return {low.value_or(-kInfinity), high.value_or(kInfinity)};
+  const double least = SmoothProx(0, kLongStep).point;
+  const bool rises_beyond =
+      least == 0 || least * At(1.1 * least).slope > 0 || std::abs(least) < 1e-9;
+  return rises_beyond ? Interval{least, least} : Interval{least * kInfinity, least * kInfinity};
 }
 
-Loss::Loss(Definition definition) {
-  if (!definition.smooth) definition.InspectKnots();
-  if (definition.convex) definition.FindMinimisers();
-  const bool centred = definition.smooth || definition.pieces.front().start == -definition.end;
-  definition.even = centred && std::ranges::all_of(std::array{0.3, 1.7, 40.0}, [&](double u) {
-                      const double value = definition.At(u).value;
-                      return std::abs(definition.At(-u).value - value) <= 1e-12 * std::abs(value);
-                    });
-  definition.is_square = definition.argument == Argument::kResidual && definition.even &&
-                         definition.pieces.size() == 1 && definition.At(1).value == 0.5 &&
-                         definition.At(0).curvature == 1;
-  definition_ = std::make_shared<const Definition>(std::move(definition));
+void Loss::Definition::InspectShape() {
+  InspectKnots();
+  minimisers = convex ? FindMinimisers() : Interval{};
+  const auto is_even_at = [&](double u) {
+    return std::abs(At(-u).value - At(u).value) <= 1e-12 * std::abs(At(u).value);
+  };
+  const bool centred = smooth || pieces.front().start == -end;
+  even =
+      centred && is_even_at(0.3) && is_even_at(1.7) && is_even_at(7) &&
+      (is_even_at(40) || std::isinf(At(40).value)) &&
+      std::ranges::all_of(knots, [&](const Knot& knot) { return is_even_at(1.5 * knot.position); });
+  is_square = argument == Argument::kResidual && even && pieces.size() == 1 && At(1).value == 0.5 &&
+              At(0).curvature == 1;
 }
+
+Loss::Loss(Definition definition)
+    : definition_(std::make_shared<const Definition>(std::move(definition))) {}
+
+namespace {
+
+Loss Inspected(Loss::Definition definition) {
+  definition.for_classes = definition.argument == Loss::Argument::kMargin;
+  definition.predicts_label = definition.argument == Loss::Argument::kResidual;
+  definition.InspectShape();
+  return Loss(std::move(definition));
+}
+
+Loss Constraint(const Loss& like, double low, double high, double value = 0) {
+  return Inspected({.name = like.name(),
+                    .argument = like.argument(),
+                    .pieces = {{low, 0, {value}}},
+                    .end = high});
+}
+
+// A loss that is another function for each label, from a map of each.
+Loss ForEachLabel(const Loss& loss, const std::function<Loss(const Loss&)>& map) {
+  return Loss({.name = loss.name(), .argument = loss.argument(), .at_label = [loss, map](double y) {
+                 return map(loss.AtLabel(y));
+               }});
+}
+
+}  // namespace
 
 Loss Loss::Smooth(std::string name, Argument argument, std::function<Value(double)> function,
                   double logit_scale) {
@@ -143,17 +173,17 @@ Loss Loss::Smooth(std::string name, Argument argument, std::function<Value(doubl
       Refuse("at u = {}, the loss {} is concave, or its slope or curvature is wrong", u, name);
     }
   }
-  return Loss({.name = std::move(name),
-               .argument = argument,
-               .smooth = std::move(function),
-               .logit_scale = logit_scale});
+  return Inspected({.name = std::move(name),
+                    .argument = argument,
+                    .smooth = std::move(function),
+                    .logit_scale = logit_scale});
 }
 
 Loss Loss::Piecewise(std::string name, Argument argument, std::vector<Piece> pieces) {
   if (pieces.empty() || pieces.front().start != -kInfinity) {
     Refuse("the first piece of the loss {} must start at minus infinity", name);
   }
-  return Loss({.name = std::move(name), .argument = argument, .pieces = std::move(pieces)});
+  return Inspected({.name = std::move(name), .argument = argument, .pieces = std::move(pieces)});
 }
 
 Loss Loss::WithParameter(double value) const {
@@ -161,6 +191,12 @@ Loss Loss::WithParameter(double value) const {
   Loss member = family_(value);
   member.family_ = family_;
   return member;
+}
+
+Loss Loss::AtLabel(double y) const { return by_label() ? definition_->at_label(y) : *this; }
+
+double Loss::ValueAt(double y, double u) const {
+  return definition_->value_at ? definition_->value_at(y, u) : AtLabel(y)(u).value;
 }
 
 Loss::Value Loss::operator()(double u) const { return definition_->At(u); }
@@ -179,7 +215,30 @@ bool Loss::convex() const { return definition_->convex; }
 bool Loss::kinked() const { return definition_->kinked; }
 bool Loss::even() const { return definition_->even; }
 bool Loss::is_square() const { return definition_->is_square; }
-Loss::Interval Loss::minimisers() const { return definition_->minimisers; }
+bool Loss::by_label() const { return static_cast<bool>(definition_->at_label); }
+std::span<const Loss::Knot> Loss::knots() const { return definition_->knots; }
+const Formula* Loss::formula() const {
+  return definition_->formula ? &*definition_->formula : nullptr;
+}
+bool Loss::bends_anywhere() const { return definition_->bends_anywhere; }
+bool Loss::for_classes() const { return definition_->for_classes; }
+bool Loss::predicts_label() const { return definition_->predicts_label; }
+
+Loss::Interval Loss::minimisers() const {
+  return definition_->minimisers ? *definition_->minimisers : definition_->FindMinimisers();
+}
+
+double Loss::growth() const {
+  const auto steepest = [this](double u) { return std::max((*this)(u).slope, -(*this)(-u).slope); };
+  return std::isinf(steepest(2e9))
+             ? kInfinity
+             : 1 + std::round(1e3 * std::log2(steepest(2e9) / steepest(1e9))) / 1e3;
+}
+
+bool Loss::falls_slowly() const {
+  return std::isinf(minimisers().low) && pieces().empty() &&
+         std::abs(Prox(0, 1e12).point) > 10 * std::abs(Prox(0, 1e6).point);
+}
 
 bool Loss::piecewise_constant() const {
   return !pieces().empty() && std::ranges::all_of(pieces(), [](const Piece& piece) {
@@ -193,26 +252,40 @@ Loss Loss::Shifted(double distance) const {
     piece.start += distance;
     piece.centre += distance;
   }
+  for (Knot& knot : shifted.knots) knot.position += distance;
   shifted.end += distance;
   if (shifted.smooth)
     shifted.smooth = [original = *this, distance](double u) { return original(u - distance); };
-  return Loss(std::move(shifted));
+  return Inspected(std::move(shifted));
 }
 
 // For an even loss and y^2 = 1, loss(f - y) = loss(y f - 1).
 Loss Loss::OnMargins() const {
   if (argument() == Argument::kMargin) return *this;
+  if (formula() != nullptr && !even()) return FormulaOnMargins();
   Definition on_margins = *definition_;
   on_margins.argument = Argument::kMargin;
   return Loss(std::move(on_margins)).Shifted(1);
 }
 
 Loss Loss::AsConstraint() const {
+  if (by_label()) {
+    // A tail exp(-u / length) is as small at a margin in proportion to its length.
+    return ForEachLabel(*this, [](const Loss& loss) {
+      const auto [low, high] = loss.minimisers();
+      if (low != kInfinity) return Constraint(loss, low, high, loss(low).value);
+      const Value tail = loss(loss.Prox(0, 1e12).point);
+      return Constraint(loss, -tail.slope / tail.curvature, kInfinity);
+    });
+  }
   const auto [low, high] = minimisers();
-  return Loss({.name = name(),
-               .argument = argument(),
-               .pieces = {{.start = low == kInfinity ? 1 : low}},
-               .end = high});
+  return Constraint(*this, low == kInfinity ? 1 : low, high);
+}
+
+Loss Loss::AsCone() const {
+  if (by_label()) return ForEachLabel(*this, &Loss::AsCone);
+  const auto [low, high] = minimisers();
+  return Constraint(*this, low == -kInfinity ? low : 0, high == kInfinity ? high : 0);
 }
 
 }  // namespace replicurve

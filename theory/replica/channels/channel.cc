@@ -2,8 +2,10 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "base/numbers.h"
+#include "theory/replica/channels/proximal_nodes.h"
 
 namespace replicurve {
 namespace {
@@ -94,7 +96,7 @@ class PiecewiseChannel {
         v_(v),
         zero_(population.zero),
         target_(population.target),
-        sign_change_(zero_ + v.a * loss_(zero_).slope) {}
+        sign_change_(std::isinf(zero_) ? zero_ : zero_ + v.a * loss_(zero_).slope) {}
 
   void Integrate(Response& response) const {
     const std::span<const Loss::Piece> pieces = loss_.pieces();
@@ -203,12 +205,47 @@ Jet Accumulate(const FieldDensity& density, const FieldNode& node, Response& res
   return mass;
 }
 
-void Respond(const Population& population, const Jet& v, Response& response) {
-  if (population.loss.pieces().empty()) {
-    SmoothChannel(population, v).Integrate(response);
-  } else {
-    PiecewiseChannel(population, v).Integrate(response);
+// The change of the loss across a panel checks its rule for the slope, and likewise one order up.
+double ResolvedEdge(const Loss& loss, double from, double to, double tolerance) {
+  for (const Loss::Knot& knot : loss.knots()) {
+    const double gap = knot.position - from;
+    if (std::abs(gap) > 1e-14 * std::abs(from) && gap * (to - knot.position) > 0)
+      to = knot.position;
   }
+  const Loss::Value start = loss(from);
+  for (int i = 0; i < 40; ++i, to = (from + to) / 2) {
+    const Loss::Value stop = loss(to);
+    double rise = stop.value - start.value;
+    double bend = stop.slope - start.slope;
+    for (const auto& [position, weight] : PanelRule()) {
+      const Loss::Value at = loss(std::lerp(from, to, position));
+      rise -= weight * (to - from) * at.slope;
+      bend -= weight * (to - from) * at.curvature;
+    }
+    const double miss = std::abs(loss.knots().empty() ? bend * (to - from) : rise);
+    if (!(miss > tolerance + 1e-13 * (std::abs(start.value) + std::abs(stop.value) +
+                                      std::abs(stop.slope * to))))
+      break;
+  }
+  return to;
+}
+
+// A weight w on the loss is the step w v at the temperature T / w.
+void Respond(const Population& population, const Jet& v, double temperature, Response& response) {
+  const Jet step = population.weight * v;
+  const double earlier = std::exchange(response.free_loss, 0);
+  if (temperature > 0) {
+    RespondThermally(population, step, temperature / population.weight, response);
+  } else if (!population.loss.pieces().empty()) {
+    PiecewiseChannel(population, step).Integrate(response);
+  } else if (population.loss.bends_anywhere()) {
+    ForEachProximalNode(population, step, [&](const ProximalNode& node) {
+      Accumulate(population.density, node.field, response);
+    });
+  } else {
+    SmoothChannel(population, step).Integrate(response);
+  }
+  response.free_loss = earlier + population.weight * response.free_loss;
 }
 
 }  // namespace replicurve

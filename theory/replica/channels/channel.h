@@ -1,38 +1,10 @@
 #pragma once
 
-#include "theory/replica/populations.h"
+#include "theory/replica/response.h"
 
-// The half of the saddle point that knows the loss and the labels (Loureiro et al. 2021).
-//
-// A training point whose argument would be omega without it ends up at
-//
-//   f = argmin loss(f) + (f - omega)^2 / (2 v),
-//
-// or at a temperature T is drawn with the weight exp(-that / T). Its displacement R = E f - omega
-// and its shrinkage S = -dR / d omega stay finite as v diverges, unlike the conjugate parameters
-// v^ = n E S / v and q^ = n E R^2 / v^2.
+// The half of the saddle point that knows the loss (Loureiro et al. 2021): the averages of
+// response.h over one population.
 namespace replicurve {
-
-// Averages over the training points.
-struct Response {
-  Jet shrinkage;  // S
-  Jet squared;    // R^2
-  Jet moment;     // omega R
-  Jet signal;     // dR / dz
-  Jet intercept;  // The mean force on b, times v.
-
-  // For a piecewise loss. Near interpolation these are too small to get by a subtraction.
-  Jet susceptibility;  // df / d omega = 1 - S
-  Jet shortfall;       // (omega - target)^2 - R^2
-
-  double mass = 0;  // 1, if the quadrature is right.
-  double shrinkage_squared = 0;
-  double loss = 0;
-  double free_loss = 0;      // The loss; at a temperature, less T times the entropy.
-  double negative = 0;       // The share with f < 0.
-  double squared_error = 0;  // Of f from its target.
-  double displaced = 0;      // The share with R != 0: the support vectors.
-};
 
 // One node of the quadrature over omega.
 struct FieldNode {
@@ -49,8 +21,10 @@ struct FieldNode {
 // Returns the node's share of the points.
 Jet Accumulate(const FieldDensity& density, const FieldNode& node, Response& response);
 
-// Each adds a population's part of the averages.
-void Respond(const Population& population, const Jet& v, Response& response);
+// Adds a population's part of the averages.
+void Respond(const Population& population, const Jet& v, double temperature, Response& response);
+
+// The same at a positive temperature, whatever the population's weight.
 void RespondThermally(const Population& population, const Jet& v, double temperature,
                       Response& response);
 
@@ -61,5 +35,9 @@ void RespondThermally(const Population& population, const Jet& v, double tempera
 
 // Where a smooth loss bends: the logistic one has its singularities at a distance of pi.
 [[nodiscard]] Feature SmoothLossBend();
+
+// For a smooth loss that bends anywhere: how far from one argument towards another a panel may go,
+// if it is to hold no knot and resolve the loss to this error.
+[[nodiscard]] double ResolvedEdge(const Loss& loss, double from, double to, double tolerance);
 
 }  // namespace replicurve

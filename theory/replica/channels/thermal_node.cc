@@ -76,7 +76,7 @@ class Posterior {
     // By parts, S = v E loss'' - v Var loss' / T. That cancels less when S is small, unless S comes
     // from the far tail of a wide weight.
     const double stiffness = v_ * curvature_sum_ / total;
-    if (smooth_ && node.shrinkage.a < 0.01) {
+    if (smooth_ && loss_.knots().empty() && node.shrinkage.a < 0.01) {
       const double slope_change = slope_sum_ / total;
       const double slope_variance = squared_slope_sum_ / total - Square(slope_change);
       node.displacement.a = -v_ * (deepest_.loss.slope + slope_change);
@@ -144,6 +144,12 @@ class Posterior {
           2 * allowed / (slope + std::sqrt(slope * slope + 2 * allowed * (at.curvature + 1 / v_)));
       double stop = std::min({start + width, room, start < to_zero ? to_zero : kInfinity});
       if (smooth_) stop = std::min(stop, SmoothLossBend().EdgeAfter(start - to_zero) + to_zero);
+      if (smooth_ && loss_.bends_anywhere()) {
+        const double edge = ResolvedEdge(loss_, well.f + side * start, well.f + side * stop,
+                                         1e-12 * temperature_ * std::exp(rise));
+        if (edge != well.f + side * stop && side * (edge - well.f) > start)
+          stop = side * (edge - well.f);
+      }
       for (at = LossAt(well, side * stop);
            Rise(well, side * stop, at.value) > rise + 1.5 * allowed / temperature_;) {
         stop = start + 0.7 * (stop - start);

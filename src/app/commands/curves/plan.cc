@@ -28,9 +28,14 @@ bool AsksForBest(const Options& options, const Parameter& parameter) {
 
 // Each further search runs within every step of the others.
 void RefuseTooManySearches(const Options& options) {
-  const auto searches = std::ranges::count_if(
-      OptionsOf(options.command()),
-      [&](const Parameter& one) { return one.hyperparameter && AsksForBest(options, one); });
+  const auto is_best = [](const NamedParameter& named) {
+    return std::ranges::count(Split(named.values, ','), "best") > 0;
+  };
+  const auto searches =
+      std::ranges::count_if(options.named_parameters(), is_best) +
+      std::ranges::count_if(OptionsOf(options.command()), [&](const Parameter& one) {
+        return one.hyperparameter && AsksForBest(options, one);
+      });
   if (searches > 2) Refuse("at most two parameters can be best at once; sweep the others");
 }
 
@@ -50,6 +55,10 @@ void RefuseContradictions(const Options& options, const Plan& plan) {
   if (plan.size == Plan::Size::kTarget &&
       options.Has(kTargetErrorRate) != plan.fixed.teacher.classifies())
     Refuse("a teacher of classes takes --target-error-rate, and one of real labels --target-mse");
+  if (options.Has(kTargetMse) &&
+      !(plan.fixed.loss.predicts_label() && plan.fixed.teacher.has_variance()))
+    Refuse(
+        "--target-mse needs a loss whose student estimates the label, and noise with a variance");
   options.RefuseWith(kByMode, {kTime, kWidth, kBudget, kExponent, kTestSpectrum, kTestCovariance});
   options.RefuseWith(kInputs, {kScale});
   RefuseTooManySearches(options);
@@ -61,7 +70,8 @@ Plan::Plan(const Options& options, const Source& source)
     : fixed(FixedPartOf(options)),
       sweeps(source.sweeps()),
       simulated(options.command().command == kValidate),
-      names_model(options.Given(kLoss) || options.Given(kTeacher)),
+      names_model(options.Given(kLoss) ||
+                  options.HasAny({kTeacher, kTeacherFormula, kLossFormula, kPenaltyFormula})),
       threads(options.threads()),
       circumstances{.kernel = source.architecture().has_kernel(),
                     .random_features = source.architecture().has_features(),

@@ -37,7 +37,9 @@ std::size_t PointsPerChunk(const Grid& grid, const Problem& widest) {
   const bool searches = size.Is(kTargetMse) || size.Is(kTargetErrorRate) ||
                         std::ranges::any_of(grid.axes(), &Grid::Axis::asks_for_best);
   if (size.Is(kBudget)) return 1;
-  if (!widest.IsRidgeRegression() && (searches || widest.temperature() > 0)) return kSlowPoints;
+  if (!widest.IsRidgeRegression() &&
+      (searches || widest.temperature() > 0 || widest.loss.by_label()))
+    return kSlowPoints;
   const std::size_t curve = size.values.size();
   return curve > kQuickPoints ? kQuickPoints : kQuickPoints / curve * curve;
 }
@@ -139,10 +141,12 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
   }
   const Architecture& architecture = source.architecture();
   const bool only_twin = grid.At(kTwin, 0) == 1;
-  columns = ResultColumns(widest, {.comparable = plan.names_model,
-                                   .gaussian = !architecture.has_features() &&
-                                               (only_twin || !architecture.has_kernel()),
-                                   .exponent = plan.exponent != nullptr});
+  columns = ResultColumns(
+      widest,
+      {.comparable = plan.names_model,
+       .gaussian = !architecture.has_features() && (only_twin || !architecture.has_kernel()),
+       .exponent = plan.exponent != nullptr,
+       .own_features = !architecture.has_features() && !architecture.has_kernel()});
   const bool power_law = grid.Has(kEigenvalueDecay) && !grid.Has(kModes);
 
   const bool searches_more =

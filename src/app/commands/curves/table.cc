@@ -58,6 +58,7 @@ class TableBuilder {
           measured_ != nullptr && status == Status::kOk && IsHardPhase(PointOf(row).theory);
       return Name(hard || prediction_.IsApproximate(IndexOf(row)) ? Status::kApproximate : status);
     });
+    RenameClashes();
     result_.table.view = DefaultView(result_.table);
     return std::move(result_);
   }
@@ -98,8 +99,22 @@ class TableBuilder {
   }
 
   void AddAxis(const Grid::Axis& axis, Column::Role role = Column::Role::kParameter) {
+    if (axis.parameter->kind == Parameter::Kind::kNamed)
+      named_.push_back(result_.table.columns.size());
     AddNumbers(ColumnOf(*axis.parameter, role),
                [&](std::size_t row) { return prediction_.ValueOf(axis, IndexOf(row)); });
+  }
+
+  // A parameter of --set may have the name of another column, as q has.
+  void RenameClashes() {
+    std::vector<Column>& columns = result_.table.columns;
+    for (const std::size_t i : named_) {
+      const bool has_choice = columns[i + 1].name == columns[i].name + std::string(kChoiceSuffix);
+      while (std::ranges::count(columns, columns[i].name, &Column::name) > 1) {
+        columns[i].name.insert(0, "set_");
+        if (has_choice) columns[i + 1].name.insert(0, "set_");
+      }
+    }
   }
 
   // The samples and the ridge lead. The others follow from the fastest on, if they tell rows apart.
@@ -113,7 +128,8 @@ class TableBuilder {
     if (!size.Is(kSamples)) AddAxis(size, kSize);
     for (auto axis = grid.axes().rbegin() + 1; axis != grid.axes().rend(); ++axis) {
       const bool chosen = axis->asks_for_best;
-      const bool shown = axis->values.size() > 1 || chosen || axis->Is(kTime) || axis->Is(kScale);
+      const bool shown = axis->values.size() > 1 || chosen || axis->Is(kTime) || axis->Is(kScale) ||
+                         axis->parameter->kind == Parameter::Kind::kNamed;
       if (shown && !axis->Is(kRidge)) AddAxis(*axis);
       if (!chosen) continue;
       AddWords(axis->parameter->Identifier() + std::string(kChoiceSuffix),
@@ -195,6 +211,7 @@ class TableBuilder {
   const Measured* measured_;
   std::size_t rows_per_point_;
   std::size_t rows_;
+  std::vector<std::size_t> named_;  // The columns of the parameters of --set.
   CurveTable result_;
 };
 

@@ -37,7 +37,7 @@ HeldOutMethod::HeldOutMethod(const DataSet& data, const Learner& learner, const 
 // without training. So they are measured unless that theory is asked for.
 bool HeldOutMethod::AlwaysMeasures(const Options& options) {
   return options.Has(kMethod) ? options.Text(kMethod) == "measured"
-                              : options.Text(kLoss) != "square";
+                              : options.TextOr(kLoss, "") != "square";
 }
 
 std::vector<HeldOutAnswer> HeldOutMethod::Answer(std::span<const PoolPoint> points) {

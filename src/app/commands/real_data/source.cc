@@ -6,6 +6,7 @@
 #include "app/commands/real_data/files.h"
 #include "app/commands/real_data/poor_students.h"
 #include "app/parameters/architecture_options.h"
+#include "app/parameters/problem_options.h"
 #include "base/refuse.h"
 #include "model/data/copied_rows.h"
 
@@ -61,7 +62,9 @@ LoadedData LoadData(const Options& options) {
 }
 
 DataSource::DataSource(const Options& options)
-    : options_(options), sweeps_(options.SweepsOf({kDegree, kSmoothness, kLengthScale, kDepth})) {
+    : options_(options),
+      sweeps_(SweepsIn(options, {kLossFormula},
+                       options.SweepsOf({kDegree, kSmoothness, kLengthScale, kDepth}))) {
   options.RefuseWith(kGram, {kKernel, kStandardize, kEncode});
   options.RefuseWith(kIntercept, {kNoIntercept});
   RefuseUnusedKernelOptions(options);
@@ -80,8 +83,9 @@ DataSource::DataSource(const Options& options)
 }
 
 Learner DataSource::LearnerAt(const Grid& grid, std::size_t point) const {
-  Learner learner{.intercept = !options_.Has(kNoIntercept),
-                  .loss = Loss::Named(options_.TextOr(kLoss, "square"))};
+  Learner learner{.intercept = !options_.Has(kNoIntercept), .loss = LossOf(options_)};
+  if (const Formula* formula = learner.loss.formula())
+    learner.loss = Loss::FromFormula(FormulaAt(*formula, grid, point));
   if (options_.TextOr(kKernel, "linear") != "linear")
     learner.kernel = KernelOf(options_, grid, point, spread_);
   return learner;

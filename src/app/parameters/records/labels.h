@@ -14,9 +14,20 @@ namespace replicurve::inline option {
 
 inline constexpr SweptChoice kTeacher("teacher", AllTeachers, kLabelled,
     "The link, by default sign for a loss on classes and otherwise linear");
-inline constexpr Swept kNoise("noise", "S2", kLabelled, "The variance of Gaussian noise before the link",
+inline constexpr FormulaText kTeacherFormula("teacher-formula", "TEXT", kLabelled,
+    "Or the label as a formula in z, the teacher's output plus the noise, and e, a standard normal number");
+inline constexpr FormulaText kTeacherProbability("teacher-probability", "TEXT", kLabelled,
+    "Or the probability of the class +1, as a formula in z");
+inline constexpr FormulaText kTeacherRate("teacher-rate", "TEXT", kLabelled,
+    "Or the mean of a Poisson count, as a formula in z");
+inline constexpr Swept kNoise("noise", "S2", kLabelled, "The variance of the noise before the link",
     {.label = "noise variance", .range = kAmount, .fallback = "0",
      .place = [](Problem& p, double x) { p.noise = x; }});
+inline constexpr SweptChoice kNoiseLaw("noise-law", "gaussian|laplace|student-t", kLabelled, "The law of that noise");
+inline constexpr Swept kNoiseDof("noise-dof", "NU", kLabelled,
+    "The degrees of freedom of Student's t. Up to 2 it has no variance, and --noise is its squared scale",
+    {.label = "degrees of freedom of the noise", .range = {.least = 0.5, .most = 1e6}, .fallback = "3",
+     .only_for = {&kNoiseLaw, "student-t"}, .place = [](Problem& p, double x) { p.teacher.noise_dof = x; }});
 inline constexpr Swept kFlip("flip", "P", kLabelled, "Flip this share of the class labels; 0.5 makes them random",
     {.label = "flipped share", .range = {.most = 0.5}, .only_for = {&kTeacher, TeachersOfClasses, true},
      .place = [](Problem& p, double x) { p.teacher.flip = x; }});
@@ -37,7 +48,8 @@ inline constexpr Swept kBalance("balance", "P", kLabelled, "The share of the cla
      .place = [](Problem& p, double x) { p.teacher.balance = x; }});
 
 inline constexpr auto kLabelOptions = std::to_array<Parameter>({
-    kTeacher, kNoise, kFlip, kOutliers, kOutlierNoise, kPrior, kDensity, kMixture, kBalance});
+    kTeacher, kTeacherFormula, kTeacherProbability, kTeacherRate, kNoise, kNoiseLaw, kNoiseDof, kFlip,
+    kOutliers, kOutlierNoise, kPrior, kDensity, kMixture, kBalance});
 
 }  // namespace replicurve::inline option
 // clang-format on

@@ -15,6 +15,14 @@ inline constexpr Bounds kRidges = {.most = Spectrum::kLargestTotal, .best = true
 
 inline constexpr SweptChoice kLoss("loss", AllLosses, kCurveCommands,
     "What the student sums over its samples", {.fallback = "square", .on_data = true});
+inline constexpr FormulaText kLossFormula("loss-formula", "TEXT", kCurveCommands,
+    "Or the loss as a formula in the label y and the output f, convex in f", {.on_data = true});
+inline constexpr FormulaText kWeightFormula("weight-formula", "TEXT", kCurveCommands,
+    "Multiplies a sample's loss: a formula in y and z");
+inline constexpr FormulaText kKeepFormula("keep-formula", "TEXT", kLabelled,
+    "The probability that a sample is kept, in y and z; --samples counts them before");
+inline constexpr FormulaText kPenaltyFormula("penalty-formula", "TEXT", kCurveCommands,
+    "A convex penalty on each weight, as a formula in w");
 inline constexpr Swept kHuberDelta("huber-delta", "D|best", kCurveCommands, "Where Huber's loss turns linear",
     {.label = "Huber's δ", .range = {.least = 1e-100, .best = true}, .fallback = "1", .only_for = {&kLoss, "huber"},
      .hyperparameter = Hyperparameter::kLossParameter});
@@ -43,9 +51,10 @@ inline constexpr Swept kMargin("margin", "K", kThreshold,
     "The margin that a capacity demands (default: 0)", {.range = {.most = 10}});
 
 inline constexpr auto kStudentOptions = std::to_array<Parameter>({
-    kLoss, kHuberDelta, kRidge,
+    kLoss, kLossFormula, kHuberDelta, kWeightFormula, kKeepFormula, kRidge,
     kRidge.In(kForecast, "X|best", "The penalty (X/2)|w|^2", {.range = kRidges, .fallback = "best"}),
-    kNegativeRidge, kL1, kIntercept, kTemperature, kTime, kInputNoise, kDropout, kBayes, kSet, kMargin});
+    kNegativeRidge, kL1, kPenaltyFormula, kIntercept, kTemperature, kTime,
+    kInputNoise, kDropout, kBayes, kSet, kMargin});
 
 }  // namespace replicurve::inline option
 // clang-format on

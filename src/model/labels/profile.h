@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace replicurve {
+
+// A bounded function g(z), such as the probability of a label, as Chebyshev polynomials on panels.
+// It is quick to average over a Gaussian, however slow g is and however narrow the Gaussian.
+class Profile {
+ public:
+  static constexpr int kTerms = 16;
+
+  struct Panel {
+    double low;
+    double high;
+    bool flat;  // Then only the first coefficient counts.
+    std::array<double, kTerms> coefficients;
+
+    [[nodiscard]] double At(double z) const;
+  };
+
+  // z is mostly of the size `scale`, and g is taken to be constant beyond `reach`. Throws
+  // InputError if g varies too fast.
+  Profile(const std::function<double(double)>& g, std::span<const double> kinks, double scale,
+          double reach);
+
+  // E g(mean + deviation X) He_k(X) for a standard normal X and the Hermite polynomials 1, x,
+  // x^2 - 1 and x^3 - 3x. Over deviation^k, that is the k-th derivative of the first in the mean.
+  [[nodiscard]] std::array<double, 4> Smoothed(double mean, double deviation) const;
+
+  [[nodiscard]] std::span<const Panel> panels() const { return panels_; }  // They cover the line.
+  [[nodiscard]] std::span<const double> kinks() const { return kinks_; }
+
+ private:
+  void Append(const Panel& panel);
+
+  std::vector<Panel> panels_;
+  std::vector<double> kinks_;
+};
+
+}  // namespace replicurve

@@ -1,0 +1,107 @@
+// Two classes with any probability P(y | z). Each average is an integral over the student's output,
+// of that probability smoothed over what the output leaves open of z (profile_density.cc).
+
+#include <array>
+
+#include "theory/labels/continued.h"
+#include "theory/labels/profile_density.h"
+
+namespace replicurve {
+namespace {
+
+class AnyClassesModel final : public LabelModel {
+ public:
+  explicit AnyClassesModel(LabelParameters parameters)
+      : LabelModel(std::move(parameters)),
+        positive_(ClassProfile(teacher, 1, signal, noise)),
+        negative_(ClassProfile(teacher, -1, signal, noise)) {}
+
+  [[nodiscard]] double MeanSquaredError(const Overlaps& overlaps) const override {
+    const std::array<double, 4> positive = SmoothedOver(positive_, 0, signal + 1e-12, noise);
+    const double b = overlaps.intercept.a;
+    return 1 + overlaps.q.a + b * b - 2 * b * (2 * positive[0] - 1) -
+           4 * overlaps.m.a * positive[1];
+  }
+
+  [[nodiscard]] double ErrorRate(const Overlaps& overlaps) const override {
+    return InClass(1, overlaps).wrong + InClass(-1, overlaps).wrong;
+  }
+
+  // A positive point's mean rank among all is the positives' share / 2, plus the negatives' share
+  // times the area under the ROC curve.
+  [[nodiscard]] ClassRates Rates(const Overlaps& overlaps) const override {
+    const ClassSums positive = InClass(1, overlaps);
+    const ClassSums negative = InClass(-1, overlaps);
+    const auto [rare, common] = std::minmax(
+        positive, negative, [](const auto& a, const auto& b) { return a.share < b.share; });
+    return {.sensitivity = 1 - positive.wrong / positive.share,
+            .specificity = 1 - negative.wrong / negative.share,
+            .auc = (rare.rank / rare.share - rare.share / 2) / common.share};
+  }
+
+  [[nodiscard]] LabelInformation Information(double q, double mmse) const override {
+    const double least_noise = std::ranges::min(noise, {}, &NoiseComponent::variance).variance;
+    const auto fisher = [this](double at_q, double at_mmse) {
+      return Resolved(at_q, at_mmse).fisher;
+    };
+    if (std::min(q, mmse + least_noise) >= 1e-10 * signal) return Resolved(q, mmse);
+    return {Continued(fisher, q, mmse, least_noise),
+            Resolved(std::max(q, 1e-30 * signal), std::max(mmse, 1e-24 * signal)).entropy};
+  }
+
+ private:
+  struct ClassSums {
+    double share = 0;
+    double wrong = 0;
+    double rank = 0;  // Of a point's margin, among those that all points would have in its class.
+  };
+
+  [[nodiscard]] ClassSums InClass(double label, const Overlaps& overlaps) const {
+    const FieldDensity density =
+        MarginDensity(label > 0 ? positive_ : negative_, label, signal, noise, overlaps);
+    ClassSums sums;
+    const auto add = [&](double u, double width) {
+      const double mass = width * density.DensityAt(u);
+      sums.share += mass;
+      sums.wrong += u < 0 ? mass : 0;
+      sums.rank += mass * NormalCdf((u - label * overlaps.intercept.a) / std::sqrt(overlaps.q.a));
+    };
+    const double zero = std::clamp(0.0, density.low(), density.high());
+    ForEachNode(density.features(), density.low(), zero, add);
+    ForEachNode(density.features(), zero, density.high(), add);
+    return sums;
+  }
+
+  [[nodiscard]] LabelInformation Resolved(double q, double mmse) const {
+    const double spread = std::sqrt(q);
+    std::vector<Feature> features = {Feature::Gaussian(0, spread)};
+    // The quotient by Z varies faster than Z does.
+    AddFeatures(positive_, mmse, noise, 0, 1, features);
+    for (const double kink : positive_.kinks()) {
+      const double blur = std::sqrt(mmse + noise.front().variance);
+      features.push_back(Feature::Uniform(kink, 1.5 * blur, kFieldReach * blur));
+    }
+    LabelInformation information;
+    ForEachNode(features, -kFieldReach * spread, kFieldReach * spread,
+                [&](double omega, double width) {
+                  std::array<double, 4> rare = SmoothedOver(positive_, omega, mmse, noise);
+                  if (rare[0] > 0.999) rare = SmoothedOver(negative_, omega, mmse, noise);
+                  if (rare[0] < 1e-14) return;
+                  const double mass = width * NormalDensity(omega / spread) / spread;
+                  information.fisher += mass * Square(rare[1]) / (rare[0] * (1 - rare[0]));
+                  information.entropy += mass * BinaryEntropy(rare[0]);
+                });
+    return information;
+  }
+
+  Profile positive_;
+  Profile negative_;
+};
+
+}  // namespace
+
+LabelModelPointer ModelOfAnyClasses(LabelParameters parameters) {
+  return std::make_unique<AnyClassesModel>(std::move(parameters));
+}
+
+}  // namespace replicurve

@@ -1,0 +1,55 @@
+#include "theory/replica/populations/populations.h"
+
+#include "model/formulas/kinks.h"
+
+namespace replicurve {
+
+bool HasClosedForm(const Problem& problem) {
+  const Teacher& teacher = problem.teacher;
+  const LabelLaw& law = teacher.law;
+  if (law.is_mixture()) return true;
+  if (!problem.selection.none() || problem.loss.by_label()) return false;
+  if (law.is_linear() || (law.thresholds() && law.noise().empty())) return true;
+  return (law.thresholds() || !law.pieces().empty()) && teacher.noise_law == NoiseLaw::kGaussian;
+}
+
+Disorder::Disorder(const Problem& problem, double signal)
+    : teacher_(problem.teacher),
+      noise_(problem.noise),
+      selection_(problem.selection),
+      by_label_(problem.loss.by_label()) {
+  if (HasClosedForm(problem)) {
+    training = PopulationsInClosedForm(teacher_, signal, selection_);
+    test = PopulationsInClosedForm(teacher_, signal, {});
+    labels = ClosedFormOf(teacher_, signal, noise_);
+    return;
+  }
+  const LabelParameters parameters{teacher_, signal, OutputNoise(teacher_, noise_)};
+  const bool classes = teacher_.classifies();
+  const bool steps = selection_.weight() == nullptr || selection_.weight()->Degree({0, 1}) == 0;
+  test = (classes ? PopulationsByClass : PopulationsByOutput)(parameters, {});
+  training = selection_.none() ? test
+                               : (classes && steps ? PopulationsByClass : PopulationsByOutput)(
+                                     parameters, selection_);
+  if (classes) labels = ModelOfAnyClasses(parameters);
+}
+
+bool Disorder::IsFor(const Problem& problem) const {
+  return teacher_ == problem.teacher && noise_ == problem.noise &&
+         selection_ == problem.selection && by_label_ == problem.loss.by_label();
+}
+
+std::vector<double> KinksOf(const LabelLaw& law, const Selection& selection, double label) {
+  Path path = Path::Along(1, label);
+  if (law.has_link()) {  // The scan goes further than any z, and than the link may be finite.
+    path.at = [&law](double z) { return Expression::Inputs{law.LinkOrNan(z), z}; };
+    path.degrees[0] = law.pieces().empty() ? kInfinity : 1;
+  }
+  path.kinks.assign(law.kinks().begin(), law.kinks().end());
+  for (const Expression* formula : {selection.weight(), selection.keep()}) {
+    if (formula != nullptr) path.kinks = FindKinks(*formula, path);
+  }
+  return path.kinks;
+}
+
+}  // namespace replicurve
