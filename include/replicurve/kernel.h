@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -17,6 +18,28 @@ enum class Activation {
   kFourier,  // cos u + sin u
 };
 
+class Formula;
+class TypedActivation;
+class TypedKernel;
+
+// A built-in activation, or a formula in u. It is immutable, and cheap to copy.
+class ActivationFunction {
+ public:
+  ActivationFunction(Activation built_in) : built_in_(built_in) {}
+  explicit ActivationFunction(const Formula& formula);  // Throws InputError for a bad one.
+
+  // Whether it is this built-in one. A formula is none of them.
+  bool operator==(Activation other) const { return !typed_ && built_in_ == other; }
+
+  // For the library. A built-in one has no typed part.
+  [[nodiscard]] const TypedActivation* typed() const { return typed_.get(); }
+  [[nodiscard]] Activation built_in() const { return built_in_; }
+
+ private:
+  Activation built_in_ = Activation::kLinear;
+  std::shared_ptr<const TypedActivation> typed_;
+};
+
 // Inputs of squared length D, or about that.
 enum class Domain { kSphere, kHypercube, kGaussian };
 
@@ -28,14 +51,20 @@ struct Kernel {
     kMatern,  // Of this smoothness; at 1/2 it is Laplace's, exp(-r / length_scale).
     kNngp,    // Of a network with `depth` hidden layers and no biases. Each layer is scaled so
     kNtk,     // that it keeps the variance 1.
+    kTyped,   // From FromFormula.
   };
+
+  // A formula in c, the cosine between two inputs, and r. Throws InputError for a bad one. Whether
+  // it is positive semi-definite depends on the inputs, and is checked with them.
+  [[nodiscard]] static Kernel FromFormula(const Formula& formula);
 
   Kind kind = Kind::kRbf;
   std::vector<double> coefficients;
   double length_scale = 1;
   double smoothness = 0.5;  // Half an odd number.
-  Activation activation = Activation::kRelu;
+  ActivationFunction activation = Activation::kRelu;
   int depth = 1;
+  std::shared_ptr<const TypedKernel> typed;
 };
 
 // Throws InputError for a parameter out of range.
@@ -59,8 +88,8 @@ struct KernelModel {
 
 // `depth` layers of `width` features (act(w.x) - its mean) / sqrt(width), with w standard normal.
 struct RandomFeatures {
-  double width = 1;
-  Activation activation = Activation::kLinear;
+  double width = 1;  // May be infinite.
+  ActivationFunction activation = Activation::kLinear;
   int depth = 1;
 };
 

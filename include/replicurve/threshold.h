@@ -1,5 +1,6 @@
 #pragma once
 
+#include "replicurve/kernel.h"
 #include "replicurve/problem.h"
 #include "replicurve/status.h"
 
@@ -25,6 +26,11 @@ struct IsotropicLabels {
 
 // Below it, a hyperplane separates the classes. Infinite if there is no noise.
 [[nodiscard]] Threshold Separability(const IsotropicLabels& labels, bool intercept = false);
+
+// The same in random features of those inputs (Gerace et al. 2020). Their width and the result are
+// both per dimension of the inputs.
+[[nodiscard]] Threshold Separability(const IsotropicLabels& labels, const RandomFeatures& features,
+                                     bool intercept = false);
 
 // Above it, the Bayes-optimal student is on the informed branch.
 [[nodiscard]] Threshold InformationThreshold(const IsotropicLabels& labels);

@@ -16,6 +16,10 @@ Quad Acos(Quad x) noexcept __asm__("acosf128");
 Quad Exp(Quad x) noexcept __asm__("expf128");
 Quad Log(Quad x) noexcept __asm__("logf128");
 Quad Sqrt(Quad x) noexcept __asm__("sqrtf128");
+Quad Log1p(Quad x) noexcept __asm__("log1pf128");
+Quad Tanh(Quad x) noexcept __asm__("tanhf128");
+Quad Erf(Quad x) noexcept __asm__("erff128");
+Quad Pow(Quad x, Quad y) noexcept __asm__("powf128");
 #else
 using Quad = long double;
 static_assert(sizeof(Quad) == 16);
@@ -27,6 +31,10 @@ inline Quad Acos(Quad x) { return std::acos(x); }
 inline Quad Exp(Quad x) { return std::exp(x); }
 inline Quad Log(Quad x) { return std::log(x); }
 inline Quad Sqrt(Quad x) { return std::sqrt(x); }
+inline Quad Log1p(Quad x) { return std::log1p(x); }
+inline Quad Tanh(Quad x) { return std::tanh(x); }
+inline Quad Erf(Quad x) { return std::erf(x); }
+inline Quad Pow(Quad x, Quad y) { return std::pow(x, y); }
 #endif
 
 inline double Asin(double x) { return std::asin(x); }

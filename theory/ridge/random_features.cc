@@ -10,6 +10,9 @@
 // which is the equation of ridge regression on F samples. With the noise, the layer at t is the
 // projection at s = (t + nu) / b^2, with every g multiplied by t / (t + nu). All other sums follow
 // by differentiation in ln t, and layers compose.
+//
+// As F grows the projection keeps its inputs' spectrum, and the noise becomes infinitely many modes
+// of total trace nu, which act as a ridge.
 
 #include <algorithm>
 #include <cmath>
@@ -27,13 +30,20 @@ namespace {
 
 constexpr int kMostLayers = 5;  // Each nests one more root search.
 
+// The sums of the first layer's inputs, given the resolution u of this layer's.
+SpectralSums FirstInputSums(const Spectrum& inputs, double u) {
+  if (std::isinf(u)) return {.power_g = inputs.signal(), .power_gg = inputs.signal()};
+  const std::optional<SpectralSums> first = inputs.InputSums(u);
+  return first ? *first : inputs.Sums(u);
+}
+
 class Layer final : public Measure {
  public:
-  Layer(Spectrum inputs, double width, const ActivationMoments& moments)
+  Layer(Spectrum inputs, double width, double gain, double rest)
       : inputs_(std::move(inputs)),
         width_(width),
-        gain_(Square(moments.slope)),
-        noise_(moments.rest / width),
+        gain_(gain),
+        noise_(rest / width),
         unlearnable_(inputs_.Sums(Resolve(0).u).power_g) {}
 
   [[nodiscard]] double unlearnable() const { return unlearnable_; }
@@ -108,11 +118,7 @@ class Layer final : public Measure {
   }
 
   [[nodiscard]] std::optional<SpectralSums> InputSums(double t) const override {
-    if (std::isinf(t))
-      return SpectralSums{.power_g = inputs_.signal(), .power_gg = inputs_.signal()};
-    const double u = Resolve(t).u;
-    const std::optional<SpectralSums> first = inputs_.InputSums(u);
-    return first ? first : inputs_.Sums(u);
+    return FirstInputSums(inputs_, std::isinf(t) ? t : Resolve(t).u);
   }
 
  private:
@@ -160,33 +166,93 @@ class Layer final : public Measure {
   double unlearnable_;
 };
 
-Spectrum OneLayer(const Spectrum& inputs, double width, Activation activation) {
-  const ActivationMoments moments = MomentsOf(activation, inputs.trace());
-  auto layer = std::make_unique<const Layer>(inputs, width, moments);
-  if (!(moments.slope > 1e-100) || std::isnan(layer->unlearnable())) {
-    Refuse("{} random features of these inputs are beyond the range of double precision", width);
+class InfiniteLayer final : public Measure {
+ public:
+  InfiniteLayer(Spectrum inputs, double gain, double rest)
+      : inputs_(std::move(inputs)), gain_(gain), rest_(rest) {}
+
+  [[nodiscard]] double unlearnable() const { return inputs_.unlearnable(); }
+  [[nodiscard]] double rank() const { return rest_ > 0 ? kInfinity : inputs_.rank(); }
+  [[nodiscard]] double SmallestEigenvalue() const {
+    return rest_ > 0 ? 0 : gain_ * inputs_.smallest_eigenvalue();
   }
+
+  [[nodiscard]] SpectralSums Sums(double t) const override {
+    SpectralSums sums = WithRest(inputs_.Sums(t / gain_), t);
+    sums.power_gg -= unlearnable();
+    return sums;
+  }
+
+  [[nodiscard]] ComplexSums Sums(std::complex<double> t) const override {
+    return WithRest(inputs_.Sums(t / gain_), t);
+  }
+
+  [[nodiscard]] SplitDimension Dimension(double t) const override {
+    SplitDimension split = inputs_.Dimension(t / gain_);
+    split.gained += rest_ / t;
+    split.gained_rate += rest_ / t;
+    return split;
+  }
+
+  [[nodiscard]] double LogDeterminant(double t) const override {
+    return inputs_.LogDeterminant(t / gain_) + rest_ / t;
+  }
+
+  [[nodiscard]] std::optional<SpectralSums> InputSums(double t) const override {
+    return FirstInputSums(inputs_, t / gain_);
+  }
+
+ private:
+  template <typename AnySums>
+  [[nodiscard]] AnySums WithRest(AnySums sums, auto t) const {
+    sums.modes_h += rest_ / t;
+    sums.modes_hg += rest_ / t;
+    sums.power_g -= unlearnable();
+    return sums;
+  }
+
+  Spectrum inputs_;
+  double gain_;
+  double rest_;
+};
+
+template <typename Kind>
+void SetLayer(Kind layer, Spectrum::Contents& contents) {
+  contents.rank = layer.rank();
+  contents.unlearnable = layer.unlearnable();
+  contents.smallest_eigenvalue = layer.SmallestEigenvalue();
+  contents.measure = std::make_unique<const Kind>(std::move(layer));
+}
+
+Spectrum OneLayer(const Spectrum& inputs, double width, const ActivationFunction& activation) {
+  const ActivationMoments moments = MomentsOf(activation, inputs.trace());
+  // An even activation has no linear part. This one is too small to show in any result.
+  const double gain = std::max(Square(moments.slope), 1e-60 * moments.variance / inputs.trace());
   auto contents = std::make_shared<Spectrum::Contents>();
-  contents->rank = layer->rank();
+  if (std::isinf(width)) {
+    SetLayer(InfiniteLayer(inputs, gain, moments.rest), *contents);
+    contents->finest_resolution = std::max(gain * inputs.finest_resolution(), 1e-290);
+  } else {
+    SetLayer(Layer(inputs, width, gain, moments.rest), *contents);
+    contents->finest_resolution = 1e-290;
+  }
+  if (!(gain > 1e-200) || std::isnan(contents->unlearnable))
+    Refuse("{} random features of these inputs are beyond the range of double precision", width);
   contents->trace = moments.variance;
-  contents->unlearnable = layer->unlearnable();
   contents->learnable = inputs.signal() - contents->unlearnable;
   contents->largest_eigenvalue =
-      Square(moments.slope) *
-          Square(std::sqrt(inputs.largest_eigenvalue()) + std::sqrt(inputs.trace() / width)) +
+      gain * Square(std::sqrt(inputs.largest_eigenvalue()) + std::sqrt(inputs.trace() / width)) +
       moments.rest / width;
-  contents->smallest_eigenvalue = layer->SmallestEigenvalue();
-  contents->finest_resolution = 1e-290;
   contents->exact_at_edge = Spectrum::Contents::Of(inputs).exact_at_edge;
   contents->notes = inputs.notes();
-  contents->measure = std::move(layer);
+  contents->layer = {inputs, width, moments.rest / gain};
   return Spectrum(std::move(contents));
 }
 
 }  // namespace
 
 double Concentration(const Spectrum& inputs, const RandomFeatures& features) {
-  if (features.activation == Activation::kLinear) return 0;
+  if (MomentsOf(features.activation, inputs.trace()).rest == 0) return 0;
   // Far above the spectrum, df2 / df1^2 = sum c eta^2 / trace^2. The features that feed a further
   // layer add about 1 / width to that.
   const SpectralSums sums = inputs.Sums(1e20 * inputs.largest_eigenvalue());
@@ -195,13 +261,14 @@ double Concentration(const Spectrum& inputs, const RandomFeatures& features) {
 }
 
 Spectrum FeatureSpectrum(const Spectrum& inputs, const RandomFeatures& features) {
-  if (!(features.width >= 1 && features.width <= Spectrum::kMostModes))
-    Refuse("the width must be from 1 to {:g}, not {}", Spectrum::kMostModes, features.width);
+  const double width = features.width;
+  if (!(width >= 1 && (width <= Spectrum::kMostModes || std::isinf(width))))
+    Refuse("the width must be from 1 to {:g}, or infinite; not {}", Spectrum::kMostModes, width);
   if (features.depth < 1 || features.depth > kMostLayers)
     Refuse("random features have 1 to {} layers, not {}", kMostLayers, features.depth);
   Spectrum spectrum = inputs;
   for (int layer = 0; layer < features.depth; ++layer)
-    spectrum = OneLayer(spectrum, features.width, features.activation);
+    spectrum = OneLayer(spectrum, width, features.activation);
   return spectrum;
 }
 

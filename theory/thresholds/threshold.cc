@@ -1,5 +1,6 @@
 #include "replicurve/threshold.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -101,6 +102,26 @@ Threshold Separability(const IsotropicLabels& labels, bool intercept) {
   return ThresholdAt(
       FindSeparabilityLimit(problem, *Disorder(problem, labels.signal).training, labels.signal, 0)
           .sample_ratio);
+}
+
+// The part of the teacher that the features cannot express acts as noise.
+Threshold Separability(const IsotropicLabels& labels, const RandomFeatures& features,
+                       bool intercept) {
+  constexpr double kDimensions = 1e6;  // Only ratios matter, but a width is at least 1.
+  const double ratio = features.width;
+  if (!(ratio >= 1e-6 && (ratio <= 1e9 || std::isinf(ratio))))
+    Refuse("the width ratio must be from 1e-6 to 1e9, or infinite; not {}", ratio);
+  if (labels.teacher.law.is_mixture())
+    Refuse("no theory here covers the separability of a mixture in random features");
+  static_cast<void>(Checked(labels, Minimiser{}));
+  const Spectrum spectrum =
+      FeatureSpectrum(Spectrum::Isotropic(kDimensions).WithSignal(labels.signal),
+                      {ratio * kDimensions, features.activation, features.depth});
+  const double hidden = std::min(spectrum.unlearnable(), labels.signal);
+  Threshold threshold =
+      Separability({labels.teacher, labels.signal - hidden, labels.noise + hidden}, intercept);
+  threshold.sample_ratio *= spectrum.rank() / kDimensions;
+  return threshold;
 }
 
 Threshold InformationThreshold(const IsotropicLabels& labels) {

@@ -13,26 +13,47 @@ namespace replicurve {
 using Eigen::Index;
 using Eigen::MatrixXd;
 
+MatrixXd CoordinatesInSpan(MatrixXd gram, const KernelWithOthers& with_others,
+                           const StopPoint& stop_point) {
+  const auto [order, rank] = FactorPivoted(gram);
+  stop_point();
+  MatrixXd rest = with_others({order.begin(), order.begin() + rank});
+  SolveLower(gram.topLeftCorner(rank, rank), rest);
+  MatrixXd coordinates(rank, gram.rows() + rest.cols());
+  for (Index i = 0; i < gram.rows(); ++i) {
+    const Index filled = std::min(i + 1, rank);
+    coordinates.col(order[i]).setZero();
+    coordinates.col(order[i]).head(filled) = gram.row(i).head(filled);
+  }
+  coordinates.rightCols(rest.cols()) = rest;
+  return coordinates;
+}
+
 Features KernelFeatures(const KernelModel& model, const MatrixXd& points, Index known,
                         const StopPoint& stop_point) {
-  MatrixXd factor = GramMatrix(model.kernel, points.leftCols(known));
-  const auto [order, rank] = FactorPivoted(factor);
-  stop_point();
   const Index others = points.cols() - known;
-  Features features{MatrixXd(rank, points.cols()), Eigen::VectorXd::Zero(points.cols())};
-  MatrixXd pivots(points.rows(), rank);
-  for (Index i = 0; i < known; ++i) {
-    const Index filled = std::min(i + 1, rank);
-    features.values.col(order[i]).setZero();
-    features.values.col(order[i]).head(filled) = factor.row(i).head(filled);
-    if (i < rank) pivots.col(i) = points.col(order[i]);
-  }
-  auto rest = features.values.rightCols(others);
-  rest = KernelMatrix(model.kernel, pivots, points.rightCols(others));
-  SolveLower(factor.topLeftCorner(rank, rank), rest);
+  const auto with_others = [&](const std::vector<Index>& pivots) {
+    return KernelMatrix(model.kernel, MatrixXd(points(Eigen::all, pivots)),
+                        points.rightCols(others));
+  };
+  Features features{
+      CoordinatesInSpan(GramMatrix(model.kernel, points.leftCols(known)), with_others, stop_point),
+      Eigen::VectorXd::Zero(points.cols())};
   features.outside.tail(others) =
-      (KernelAt(model.kernel, model.dimension, 1.0) - rest.colwise().squaredNorm().array()).max(0);
+      (KernelAt(model.kernel, model.dimension, 1.0) -
+       features.values.rightCols(others).colwise().squaredNorm().array())
+          .max(0);
   return features;
+}
+
+void Activate(const RandomFeatures& architecture, const ActivationMoments& moments, bool twin,
+              MatrixXd& fields, RandomStream& random) {
+  const double scale = 1 / std::sqrt(architecture.width);
+  for (double& field : fields.reshaped()) {
+    field = scale * (twin && moments.rest > 0
+                         ? moments.slope * field + std::sqrt(moments.rest) * random.Normal()
+                         : Apply(architecture.activation, field) - moments.mean);
+  }
 }
 
 MatrixXd DrawFeatures(const RandomFeatures& architecture, const Features& inputs, double trace,
@@ -47,12 +68,7 @@ MatrixXd DrawFeatures(const RandomFeatures& architecture, const Features& inputs
         fields.col(i) += std::sqrt(inputs.outside(i)) * random.NormalMatrix(width, 1);
     }
     const ActivationMoments moments = MomentsOf(architecture.activation, trace);
-    const double scale = 1 / std::sqrt(architecture.width);
-    for (double& field : fields.reshaped()) {
-      field = scale * (twin && moments.rest > 0
-                           ? moments.slope * field + std::sqrt(moments.rest) * random.Normal()
-                           : Apply(architecture.activation, field) - moments.mean);
-    }
+    Activate(architecture, moments, twin, fields, random);
     values = std::move(fields);
     trace = moments.variance;
   }

@@ -17,17 +17,20 @@ using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
 bool IsStationary(const Kernel& kernel) {
+  if (kernel.typed) return !kernel.typed->uses_cosine();
   return kernel.kind == Kernel::Kind::kRbf || kernel.kind == Kernel::Kind::kMatern;
 }
 
 // Points in the units in which the kernel is `weights weights' KernelAt(u)`, with u their dot
-// product for a series, and otherwise 1 - r^2 / 2.
+// product for a series, and otherwise 1 - r^2 / 2. A formula takes them in their own units.
 struct UnitPoints {
   UnitPoints(const Kernel& kernel, const PointColumns& points, const VectorXd& origin)
       : weights(VectorXd::Ones(points.cols())) {
     const double root_dimension = std::sqrt(points.rows());
     if (IsStationary(kernel)) {
       coordinates = (points.colwise() - origin) / kernel.length_scale;
+    } else if (kernel.typed) {
+      coordinates = points;
     } else if (kernel.kind == Kernel::Kind::kSeries) {
       coordinates = points / root_dimension;
     } else {
@@ -43,25 +46,44 @@ struct UnitPoints {
   VectorXd squares;
 };
 
+// Nearer than this, dot products lose the distance, and some kernels take its square root.
+constexpr double kNear = 1e-4;
+
+// The squared distance between two points with this dot product.
+double SquaredDistance(const UnitPoints& a, Index i, const UnitPoints& b, Index j, double product) {
+  const double squares = a.squares(i) + b.squares(j);
+  const double distance = squares - 2 * product;
+  return distance < kNear * squares ? (a.coordinates.col(i) - b.coordinates.col(j)).squaredNorm()
+                                    : distance;
+}
+
+// Their cosine, which is 0 if either is 0.
+double Cosine(const UnitPoints& a, Index i, const UnitPoints& b, Index j, double product) {
+  const double length_a = std::sqrt(a.squares(i));
+  const double length_b = std::sqrt(b.squares(j));
+  if (length_a == 0 || length_b == 0) return 0;
+  const double cosine = product / length_a / length_b;
+  if (cosine < 1 - kNear) return std::max(cosine, -1.0);
+  return 1 - (a.coordinates.col(i) / length_a - b.coordinates.col(j) / length_b).squaredNorm() / 2;
+}
+
 // The kernel between the last points of `a`, and those of `b` from `first` on.
 void FillBlock(Kernel kernel, const UnitPoints& a, const UnitPoints& b, Index first,
                Eigen::Ref<MatrixXd> block) {
-  // Nearer than this, dot products lose the distance, and some kernels take its square root.
-  constexpr double kNear = 1e-4;
   kernel.length_scale = 1;
+  const bool uses_cosine = kernel.typed && kernel.typed->uses_cosine();
   const Index top = a.weights.size() - block.rows();
   SetInnerProducts(block, a.coordinates.rightCols(block.rows()),
                    b.coordinates.middleCols(first, block.cols()));
   for (Index j = first; j < first + block.cols(); ++j) {
     for (Index i = top; i < a.weights.size(); ++i) {
       double& entry = block(i - top, j - first);
-      if (kernel.kind != Kernel::Kind::kSeries) {
-        const double squares = a.squares(i) + b.squares(j);
-        double distance = squares - 2 * entry;
-        if (distance < kNear * squares)
-          distance = (a.coordinates.col(i) - b.coordinates.col(j)).squaredNorm();
-        entry = 1 - distance / 2;
+      if (kernel.typed) {
+        entry = (*kernel.typed)(uses_cosine ? Cosine(a, i, b, j, entry) : 0,
+                                std::sqrt(SquaredDistance(a, i, b, j, entry)));
+        continue;
       }
+      if (kernel.kind != Kernel::Kind::kSeries) entry = 1 - SquaredDistance(a, i, b, j, entry) / 2;
       entry = a.weights(i) * b.weights(j) * KernelAt(kernel, 1, entry);
     }
   }
@@ -76,6 +98,23 @@ void FillLowerTriangle(const Kernel& kernel, const PointColumns& points, Eigen::
     const Index left = points.cols() - first;
     FillBlock(kernel, unit, unit, first, gram.block(first, first, left, std::min(kColumns, left)));
   });
+}
+
+// The matrix waits above the diagonal while its factor is built below.
+void RequireSemiDefinite(const TypedKernel& kernel, Eigen::Ref<MatrixXd> gram, int threads) {
+  constexpr double kRounding = 1e-12;  // Of an eigenvalue, over the trace.
+  const BlasThreads blas(threads);
+  const VectorXd diagonal = gram.diagonal();
+  MirrorLower(gram);
+  gram.diagonal().array() += kRounding * diagonal.sum();
+  if (!FactorCholesky(gram)) {
+    Refuse(
+        "the kernel formula '{}' is not positive semi-definite on these data: its Gram matrix has "
+        "a negative eigenvalue, or is zero",
+        kernel.text());
+  }
+  MirrorUpper(gram);
+  gram.diagonal() = diagonal;
 }
 
 }  // namespace
@@ -107,6 +146,8 @@ void FillGram(const DataSet& data, const Learner& learner, Eigen::Ref<MatrixXd> 
   constexpr double kLargest = 1e250;
   if (!(gram.diagonal().array().abs() < kLargest).all())
     Refuse("the kernel overflows on these features; --standardize scales them");
+  if (learner.kernel && learner.kernel->typed)
+    RequireSemiDefinite(*learner.kernel->typed, gram, threads);
 }
 
 MatrixXd CentredFeatures(const DataSet& data, const Learner& learner) {

@@ -45,6 +45,13 @@ struct LevelTotals {
   double largest_eigenvalue = 0;
 };
 
+// A layer of random features is a Gaussian projection of its inputs, and independent noise.
+struct FeatureLayer {
+  Spectrum inputs;
+  double width;
+  double ridge;  // The noise's variance over the projection's squared slope.
+};
+
 // What each kind of source fills in.
 struct Spectrum::Contents {
   // Sets the measure, the trace and the learnable power, once the rank is known.
@@ -80,6 +87,7 @@ struct Spectrum::Contents {
 
   std::optional<std::pair<double, double>> decays;  // Of a power law's eigenvalues and power.
   LevelRows rows;                                   // Of a listed spectrum, as they were given.
+  std::optional<FeatureLayer> layer;                // Of random features, the last.
 
   double level_count = 0;  // 0 if the levels are not known one by one.
   std::function<std::vector<Level>(std::size_t count)> leading_levels;

@@ -7,6 +7,7 @@
 
 #include "base/normal.h"
 #include "base/numbers.h"
+#include "model/kernels/typed_activation.h"
 
 namespace replicurve {
 namespace {
@@ -40,12 +41,24 @@ double Apply(Activation activation, double u) {
   }
 }
 
-ActivationMoments MomentsOf(Activation activation, double input_variance) {
+double Apply(const ActivationFunction& activation, double u) {
+  const TypedActivation* typed = activation.typed();
+  return typed != nullptr ? typed->expression()(u) : Apply(activation.built_in(), u);
+}
+
+bool Jumps(const ActivationFunction& activation) {
+  const TypedActivation* typed = activation.typed();
+  return typed != nullptr ? typed->jumps() : activation == Activation::kSign;
+}
+
+ActivationMoments MomentsOf(const ActivationFunction& activation, double input_variance) {
+  if (const TypedActivation* typed = activation.typed())
+    return IntegrateMoments(*typed, std::sqrt(input_variance));
   const double a = input_variance;
   const auto moments = [a](double mean, double slope, double variance) {
     return ActivationMoments{mean, slope, variance, std::max(variance - slope * slope * a, 0.0)};
   };
-  switch (activation) {
+  switch (activation.built_in()) {
     case Activation::kRelu:
       return moments(std::sqrt(a / (2 * std::numbers::pi)), 0.5,
                      a / 2 * (1 - 1 / std::numbers::pi));

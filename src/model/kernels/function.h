@@ -5,21 +5,13 @@
 
 #include "base/quad.h"
 #include "model/kernels/activation.h"
+#include "model/kernels/typed_activation.h"
+#include "model/kernels/typed_kernel.h"
 #include "replicurve/kernel.h"
 
 // A kernel as a function of u = x.x' / D, or of u = 1 - r^2 / (2 D), which on the sphere and the
 // hypercube is the same. The spectrum takes it in quadruple precision, a simulation in double.
 namespace replicurve {
-
-// The dual activation is one layer's map from the correlation c of its inputs to that of its
-// outputs. With S_0 = T_0 = u, the NNGP kernel S and the tangent kernel T of depth l are
-//
-//   S_l = dual(S_(l-1)),      T_l = S_l + T_(l-1) dual'(S_(l-1)).
-template <typename Real>
-struct Dual {
-  Real value;
-  Real slope;
-};
 
 // Continues Horner's rule for the series and its derivative over terms `end - 1` down to `first`.
 template <typename Real>
@@ -35,10 +27,7 @@ Dual<Real> AddTanhTerms(Dual<Real> sum, Real square, std::size_t first, std::siz
 template <typename Real>
 Dual<Real> TanhDual(Real c) {
   constexpr std::size_t kLargeTerms = 40;  // The others are below 1e-13, and need fewer digits.
-  const auto square = static_cast<double>(c * c);
-  const double needed = square < 0.99 ? (sizeof(Real) > 8 ? 80 : 36) / -std::log(square) + 2 : 1e9;
-  const auto end =
-      static_cast<std::size_t>(std::min(needed, static_cast<double>(TanhSeries().size())));
+  const std::size_t end = TermsThatMatter(c * c, TanhSeries().size());
   const auto small =
       AddTanhTerms<long double>({0, 0}, static_cast<long double>(c * c), kLargeTerms, end);
   const auto sum =
@@ -82,6 +71,9 @@ Real MaternOf(int order, Real s) {
   return sum * Exp(-s);
 }
 
+// With S_0 = T_0 = u, a network's NNGP kernel S and tangent kernel T of depth l are
+//
+//   S_l = dual(S_(l-1)),      T_l = S_l + T_(l-1) dual'(S_(l-1)).
 template <typename Real>
 Real KernelAt(const Kernel& kernel, int dimension, Real u) {
   const auto scaled_square = [&] {
@@ -99,11 +91,16 @@ Real KernelAt(const Kernel& kernel, int dimension, Real u) {
     case Kernel::Kind::kMatern:
       return MaternOf(static_cast<int>(kernel.smoothness),
                       Sqrt(std::max(2 * kernel.smoothness * scaled_square(), Real(0))));
+    case Kernel::Kind::kTyped:
+      return (*kernel.typed)(u, Sqrt(2 * dimension * (1 - u)));
     default:
+      const TypedActivation* typed = kernel.activation.typed();
       Real nngp = u;
       Real ntk = u;
       for (int layer = 0; layer < kernel.depth; ++layer) {
-        const Dual<Real> dual = DualOf(kernel.activation, std::clamp(nngp, Real(-1), Real(1)));
+        const Real c = std::clamp(nngp, Real(-1), Real(1));
+        const Dual<Real> dual =
+            typed != nullptr ? typed->DualAt(c) : DualOf(kernel.activation.built_in(), c);
         nngp = dual.value;
         ntk = nngp + ntk * dual.slope;
       }

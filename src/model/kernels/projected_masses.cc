@@ -16,15 +16,16 @@
 #include "base/refuse.h"
 #include "model/kernels/degree_masses.h"
 #include "model/kernels/function.h"
+#include "model/kernels/shape.h"
 
 namespace replicurve {
 namespace {
 
 constexpr long double kMostModes = 1e30L;
-constexpr long double kNoise = 1e-30L;  // Times the trace and sqrt(N_j).
 constexpr long double kAccuracy = 1e-11L;
 constexpr int kFirstDegrees = 64;
 constexpr int kMostProjected = 4096;
+constexpr int kMostOfFormula = 1024;
 
 // The rule covers this many standard deviations of u, since the polynomials grow in the tails.
 constexpr double kReach = 16;
@@ -57,17 +58,18 @@ const std::vector<Node>& PanelRule() {
   return rule;
 }
 
-// The nodes with u >= 0. The kernels here are analytic in the angle, though not in its cosine;
-// `sharpness` is the inverse of the scale on which they change near an angle of 0.
-std::vector<Node> SphereNodes(int dimension, int degrees, double sharpness) {
+// The nodes with u >= 0. The kernels here are analytic in the angle, though not in its cosine.
+std::vector<Node> SphereNodes(int dimension, int degrees, const KernelShape& shape) {
   constexpr double kPhasePerPanel = 22;
   const Quad right_angle = kPi<Quad> / 2;
   const double frequency = degrees + 9 * std::sqrt(dimension - 2) + 8;
   const double reach = (kReach + 2 * std::sqrt(degrees)) / std::sqrt(dimension);
   std::vector<Node> nodes;
   for (Quad start = std::max<Quad>(right_angle - reach, 0); start < right_angle;) {
-    const Quad stop =
-        std::min({start + kPhasePerPanel / frequency, 2 * start + 4 / sharpness, right_angle});
+    Quad stop = std::min(
+        {start + kPhasePerPanel / frequency, 2 * start + 4 / shape.sharpness, right_angle});
+    const auto next_break = std::ranges::upper_bound(shape.breaks, static_cast<double>(start));
+    if (next_break != shape.breaks.end()) stop = std::min<Quad>(stop, *next_break);
     for (const auto& [position, weight] : PanelRule()) {
       const Quad angle = start + position * (stop - start);
       nodes.push_back(
@@ -95,14 +97,11 @@ std::vector<Node> HypercubeNodes(int dimension, int degrees) {
 
 // E k P_j for j up to `degrees`. If `mirrored`, also for the other degrees of the hypercube, by
 // P_(D-j) = +-P_j.
-std::vector<Quad> Eigenvalues(const Kernel& kernel, const Harmonics& harmonics, int degrees,
-                              bool mirrored) {
+std::vector<Quad> Eigenvalues(const Kernel& kernel, const KernelShape& shape,
+                              const Harmonics& harmonics, int degrees, bool mirrored) {
   const int dimension = harmonics.dimension;
-  const double sharpness = kernel.kind == Kernel::Kind::kMatern
-                               ? std::sqrt(2 * kernel.smoothness * dimension) / kernel.length_scale
-                               : 2.0 * kernel.depth;
   const std::vector<Node> nodes = harmonics.domain == Domain::kSphere
-                                      ? SphereNodes(dimension, degrees, sharpness)
+                                      ? SphereNodes(dimension, degrees, shape)
                                       : HypercubeNodes(dimension, degrees);
   std::vector<std::array<Quad, 2>> recurrence;  // P_(j+1) = a u P_j - b P_(j-1)
   for (int j = 0; j < degrees; ++j) {
@@ -132,14 +131,6 @@ std::vector<Quad> Eigenvalues(const Kernel& kernel, const Harmonics& harmonics, 
   return sums;
 }
 
-// The nu of PowerLawTail; none for an analytic kernel, whose masses fall geometrically.
-std::optional<double> Singularity(const Kernel& kernel) {
-  if (kernel.kind == Kernel::Kind::kMatern) return kernel.smoothness;
-  if (kernel.activation == Activation::kSign) return 0.5;
-  if (kernel.activation != Activation::kRelu) return {};
-  return kernel.kind == Kernel::Kind::kNtk ? 0.5 : 1.5;
-}
-
 // Interpolates the upper half of the degrees. The fit is rejected unless it predicts a lower one.
 std::optional<PowerLawTail> FitTail(const std::vector<long double>& masses, int dimension,
                                     double nu) {
@@ -158,11 +149,70 @@ std::optional<PowerLawTail> FitTail(const std::vector<long double>& masses, int 
         differences[i] = (differences[i] - differences[k]) / (nodes[i] - nodes[k]);
     }
     const int check = top - PowerLawTail::kTerms * stride;
-    if (std::abs(tail.At(check, top % 2) - masses[check]) >
+    if (std::abs(tail.At(check, top % 2) - masses[check]) >=
         kAccuracy * (masses[check] + masses[check + 1]))
       return {};
   }
   return tail;
+}
+
+struct Projection {
+  DegreeMasses masses;      // Without a tail. All the rest of the trace is unresolved.
+  bool exhausted = false;   // That rest is lost in rounding.
+  bool polynomial = false;  // It vanishes abruptly.
+};
+
+[[noreturn]] void RefuseIndefinite(const TypedKernel& kernel, const Harmonics& harmonics,
+                                   std::string_view reason) {
+  Refuse("the kernel formula '{}' is not positive semi-definite on the {} in {} dimensions: {}",
+         kernel.text(), harmonics.domain == Domain::kSphere ? "sphere" : "hypercube",
+         harmonics.dimension, reason);
+}
+
+Projection MassesFrom(const std::vector<Quad>& eigenvalues, const Kernel& kernel,
+                      const KernelShape& shape, const Harmonics& harmonics, bool all_degrees) {
+  Quad rest = KernelAt(kernel, harmonics.dimension, Quad(1));
+  const long double trace = std::abs(static_cast<long double>(rest));
+  Projection projection;
+  Quad count = 1;
+  int lost = 0;  // Successive degrees that are lost in rounding. Parity alone may empty one.
+  for (int j = 0; j < std::ssize(eigenvalues) && lost < 3; ++j) {
+    const auto mass = static_cast<long double>(count * eigenvalues[j]);
+    const long double size = trace * std::sqrt(static_cast<long double>(count));
+    const long double few_digits = std::max(1e8 * KernelShape::kLeastNoise, shape.noise) * size;
+    if (mass > shape.noise * size) {
+      projection.masses.listed.push_back(mass);
+      projection.polynomial = mass > 1e12 * shape.noise * size;
+      rest -= count * eigenvalues[j];
+    } else {
+      projection.masses.listed.push_back(0);
+    }
+    const long double tolerance = 1e-13L * trace + few_digits;  // Constants have only 16 digits.
+    if (kernel.typed && mass < -tolerance) {
+      RefuseIndefinite(*kernel.typed, harmonics,
+                       fmt::format("its eigenvalue of degree {} is {:.3g}", j,
+                                   static_cast<double>(eigenvalues[j])));
+    }
+    const bool spent = !shape.typed || rest < 100 * few_digits;
+    lost = mass < few_digits && spent && !all_degrees ? lost + 1 : 0;
+    if (harmonics.Has(j + 1)) count *= (1 - harmonics.Down<Quad>(j)) / harmonics.Down<Quad>(j + 1);
+  }
+  if (kernel.typed && rest < -1e-12L * trace)
+    RefuseIndefinite(*kernel.typed, harmonics, "its positive eigenvalues exceed its trace");
+  if (trace == 0) Refuse("the kernel is zero");
+  projection.masses.unresolved =
+      std::max(static_cast<long double>(rest), KernelShape::kLeastNoise * std::min(trace, 1.0L));
+  projection.exhausted = lost == 3;
+  projection.polynomial = projection.polynomial && projection.exhausted && shape.typed;
+  return projection;
+}
+
+// What a formula adds at the distance 0 alone. It is a ridge, which no tail holds.
+long double NuggetOf(const Kernel& kernel, int dimension) {
+  if (!kernel.typed) return 0;
+  const Quad trace = KernelAt(kernel, dimension, Quad(1));
+  const Quad jump = trace - KernelAt(kernel, dimension, 1 - Quad(1e-32));
+  return jump > 1e-10 * trace ? static_cast<long double>(jump) : 0;
 }
 
 }  // namespace
@@ -170,8 +220,7 @@ std::optional<PowerLawTail> FitTail(const std::vector<long double>& masses, int 
 DegreeMasses ProjectedMasses(const Kernel& kernel, const Harmonics& harmonics) {
   const int dimension = harmonics.dimension;
   const bool sphere = harmonics.domain == Domain::kSphere;
-  const std::optional<double> nu = Singularity(kernel);
-  const Quad trace = KernelAt(kernel, dimension, Quad(1));
+  const KernelShape shape = ShapeOf(kernel, dimension);
   for (int most = sphere ? kFirstDegrees : dimension / 2; most <= kMostProjected || !sphere;
        most *= 2) {
     std::vector<long double> modes = {1};
@@ -179,27 +228,20 @@ DegreeMasses ProjectedMasses(const Kernel& kernel, const Harmonics& harmonics) {
       modes.push_back(modes.back() * harmonics.Growth(static_cast<int>(modes.size()) - 1));
     const bool enough = modes.back() >= kMostModes;
     const bool all_degrees = !sphere && !enough;
-    const std::vector<Quad> eigenvalues =
-        Eigenvalues(kernel, harmonics, static_cast<int>(modes.size()) - 1, all_degrees);
-
-    DegreeMasses masses;
-    Quad rest = trace;
-    Quad count = 1;
-    int lost = 0;  // Successive degrees that are lost in rounding. Parity alone may empty one.
-    for (int j = 0; j < std::ssize(eigenvalues) && lost < 3; ++j) {
-      const auto mass = static_cast<long double>(count * eigenvalues[j]);
-      const long double noise =
-          kNoise * static_cast<long double>(trace) * std::sqrt(static_cast<long double>(count));
-      lost = mass < 1e8 * noise && !all_degrees ? lost + 1 : 0;
-      masses.listed.push_back(mass > noise ? mass : 0);
-      rest -= count * eigenvalues[j];
-      if (harmonics.Has(j + 1))
-        count *= (1 - harmonics.Down<Quad>(j)) / harmonics.Down<Quad>(j + 1);
+    auto [masses, exhausted, polynomial] = MassesFrom(
+        Eigenvalues(kernel, shape, harmonics, static_cast<int>(modes.size()) - 1, all_degrees),
+        kernel, shape, harmonics, all_degrees);
+    if (all_degrees) return {.listed = masses.listed};
+    for (const double nu : enough ? std::vector<double>() : shape.singularities) {
+      if (const auto tail = FitTail(masses.listed, dimension, nu))
+        return {masses.listed, tail, NuggetOf(kernel, dimension)};
     }
-    if (all_degrees) return masses;
-    if (sphere && nu && !enough) masses.tail = FitTail(masses.listed, dimension, *nu);
-    if (!masses.tail) masses.unresolved = std::max(static_cast<long double>(rest), kNoise);
-    if (masses.tail || enough || lost == 3) return masses;
+    // A formula may have no such tail. Its further degrees then stay unresolved.
+    if (!enough && !exhausted && !(shape.typed && most == kMostOfFormula)) continue;
+    while (shape.typed && masses.listed.size() > 1 && masses.listed.back() == 0)
+      masses.listed.pop_back();
+    if (polynomial) masses.unresolved = 0;
+    return masses;
   }
   Refuse(
       "the kernel varies too sharply for its spectrum to be found; lengthen its scale, or lower "

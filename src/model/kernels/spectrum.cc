@@ -13,6 +13,7 @@
 #include "base/refuse.h"
 #include "model/features/smooth_series.h"
 #include "model/features/spectrum_contents.h"
+#include "model/kernels/activation.h"
 #include "model/kernels/degree_masses.h"
 
 namespace replicurve {
@@ -108,6 +109,25 @@ void AddPowerLawTail(const DegreeMasses& kernel, const DegreeMasses& target,
   }
 }
 
+// A formula may leave more of its trace unresolved than a built-in kernel does. If that trace is T,
+// with eigenvalues below eta, then taking it for a ridge changes df1 by less than T eta / t^2, and
+// the error in the target's power there by less than the share 2 eta / t. This is about the least t
+// at which those keep six digits.
+double FinestOfFormula(std::span<const Level> listed, double trace, double power) {
+  constexpr double kError = 1e-6;
+  const auto last = listed.last(std::min(listed.size(), 2 + listed.size() / 16));
+  const double eta = std::ranges::max(last, {}, &Level::eigenvalue).eigenvalue;
+  const auto df1 = [&](double t) {
+    double sum = 0;
+    for (const Level& level : listed)
+      sum += level.multiplicity * level.eigenvalue / (level.eigenvalue + t);
+    return sum + trace / t;
+  };
+  double t = power > 0 ? 2 * eta / kError : eta;
+  while (t < kRidgeLike * eta && trace / t * (eta / t) > kError * df1(t)) t *= 2;
+  return t;
+}
+
 Degrees DegreesOf(const KernelModel& model) {
   const Harmonics harmonics{model.domain, model.dimension};
   const DegreeMasses kernel = MassesOf(model.kernel, harmonics);
@@ -151,6 +171,11 @@ Degrees DegreesOf(const KernelModel& model) {
     degrees.finest_resolution =
         kRidgeLike * (kernel.tail ? std::max(kLeastEigenvalue, std::pow(1e22, -steepness))
                                   : eigenvalue_after(count));
+  if (degrees.infinite && !kernel.tail && (model.kernel.typed || model.kernel.activation.typed())) {
+    degrees.finest_resolution =
+        FinestOfFormula(std::span(degrees.levels).first(count),
+                        static_cast<double>(kernel.unresolved), static_cast<double>(power_left));
+  }
   if (degrees.infinite && target.unresolved > 1e-15L) {
     degrees.finest_resolution =
         std::max(degrees.finest_resolution, kRidgeLike * eigenvalue_after(target.listed.size()));
@@ -186,11 +211,12 @@ void Check(const Kernel& kernel) {
   }
   if (kernel.depth < 1 || kernel.depth > 1000)
     Refuse("the depth must be from 1 to 1000, not {}", kernel.depth);
-  if (kernel.activation == Activation::kSign &&
-      (kernel.kind == Kernel::Kind::kNtk || kernel.depth > 1)) {
+  if (kernel.kind == Kernel::Kind::kTyped && !kernel.typed)
+    Refuse("a typed kernel needs its formula; Kernel::FromFormula makes one");
+  if (Jumps(kernel.activation) && (kernel.kind == Kernel::Kind::kNtk || kernel.depth > 1)) {
     Refuse(
-        "a network of sign units has no tangent kernel, and its NNGP kernel is covered at depth 1 "
-        "only");
+        "a network of units that jump, such as sign units, has no tangent kernel, and its NNGP "
+        "kernel is covered at depth 1 only");
   }
 }
 
