@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/numbers.h"
+#include "model/labels/odds.h"
 #include "theory/numerics/scan.h"
 
 namespace replicurve {
@@ -21,18 +22,19 @@ bool Exceeds(double x, double y) { return x > y * (1 + kRounding); }
 }  // namespace
 
 double BayesCurve::Point::FreeEnergy(double n) const {
-  const double misfit = weights.mmse > 0 ? std::exp(log_q_hat) * weights.mmse / 2 : 0;
+  const double doubt = weights.mmse - weights.unlearnable;
+  const double misfit = doubt > 0 ? std::exp(log_q_hat) * doubt / 2 : 0;
   return label_entropy + (weights.information - misfit) / n;
 }
 
 BayesCurve::BayesCurve(const Spectrum& spectrum, const Teacher& teacher, double noise)
     : labels_(ModelOf(teacher, spectrum.signal(), noise)),
       noise_(noise),
-      prior_(spectrum, teacher),
-      finite_(std::isfinite(prior_.unknown_weights())) {
-  const double first = std::log(prior_.first_scale());
-  const double last = std::log(prior_.last_scale());
-  const double stop = std::min(last + kLimitAt, std::log(prior_.largest_q_hat()));
+      prior_(PriorOf(spectrum, teacher)),
+      finite_(std::isfinite(prior_->unknown_weights())) {
+  const double first = std::log(prior_->first_scale());
+  const double last = std::log(prior_->last_scale());
+  const double stop = std::min(last + kLimitAt, std::log(prior_->largest_q_hat()));
   for (double x = first - kLimitAt; x < stop;) {
     const Point& point = points_.emplace_back(At(x));
     if (point.samples == 0 || (!finite_ && point.samples > kLargestSize)) break;
@@ -44,7 +46,7 @@ BayesCurve::BayesCurve(const Spectrum& spectrum, const Teacher& teacher, double 
 
 BayesCurve::Point BayesCurve::At(double log_q_hat) const {
   const double q_hat = std::exp(log_q_hat);
-  const WeightPosterior weights = prior_.At(q_hat);
+  const WeightPosterior weights = prior_->At(q_hat);
   const LabelInformation information = labels_->Information(weights.q, weights.mmse);
   return {log_q_hat, q_hat / information.fisher, weights, information.entropy};
 }
@@ -104,12 +106,15 @@ Solution BayesCurve::Solve(double samples) const {
   const auto free_energy = [samples](const Point& point) { return point.FreeEnergy(samples); };
   const auto error_rate = [this](const Point& point) {
     const double q = std::max(point.weights.q, 1e-100 * labels_->signal);
-    const Overlaps overlaps{
-        .m = Jet(q), .q = Jet(q), .orthogonal = Jet(q * point.weights.mmse / labels_->signal)};
+    const Overlaps overlaps{.m = Jet(q),
+                            .q = Jet(q),
+                            .orthogonal = Jet(q * point.weights.mmse / labels_->signal),
+                            .intercept = Jet(HalfLogOdds(labels_->teacher.balance))};
     return labels_->ErrorRate(overlaps);
   };
   const auto best = std::ranges::min_element(branches, {}, free_energy);
-  const auto [q, mmse, information] = best->weights;
+  const double q = best->weights.q;
+  const double mmse = best->weights.mmse;
   if (std::isnan(q)) return Solution(Status::kNotConverged);
 
   Solution solution(Status::kOk);
@@ -124,7 +129,7 @@ Solution BayesCurve::Solve(double samples) const {
   solution.mmse = mmse;
   solution.resolution = q == 0      ? kInfinity
                         : mmse == 0 ? 0
-                                    : prior_.Resolution(std::exp(best->log_q_hat));
+                                    : prior_->Resolution(std::exp(best->log_q_hat));
   solution.free_energy = free_energy(*best);
   solution.residual = q > 0 && best->log_q_hat < points_.back().log_q_hat
                           ? std::abs(best->samples / samples - 1)

@@ -50,7 +50,7 @@ class BayesCurve {
 
   LabelModelPointer labels_;
   double noise_;
-  BayesPrior prior_;
+  BayesPriorPointer prior_;
   bool finite_;
   std::vector<Point> points_;  // The size is monotone between neighbours.
   std::vector<double> turns_;  // The sizes at which the curve folds.

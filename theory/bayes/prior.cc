@@ -71,24 +71,52 @@ WeightPosterior OfSparseGaussian(double snr, double density) {
   });
 }
 
+// A weight for each mode.
+class IndependentPrior final : public BayesPrior {
+ public:
+  IndependentPrior(const Spectrum& spectrum, const Teacher& teacher)
+      : matched_(spectrum.TeacherAsPrior()),
+        unit_(matched_.trace() / (matched_.signal() - matched_.unlearnable())),
+        prior_(teacher.prior),
+        density_(teacher.density) {}
+
+  [[nodiscard]] WeightPosterior At(double q_hat) const override {
+    if (prior_ != Prior::kBinary && density_ == 1) {
+      const SpectralSums sums = matched_.Sums(Resolution(q_hat));
+      return {sums.power_h, sums.power_g, matched_.LogDeterminant(Resolution(q_hat)) / 2,
+              matched_.unlearnable()};
+    }
+    const double snr = q_hat / first_scale();
+    const WeightPosterior one =
+        prior_ == Prior::kBinary ? OfBinary(snr, density_) : OfSparseGaussian(snr, density_);
+    const double size = matched_.signal() / density_;
+    return {size * one.q, size * one.mmse, matched_.rank() * one.information};
+  }
+
+  [[nodiscard]] double Resolution(double q_hat) const override { return unit_ / q_hat; }
+  [[nodiscard]] double unknown_weights() const override { return matched_.rank(); }
+  [[nodiscard]] double first_scale() const override {
+    return unit_ / matched_.largest_eigenvalue() * density_;
+  }
+  [[nodiscard]] double last_scale() const override {
+    return unit_ / matched_.smallest_eigenvalue() * density_;
+  }
+  [[nodiscard]] double largest_q_hat() const override {
+    return unit_ / matched_.finest_resolution();
+  }
+
+ private:
+  Spectrum matched_;
+  double unit_;
+  Prior prior_;
+  double density_;
+};
+
 }  // namespace
 
-BayesPrior::BayesPrior(const Spectrum& spectrum, const Teacher& teacher)
-    : matched_(spectrum.TeacherAsPrior()),
-      unit_(matched_.trace() / (matched_.signal() - matched_.unlearnable())),
-      prior_(teacher.prior),
-      density_(teacher.density) {}
-
-WeightPosterior BayesPrior::At(double q_hat) const {
-  if (prior_ != Prior::kBinary && density_ == 1) {
-    const SpectralSums sums = matched_.Sums(Resolution(q_hat));
-    return {sums.power_h, sums.power_g, matched_.LogDeterminant(Resolution(q_hat)) / 2};
-  }
-  const double snr = q_hat / first_scale();
-  const WeightPosterior one =
-      prior_ == Prior::kBinary ? OfBinary(snr, density_) : OfSparseGaussian(snr, density_);
-  const double size = matched_.signal() / density_;
-  return {size * one.q, size * one.mmse, matched_.rank() * one.information};
+BayesPriorPointer PriorOf(const Spectrum& spectrum, const Teacher& teacher) {
+  if (spectrum.level_count() == 0) return PriorThroughFeatures(spectrum, teacher);
+  return std::make_unique<IndependentPrior>(spectrum, teacher);
 }
 
 }  // namespace replicurve

@@ -186,7 +186,7 @@ bool KernelEquivalence::Fails(const Problem& problem, const Solution& solution,
 }
 
 bool LearnsLabelMean(const RandomFeatures& features, const Problem& problem) {
-  return HasNonlinearLink(problem) && !problem.intercept &&
+  return HasNonlinearLink(problem) && !problem.intercept && !problem.bayes() &&
          MomentsOf(features.activation, 1).mean != 0;
 }
 

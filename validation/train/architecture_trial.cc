@@ -7,6 +7,7 @@
 #include "base/numbers.h"
 #include "base/refuse.h"
 #include "validation/data/finite_levels.h"
+#include "validation/train/feature_posterior.h"
 #include "validation/train/perturbed_copies.h"
 #include "validation/train/ridge_trainer.h"
 #include "validation/train/test_set.h"
@@ -35,9 +36,15 @@ ArchitectureTrial::ArchitectureTrial(const Experiment& experiment)
   const double size = std::ranges::max(problems_, {}, &Problem::samples).samples;
   const double members = std::ranges::max(problems_, {}, &Problem::ensemble).ensemble;
   const double width = experiment.features ? experiment.features->width : 0;
+  const bool bayes = problems_.front().bayes();
   if (members > kMostMembers) Refuse("a simulated ensemble has at most {} members", kMostMembers);
+  if (std::isinf(width) && experiment.perturbation.changes_inputs())
+    Refuse("no simulation here adds noise or dropout to infinitely many features; give a width");
+  if (bayes && std::isfinite(width) && experiment.features->depth > 1)
+    Refuse("no simulation here has the Bayes-optimal student on more than one layer of features");
   RequireMemory(
-      sizeof(double) * size * (width + (experiment.kernel && !experiment.twin ? size : 1)),
+      sizeof(double) * size *
+          ((std::isinf(width) ? 0 : width) + (experiment.kernel && !experiment.twin ? size : 1)),
       fmt::format("a training set of {} points", size));
   size_ = static_cast<Index>(size);
   test_size_ = std::clamp<Index>(size_, 1000, 4000);
@@ -50,19 +57,23 @@ ArchitectureTrial::ArchitectureTrial(const Experiment& experiment)
   RequireMemory(sizeof(double) * total * std::min(listed, experiment.spectrum.level_count()),
                 "the inputs");
   std::vector<Level> levels = FiniteLevels(experiment.spectrum, static_cast<std::size_t>(listed));
-  RequireMemory(sizeof(double) * total *
-                    GaussianFeatures::Dimension(levels, total, GaussianFeatures::Basis::kTurned),
+  // A prior is on the original weights.
+  const auto basis = bayes ? GaussianFeatures::Basis::kOriginal : GaussianFeatures::Basis::kTurned;
+  RequireMemory(sizeof(double) * total * GaussianFeatures::Dimension(levels, total, basis),
                 "the inputs");
-  gaussian_.emplace(std::move(levels), known_ + test_size_);
+  gaussian_.emplace(std::move(levels), known_ + test_size_, Teacher{}, basis);
 }
 
 double ArchitectureTrial::Bytes() const {
   const auto n = static_cast<double>(size_);
   const auto total = static_cast<double>(known_ + test_size_);
-  const double width = experiment_.features ? experiment_.features->width : 0;
   const double inputs =
       gaussian_ ? static_cast<double>(gaussian_->dimension()) : experiment_.kernel->dimension;
   const auto known = static_cast<double>(known_);
+  double width = experiment_.features ? experiment_.features->width : 0;
+  if (std::isinf(width))  // The inputs stand for them, or their kernel and its factor.
+    width =
+        gaussian_ && experiment_.features->activation == Activation::kLinear ? inputs : 2 * known;
   const Perturbation& perturbation = experiment_.perturbation;
   const double copies =
       perturbation.changes_inputs() ? CopiesBytes(perturbation, width > 0 ? width : n, n) : 0;
@@ -72,7 +83,8 @@ double ArchitectureTrial::Bytes() const {
       });
   const double kernel = gaussian_ ? 0 : direct ? known * known : known * (4 * known + total);
   const double features = width * (2 * total + n + std::max(inputs, gaussian_ ? 0 : known)) +
-                          4 * Square(std::min(width, n));
+                          4 * Square(std::min(width, n)) +
+                          (problems_.front().bayes() ? 10 * width * inputs : 0);
   const double outputs =
       static_cast<double>(test_size_ * std::max<Index>(3 * members_, 2) + size_) *
       static_cast<double>(problems_.size());
@@ -94,6 +106,15 @@ Sample ArchitectureTrial::SampleOf(const MatrixXd& inputs, const VectorXd& outpu
           .learnable = VectorXd::Zero(size_),
           .unlearnable = outputs.segment(first, size_),
           .draws = draws};
+}
+
+MatrixXd ArchitectureTrial::FeaturesOf(const Features& inputs, RandomStream& random,
+                                       const StopPoint& stop_point) const {
+  const RandomFeatures& architecture = *experiment_.features;
+  const double trace = experiment_.spectrum.trace();
+  return std::isinf(architecture.width)
+             ? InfiniteFeatures(architecture, inputs, known_, trace, experiment_.twin, stop_point)
+             : DrawFeatures(architecture, inputs, trace, experiment_.twin, random);
 }
 
 // The last of the features are those of the test points.
@@ -152,8 +173,7 @@ Students ArchitectureTrial::RunEnsemble(const Features& inputs, const VectorXd& 
   std::vector errors(problems_.size(), std::vector(3, MatrixXd(test_size_, members_)));
   std::vector<bool> failed(problems_.size());
   for (Index member = 0; member < members_; ++member) {
-    const MatrixXd features = DrawFeatures(*experiment_.features, inputs,
-                                           experiment_.spectrum.trace(), experiment_.twin, random);
+    const MatrixXd features = FeaturesOf(inputs, random, stop_point);
     for (const std::size_t variant : {0, 1, 2}) {
       const auto trained = Train(SampleOf(features, outputs, variant == 2 ? size_ : 0, draws),
                                  features, variant == 0 ? problems_ : clean, random, stop_point);
@@ -190,14 +210,17 @@ Students ArchitectureTrial::Run(RandomStream& random, const StopPoint& stop_poin
   Points points = DrawAllPoints(random);
   const LabelDraws draws(size_, 0.5, random);
   const LabelDraws test_draws(test_size_, 0.5, random);
+  if (problems_.front().bayes()) {
+    return TrainBayesOnFeatures(experiment_, *gaussian_, points, draws, test_draws, random,
+                                stop_point);
+  }
   std::vector<Trained> trained;
   if (experiment_.features) {
     const Features inputs =
         gaussian_ ? Features{.values = std::move(points.inputs)}
                   : KernelFeatures(*experiment_.kernel, points.inputs, known_, stop_point);
     if (members_ > 0) return RunEnsemble(inputs, points.outputs, draws, random, stop_point);
-    const MatrixXd features = DrawFeatures(*experiment_.features, inputs,
-                                           experiment_.spectrum.trace(), experiment_.twin, random);
+    const MatrixXd features = FeaturesOf(inputs, random, stop_point);
     trained = Train(SampleOf(features, points.outputs, 0, draws), features, problems_, random,
                     stop_point);
   } else {

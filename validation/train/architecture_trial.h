@@ -23,6 +23,8 @@ class ArchitectureTrial {
   [[nodiscard]] Points DrawAllPoints(RandomStream& random) const;
   [[nodiscard]] Sample SampleOf(const Eigen::MatrixXd& inputs, const Eigen::VectorXd& outputs,
                                 Eigen::Index first, const LabelDraws& draws) const;
+  [[nodiscard]] Eigen::MatrixXd FeaturesOf(const Features& inputs, RandomStream& random,
+                                           const StopPoint& stop_point) const;
   [[nodiscard]] std::vector<Trained> Train(Sample sample, const Eigen::MatrixXd& features,
                                            std::span<const Problem> problems, RandomStream& random,
                                            const StopPoint& stop_point) const;

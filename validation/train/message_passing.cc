@@ -6,6 +6,7 @@
 #include "base/normal_slice.h"
 #include "base/numbers.h"
 #include "model/labels/noise.h"
+#include "model/labels/odds.h"
 
 namespace replicurve {
 namespace {
@@ -75,6 +76,15 @@ Score ScoreOf(const Teacher& teacher, const std::vector<NoiseComponent>& noise, 
   return {first / likelihood, Square(first / likelihood) - second / likelihood};
 }
 
+// A point x of a mixture has the likelihood sum over the classes y of P(y, label) exp(y w.x), times
+// exp(-|w|^2 / 2). The mean over w.x of the first factor depends on its variance only by a
+// constant.
+Score MixtureScore(const Teacher& teacher, double label, double omega) {
+  const double mean_class =
+      std::tanh(omega + HalfLogOdds(teacher.balance) - label * HalfLogOdds(teacher.flip));
+  return {mean_class, Square(mean_class) - 1};
+}
+
 struct Belief {
   double mean;
   double variance;
@@ -102,12 +112,13 @@ Belief Denoise(const Teacher& teacher, double prior_variance, double field, doub
 }
 
 // Returns the estimate, if it settles. `damping` is the weight of the past in each update.
-std::optional<VectorXd> Iterate(const Problem& problem, const VectorXd& labels,
-                                const GaussianFeatures& features, const Sample& sample,
-                                VectorXd mean, double damping, const StopPoint& stop_point) {
+std::optional<VectorXd> Iterate(const Problem& problem, const BayesData& data, VectorXd mean,
+                                double damping, const StopPoint& stop_point) {
   const std::vector<NoiseComponent> noise = LabelNoise(problem.teacher, problem.noise);
-  const auto inputs = sample.inputs.leftCols(labels.size());
-  const VectorXd prior_variances = features.teacher().cwiseAbs2();
+  const auto& [inputs, labels, deviations, unlearnable] = data;
+  const VectorXd prior_variances = deviations.cwiseAbs2();
+  const bool mixture = problem.teacher.law.is_mixture();
+  const double own_precision = mixture ? static_cast<double>(labels.size()) : 0;
   const double signal = prior_variances.sum();
   // Binary weights are certain, and stop pulling on the estimate, well before they stop moving.
   const double certain = problem.teacher.prior == Prior::kBinary ? 1e-3 * prior_variances(0) : 0;
@@ -124,10 +135,11 @@ std::optional<VectorXd> Iterate(const Problem& problem, const VectorXd& labels,
     const double past = step == 0 ? 0 : damping;
     const VectorXd omega = inputs.transpose() * mean - variance * scores;  // Onsager's correction.
     // Without noise the variance can collapse ahead of the error, which is at least the last move.
-    const double doubt = std::max(variance, moved) + features.unlearnable();
+    const double doubt = std::max(variance, moved) + unlearnable;
     precision *= past;
     for (Index i = 0; i < labels.size(); ++i) {
-      const Score score = ScoreOf(problem.teacher, noise, labels(i), omega(i), doubt);
+      const Score score = mixture ? MixtureScore(problem.teacher, labels(i), omega(i))
+                                  : ScoreOf(problem.teacher, noise, labels(i), omega(i), doubt);
       scores(i) = std::lerp(score.slope, scores(i), past);
       precision += (1 - past) * score.curvature;
     }
@@ -137,7 +149,7 @@ std::optional<VectorXd> Iterate(const Problem& problem, const VectorXd& labels,
     variance = 0;
     for (Index k = 0; k < mean.size(); ++k) {
       const Belief belief = Denoise(problem.teacher, prior_variances(k), fields(k),
-                                    std::max(precision, least_precision));
+                                    std::max(precision + own_precision, least_precision));
       moved += Square(belief.mean - mean(k));
       mean(k) = belief.mean;
       variance += belief.variance;
@@ -152,36 +164,50 @@ std::optional<VectorXd> Iterate(const Problem& problem, const VectorXd& labels,
 
 }  // namespace
 
+bool HidesSign(const Teacher& teacher) {
+  return teacher.law.even() ||
+         (teacher.law.is_mixture() && teacher.flip == 0.5 && teacher.balance == 0.5);
+}
+
+std::optional<VectorXd> PosteriorMean(const Problem& problem, const BayesData& data,
+                                      RandomStream& random, const StopPoint& stop_point) {
+  VectorXd start = VectorXd::Zero(data.deviations.size());
+  if (HidesSign(problem.teacher))  // Then zero is a fixed point.
+    start = data.deviations.unaryExpr([&](double size) { return 1e-2 * size * random.Normal(); });
+  std::optional<VectorXd> mean;
+  for (const double damping : {0.2, 0.7}) {
+    if (!mean) mean = Iterate(problem, data, start, damping, stop_point);
+  }
+  return mean;
+}
+
+Quantities<double> OfBayesStudent(const Teacher& teacher, const Quantities<double>& measured) {
+  // For any other link, the best prediction is not linear in the weights.
+  const bool posterior_mean_predicts = teacher.classifies() || teacher.law.is_linear();
+  return {.test_error_rate = measured.test_error_rate,
+          .test_mse = posterior_mean_predicts ? measured.test_mse : kNan,
+          .excess_mse = measured.excess_mse,
+          .m = measured.m,
+          .q = measured.q,
+          .mmse = measured.mmse,
+          .uninformed_error_rate = measured.test_error_rate,
+          .uninformed_mmse = measured.mmse};
+}
+
 Outcome PassMessages(const Problem& problem, const VectorXd& labels,
                      const GaussianFeatures& features, const Sample& sample,
                      const TestSet& test_set, RandomStream& random, const StopPoint& stop_point) {
-  // An even link cannot tell the teacher from its negative, and zero is a fixed point.
-  const bool even = problem.teacher.law.even();
-  VectorXd start = VectorXd::Zero(features.dimension());
-  if (even)
-    start =
-        features.teacher().unaryExpr([&](double size) { return 1e-2 * size * random.Normal(); });
-  std::optional<VectorXd> mean;
-  for (const double damping : {0.2, 0.7}) {
-    if (!mean) mean = Iterate(problem, labels, features, sample, start, damping, stop_point);
-  }
+  std::optional<VectorXd> mean = PosteriorMean(
+      problem,
+      {sample.inputs.leftCols(labels.size()), labels, features.teacher(), features.unlearnable()},
+      random, stop_point);
   if (!mean) return {};
-  if (even && mean->dot(sample.teacher) < 0) *mean = -*mean;
+  if (HidesSign(problem.teacher) && mean->dot(sample.teacher) < 0) *mean = -*mean;
 
-  const StudentSummary student = test_set.Summarise(*mean);
-  const Quantities<double> measured = test_set.Measure(problem, student);
-  const double mmse = student.distance + features.unlearnable();
-  // For any other link, the best prediction is not linear in the weights.
-  const bool posterior_mean_predicts =
-      problem.teacher.classifies() || problem.teacher.law.is_linear();
-  return Quantities<double>{.test_error_rate = measured.test_error_rate,
-                            .test_mse = posterior_mean_predicts ? measured.test_mse : kNan,
-                            .excess_mse = measured.excess_mse,
-                            .m = student.m,
-                            .q = student.q,
-                            .mmse = mmse,
-                            .uninformed_error_rate = measured.test_error_rate,
-                            .uninformed_mmse = mmse};
+  const StudentSummary student = test_set.Summarise(*mean, HalfLogOdds(problem.teacher.balance));
+  Quantities<double> measured = test_set.Measure(problem, student);
+  measured.mmse = student.distance + features.unlearnable();
+  return OfBayesStudent(problem.teacher, measured);
 }
 
 }  // namespace replicurve
