@@ -18,10 +18,10 @@ const char* AgainstSource(const Problem& problem, const Circumstances& given) {
   const LabelLaw& law = problem.teacher.law;
   const bool l1 = !problem.penalty.none();
   if (problem.ensemble > 0 && !given.random_features) return "an ensemble needs random features";
-  if (given.random_features && (l1 || problem.bayes() || problem.shift)) {
-    return "no theory here covers random features with an L1 penalty, the Bayes-optimal student or "
-           "a covariate shift";
-  }
+  if (given.random_features && (l1 || problem.shift))
+    return "no theory here covers random features with an L1 penalty or a covariate shift";
+  if (given.random_features && given.kernel && problem.bayes())
+    return "no theory here covers the Bayes-optimal student on random features of a kernel";
   if (law.is_mixture() && (given.kernel || given.random_features))
     return "a mixture needs plain features, not a kernel or random features";
   if (l1 && given.kernel) return "an L1 penalty needs features of its own, which a kernel lacks";
@@ -56,10 +56,10 @@ const char* AgainstExtras(const Problem& problem, const Circumstances& given) {
   if (given.perturbed && given.simulated && (!problem.penalty.none() || problem.temperature() > 0))
     return "input noise and dropout are simulated only without an L1 penalty or a temperature";
   if (given.simulated && (given.kernel || given.random_features) &&
-      (problem.temperature() > 0 || problem.bayes() || problem.shift)) {
-    return "on real kernels and random features, no simulation here has a temperature, a shift or "
-           "message passing";
-  }
+      (problem.temperature() > 0 || problem.shift))
+    return "on real kernels and random features, no simulation here has a temperature or a shift";
+  if (given.simulated && given.kernel && problem.bayes())
+    return "on real kernels, no simulation here has message passing";
   return nullptr;
 }
 
@@ -119,7 +119,6 @@ const char* AgainstBayes(const Spectrum& spectrum, const Problem& problem) {
   if (problem.ridge > 0 || !problem.penalty.none() || problem.intercept ||
       !problem.loss.is_square())
     return "the Bayes-optimal student takes no loss, ridge, L1 penalty or intercept";
-  if (law.is_mixture()) return "no theory here covers the Bayes-optimal student on a mixture";
   if (!law.classifies() && !law.censors() && !law.is_absolute()) {
     return "the Bayes-optimal student needs a link that is |z|, or is monotone and straight "
            "between "

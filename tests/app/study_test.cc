@@ -133,7 +133,7 @@ TEST_CASE("Bad options are refused with the option's name") {
        "L1 penalty at a temperature"},
       {"predict --isotropic 9 --samples 1 --bayes --ridge 1",
        "--bayes does not combine with --ridge"},
-      {"predict --isotropic 9 --samples 1 --bayes --mixture 1", "on a mixture"},
+      {"predict --sphere 9 --kernel rbf --width 5 --samples 1 --bayes", "features of a kernel"},
       {"predict --isotropic 9 --samples 1 --huber-delta 2", "needs --loss huber"},
       {"predict --isotropic 9 --samples 1 --loss absolute --by-mode 1", "ridge regression only"},
       {"predict --isotropic 9 --loss hinge --target-mse 1", "--target-error-rate"},

@@ -1,6 +1,8 @@
 // Two Gaussian classes (Mignacco et al. 2020). In the class y, the margin has mean m + y b and
 // variance q.
 
+#include <array>
+
 #include "theory/labels/label_model.h"
 
 namespace replicurve {
@@ -54,6 +56,37 @@ class MixtureModel final : public LabelModel {
     };
     const double lead = NormalCdf(std::numbers::sqrt2 * overlaps.m.a / deviation) - 0.5;
     return {recall(1), recall(-1), 0.5 + (purity(1) + purity(-1) - 1) * lead};
+  }
+
+  // A Bayes-optimal student sees the class y of a training point in its label, and in its own
+  // output s = q y + sqrt(q) Z (Lelarge and Miolane 2019). With L = sum over y of P(y, label) exp(y
+  // s),
+  //
+  //   fisher = E (d ln L / ds)^2,      entropy = q / 2 - E ln L.
+  //
+  // The evidence is relative to that of inputs with no class mean.
+  [[nodiscard]] LabelInformation Information(double q, double /*mmse*/) const override {
+    const double spread = std::sqrt(q);
+    LabelInformation information{0, -q / 2};
+    for (const double y : {1, -1}) {
+      const double balance = y > 0 ? teacher.balance : 1 - teacher.balance;
+      for (const double chance : {1 - teacher.flip, teacher.flip}) {  // Of this label, given y.
+        if (chance == 0) continue;
+        const double share = balance * chance;
+        const double field = q + std::log(share / ((1 - balance) * (1 - chance))) / 2;
+        const double turn = spread > 0 ? std::clamp(-field / spread, -99.0, 99.0) : 99;
+        const std::array features = {Feature::Gaussian(0, 1),
+                                     Feature::Pole(turn, std::numbers::pi / 2 / (spread + 0.1))};
+        information.entropy -= share * std::log(share);
+        ForEachNode(features, -kGaussianReach, kGaussianReach, [&](double z, double weight) {
+          const double margin = field + spread * z;  // Half the log-odds of the true class.
+          const double mass = share * weight * NormalDensity(z);
+          information.fisher += mass * Square(std::tanh(margin));
+          information.entropy -= mass * std::log1p(std::exp(-2 * margin));
+        });
+      }
+    }
+    return information;
   }
 };
 
