@@ -14,10 +14,10 @@
 #include <numbers>
 #include <vector>
 
-#include "base/gsl.h"
 #include "base/numbers.h"
 #include "model/features/spectrum_contents.h"
 #include "theory/dynamics/flow_errors.h"
+#include "theory/numerics/scan.h"
 #include "theory/ridge/resolution.h"
 #include "theory/ridge/square_loss.h"
 
@@ -102,7 +102,8 @@ double SampleEdgeBelowRank(const Spectrum& spectrum, double n) {
   };
   const double high = std::log(ridgeless);
   const double low = std::max(high - 50, std::log(spectrum.finest_resolution()));
-  const double root = FindRoot(spare, low, high, 1e-6);
+  // From above, since `spare` cancels to rounding far below the root if some modes act as a ridge.
+  const double root = FirstRoot(spare, high, low, -4);
   const double t = std::exp(std::isnan(root) ? low : root);
   return -t * SamplesBeyond(spectrum.Dimension(t), n) / n;
 }
