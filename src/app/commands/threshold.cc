@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include "app/commands/commands.h"
+#include "app/parameters/architecture_options.h"
 #include "app/parameters/problem_options.h"
 #include "app/report/row_writer.h"
 #include "base/refuse.h"
@@ -18,6 +20,7 @@ struct Question {
   IsotropicLabels labels;
   double margin;
   bool intercept;
+  std::optional<RandomFeatures> features;
 };
 
 struct Kind {
@@ -28,7 +31,8 @@ struct Kind {
 
 constexpr auto kOfCapacity = std::to_array<Parameter>({kMargin, kPrior});
 constexpr auto kOfSeparability =
-    std::to_array<Parameter>({kTeacher, kSignal, kNoise, kFlip, kMixture, kBalance, kIntercept});
+    std::to_array<Parameter>({kTeacher, kSignal, kNoise, kFlip, kMixture, kBalance, kIntercept,
+                              kWidthRatio, kActivation, kActivationFormula, kDepth, kSet});
 constexpr auto kOfBayes = std::to_array<Parameter>(
     {kTeacher, kSignal, kNoise, kFlip, kOutliers, kOutlierNoise, kPrior, kDensity});
 constexpr auto kOfL1 = std::to_array<Parameter>({kDensity});
@@ -40,7 +44,10 @@ constexpr auto kKinds = std::to_array<Kind>({
                                                        : SphericalCapacity(q.margin);
      }},
     {"separability", kOfSeparability,
-     [](const Question& q) { return Separability(q.labels, q.intercept); }},
+     [](const Question& q) {
+       return q.features ? Separability(q.labels, *q.features, q.intercept)
+                         : Separability(q.labels, q.intercept);
+     }},
     {"information", kOfBayes, [](const Question& q) { return InformationThreshold(q.labels); }},
     {"algorithmic", kOfBayes, [](const Question& q) { return AlgorithmicThreshold(q.labels); }},
     {"weak-recovery", kOfBayes, [](const Question& q) { return WeakRecovery(q.labels); }},
@@ -72,9 +79,11 @@ const Kind& KindOf(const Options& options) {
 
 Result RunThreshold(const Options& options, const Monitor& monitor) {
   const Kind& kind = KindOf(options);
-  const Sweeps sweeps = ProblemSweeps(
-      options, {},
-      {kOutlierNoise, kOutliers, kBalance, kNoise, kFlip, kMixture, kSignal, kDensity, kMargin});
+  RefuseUnusedKernelOptions(options);
+  const Sweeps sweeps =
+      FeatureSweeps(options, ProblemSweeps(options, {},
+                                           {kOutlierNoise, kOutliers, kBalance, kNoise, kFlip,
+                                            kMixture, kSignal, kDensity, kMargin}));
   RequireTableMemory(GridSize(sweeps), 200);
   const Grid grid(sweeps);
   const ProblemGrid problems(FixedPartOf(options), grid);
@@ -84,8 +93,10 @@ Result RunThreshold(const Options& options, const Monitor& monitor) {
     const Problem problem = problems.At(point);
     const double signal =
         grid.At(kSignal, point, Square(grid.At(kMixture, point, 1)) * problem.teacher.density);
-    found[point] = kind.find(
-        {{problem.teacher, signal, problem.noise}, grid.At(kMargin, point), problem.intercept});
+    Question question{
+        {problem.teacher, signal, problem.noise}, grid.At(kMargin, point), problem.intercept};
+    if (options.Has(kWidthRatio)) question.features = RandomFeaturesOf(options, grid, point, 1);
+    found[point] = kind.find(question);
     progress.Advance();
   });
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "base/refuse.h"
 
@@ -23,6 +24,15 @@ KernelModel ModelOf(const Options& options, const Parameter& source) {
   return model;
 }
 
+bool HasKernel(const Options& options) { return options.HasAny({kKernel, kKernelFormula}); }
+
+ActivationFunction ActivationOf(const Options& options, const Grid& grid, std::size_t point,
+                                const std::string& fallback) {
+  if (!options.Has(kActivationFormula))
+    return ActivationNamed(options.TextOr(kActivation, fallback));
+  return ActivationFunction(FormulaAt(FormulaOf(options, kActivationFormula), grid, point));
+}
+
 }  // namespace
 
 Activation ActivationNamed(const std::string& name) {
@@ -35,11 +45,34 @@ Activation ActivationNamed(const std::string& name) {
 
 void RefuseUnusedKernelOptions(const Options& options) {
   options.RefuseWith(kCoefficients, {kDegree});
-  options.RefuseUnless(options.HasAny({kKernel, kWidth, kBudget}), {kActivation, kDepth},
-                       "--width without a kernel, or --kernel nngp or ntk");
+  options.RefuseWith(kKernelFormula, {kKernel, kGram, kActivation, kActivationFormula, kDepth});
+  options.RefuseWith(kActivationFormula, {kActivation});
+  options.RefuseUnless(options.HasAny({kKernel, kWidth, kWidthRatio, kBudget}),
+                       {kActivation, kActivationFormula, kDepth},
+                       options.command().command == kThreshold
+                           ? "--width-ratio"
+                           : "--width without a kernel, or --kernel nngp or ntk");
+}
+
+bool HasNonlinearKernel(const Options& options) {
+  return HasKernel(options) && options.TextOr(kKernel, "") != "linear";
+}
+
+Sweeps KernelSweeps(const Options& options, Sweeps outer) {
+  if (!HasKernel(options)) return outer;
+  return SweepsIn(options, {kKernelFormula, kActivationFormula},
+                  options.SweepsOf({kDegree, kSmoothness, kLengthScale, kDepth}, std::move(outer)));
+}
+
+Sweeps FeatureSweeps(const Options& options, Sweeps outer) {
+  if (!HasKernel(options))
+    outer = SweepsIn(options, {kActivationFormula}, options.SweepsOf({kDepth}, std::move(outer)));
+  return options.SweepsOf({kWidth, kWidthRatio}, std::move(outer));
 }
 
 Kernel KernelOf(const Options& options, const Grid& grid, std::size_t point, double spread) {
+  if (options.Has(kKernelFormula))
+    return Kernel::FromFormula(FormulaAt(FormulaOf(options, kKernelFormula), grid, point));
   using Kind = Kernel::Kind;
   const std::map<std::string, Kind> kinds = {{"linear", Kind::kSeries}, {"poly", Kind::kSeries},
                                              {"rbf", Kind::kRbf},       {"laplace", Kind::kMatern},
@@ -49,7 +82,7 @@ Kernel KernelOf(const Options& options, const Grid& grid, std::size_t point, dou
   Kernel kernel{.kind = kinds.at(name),
                 .length_scale = grid.At(kLengthScale, point, spread),
                 .smoothness = grid.At(kSmoothness, point, name == "matern" ? 1.5 : 0.5),
-                .activation = ActivationNamed(options.TextOr(kActivation, "relu")),
+                .activation = ActivationOf(options, grid, point, "relu"),
                 .depth = static_cast<int>(grid.At(kDepth, point, 1))};
   if (options.Has(kCoefficients)) {
     kernel.coefficients = TermsOf(options, kCoefficients);
@@ -62,21 +95,31 @@ Kernel KernelOf(const Options& options, const Grid& grid, std::size_t point, dou
   return kernel;
 }
 
-Architecture::Architecture(const Options& options, const Parameter& source) : options_(&options) {
+// The activation and the depth are the kernel's, if there is one.
+RandomFeatures RandomFeaturesOf(const Options& options, const Grid& grid, std::size_t point,
+                                double dimension) {
+  const double width =
+      grid.Has(kWidthRatio) ? grid.At(kWidthRatio, point) * dimension : grid.At(kWidth, point, 1);
+  if (HasKernel(options)) return {width};
+  return {width, ActivationOf(options, grid, point, "linear"),
+          static_cast<int>(grid.At(kDepth, point, 1))};
+}
+
+Architecture::Architecture(const Options& options, const Parameter& source)
+    : options_(&options), has_features_(options.HasAny({kWidth, kWidthRatio, kBudget})) {
   if (source == kSphere || source == kHypercube || source == kGaussian) {
-    if (!options.Has(kKernel)) Refuse("--{} needs --kernel", source.name);
+    if (!HasKernel(options)) Refuse("--{} needs --kernel or --kernel-formula", source.name);
     kernel_ = ModelOf(options, source);
   }
-  options.RefuseUnless(has_kernel(), {kKernel, kTargetPower, kTarget},
+  options.RefuseUnless(has_kernel(), {kKernel, kKernelFormula, kTargetPower, kTarget},
                        "--sphere, --hypercube or --gaussian");
   RefuseUnusedKernelOptions(options);
   options.RefuseWith(kTarget, {kTargetPower});
   options.RefuseWith(kWidth, {kBudget, kPrior, kDensity});
   options.RefuseWith(kBudget, {kPrior, kDensity});
-  if (options.HasAny({kWidth, kBudget})) {
-    features_ = RandomFeatures{
-        .activation = ActivationNamed(kernel_ ? "linear" : options.TextOr(kActivation, "linear"))};
-  }
+  options.RefuseWith(kWidthRatio,
+                     {kWidth, kBudget, kPrior, kDensity, kByMode, kTestSpectrum, kTestCovariance});
+  options.RefuseUnless(options.HasAny({kWidth, kWidthRatio}), {kEnsemble}, "--width");
 }
 
 std::optional<KernelModel> Architecture::KernelAt(const Grid& grid, std::size_t point) const {
@@ -85,15 +128,25 @@ std::optional<KernelModel> Architecture::KernelAt(const Grid& grid, std::size_t 
   const double dimension = grid.At(kDimension, point);
   model->dimension = static_cast<int>(dimension);
   model->kernel = KernelOf(*options_, grid, point, std::sqrt(dimension));
-  if (options_->Text(kKernel) == "linear") model->kernel.coefficients = {0, dimension};
+  if (!HasNonlinearKernel(*options_)) model->kernel.coefficients = {0, dimension};
   return model;
 }
 
-std::optional<RandomFeatures> Architecture::FeaturesAt(const Grid& grid, std::size_t point) const {
-  std::optional<RandomFeatures> features = features_;
-  if (!features) return features;
-  features->width = grid.At(kWidth, point, 1);
-  if (!kernel_) features->depth = static_cast<int>(grid.At(kDepth, point, 1));
+std::optional<RandomFeatures> Architecture::FeaturesAt(const Grid& grid, std::size_t point,
+                                                       const Spectrum& inputs) const {
+  if (!has_features_) return {};
+  RandomFeatures features = RandomFeaturesOf(*options_, grid, point, inputs.rank());
+  const double ratio = grid.At(kWidthRatio, point, kInfinity);
+  if (std::isinf(ratio)) return features;
+  if (std::isinf(inputs.rank()))
+    Refuse("--width-ratio needs a finite spectrum; give --width, or a power law's --modes");
+  // A simulation needs a whole width. Elsewhere, 1.1 * 100 should not be 110.00000000000001.
+  const double whole = std::round(features.width);
+  if (options_->command().command == kValidate ||
+      std::abs(features.width - whole) <= 4 * kEpsilon * whole)
+    features.width = whole;
+  if (features.width < 1)
+    Refuse("--width-ratio {} of {} dimensions is less than one feature", ratio, inputs.rank());
   return features;
 }
 

@@ -41,10 +41,11 @@ void Measure(const Options& options, const Source& source, const Prediction& pre
   std::vector<Experiment> experiments;
   std::vector<std::size_t> simulated;
   for (std::size_t first = 0; first < grid.size(); first += run) {
-    Experiment experiment{.spectrum = source.InputsAt(grid, first),
+    const Spectrum inputs = source.InputsAt(grid, first);
+    Experiment experiment{.spectrum = inputs,
                           .scale = static_cast<std::size_t>(grid.At(kScale, first, 1)),
                           .kernel = source.architecture().KernelAt(grid, first),
-                          .features = source.architecture().FeaturesAt(grid, first),
+                          .features = source.architecture().FeaturesAt(grid, first, inputs),
                           .twin = grid.At(kTwin, first) == 1,
                           .watched_levels = prediction.levels,
                           .perturbation = {grid.At(kInputNoise, first), grid.At(kDropout, first)}};

@@ -50,7 +50,8 @@ void RefuseContradictions(const Options& options, const Plan& plan) {
     Refuse("input noise or dropout is a ridge, and combines with no best ridge or target");
   if (options.Has(kDropout) && !options.Has(kIsotropic) && !given.random_features)
     Refuse("--dropout is a ridge only for features of equal variance: --isotropic, or --width");
-  if (plan.exponent != nullptr && *plan.exponent != kSamples && !options.Has(*plan.exponent))
+  if (plan.exponent != nullptr && *plan.exponent != kSamples && !options.Has(*plan.exponent) &&
+      !(plan.HasExponentIn(kWidth) && options.Has(kWidthRatio)))
     Refuse("--exponent {0} needs --{0}", plan.exponent->name);
   if (plan.size == Plan::Size::kTarget &&
       options.Has(kTargetErrorRate) != plan.fixed.teacher.classifies())

@@ -74,8 +74,9 @@ ScalingLaw LawAt(const Plan& plan, const Grid& grid, std::size_t point) {
        .ridge = ridge == kBest ? Ridge::kOptimal
                 : ridge > 0    ? Ridge::kFixed
                                : Ridge::kZero,
-       .bounded = (grid.Has(kWidth) && !plan.HasExponentIn(kWidth)) ||
-                  (std::isfinite(time) && !plan.HasExponentIn(kTime)) || added > 0},
+       .bounded =
+           (std::isfinite(grid.At(kWidth, point, kInfinity)) && !plan.HasExponentIn(kWidth)) ||
+           (std::isfinite(time) && !plan.HasExponentIn(kTime)) || added > 0},
       std::string(plan.exponent->name));
 }
 
@@ -85,7 +86,7 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
                              const std::optional<KernelEquivalence>& equivalence, std::size_t begin,
                              std::size_t end) {
   const ProblemGrid problems(plan.fixed, grid);
-  std::optional<RandomFeatures> features = source.architecture().FeaturesAt(grid, begin);
+  std::optional<RandomFeatures> features = source.architecture().FeaturesAt(grid, begin, inputs);
   PointSolver solver(plan, grid, inputs, features);
   Problem problem = plan.fixed;
   double concentration = 0;
@@ -151,10 +152,12 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
 
   const bool searches_more =
       plan.size == Plan::Size::kBudget || best.contains(Hyperparameter::kTime);
-  const bool linear = !architecture.has_features() ||
-                      architecture.FeaturesAt(grid, 0)->activation == Activation::kLinear;
+  const auto linear = [&] {
+    const auto features = architecture.FeaturesAt(grid, 0, source.InputsAt(grid, 0));
+    return !features || features->activation == Activation::kLinear;
+  };
   if (plan.exponent != nullptr && power_law && widest.IsRidgeRegression() && widest.ensemble <= 1 &&
-      linear && !searches_more && !fixed.negative_ridge)
+      !searches_more && !fixed.negative_ridge && linear())
     laws.resize(grid.size());
   values.resize(columns.size());
   for (std::vector<double>& column : values) column.resize(grid.size());

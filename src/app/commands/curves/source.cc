@@ -84,12 +84,10 @@ Source::Source(const Options& options)
   } else {
     sweeps_.push_back({&kDimension, options.SweepOf(*kind_)});
   }
-  if (architecture_.has_kernel())
-    sweeps_ = options.SweepsOf({kDegree, kSmoothness, kLengthScale, kDepth}, sweeps_);
+  sweeps_ = KernelSweeps(options, sweeps_);
   if (!unscaled_ && GridSize(sweeps_) == 1) unscaled_ = Unscaled(Grid(sweeps_), 0);
   sweeps_ = options.SweepsOf({kBalance, kDensity, kMixture, kSignal}, sweeps_);
-  if (!architecture_.has_kernel()) sweeps_ = options.SweepsOf({kDepth}, sweeps_);
-  sweeps_ = options.SweepsOf({kWidth}, sweeps_);
+  sweeps_ = FeatureSweeps(options, sweeps_);
 
   if (options.Has(kTestSpectrum)) {
     if (!unscaled_) Refuse("--test-spectrum needs one spectrum for training, not a sweep");
@@ -120,8 +118,9 @@ Spectrum Source::InputsAt(const Grid& grid, std::size_t point) const {
 }
 
 Spectrum Source::At(const Grid& grid, std::size_t point) const {
-  const std::optional<RandomFeatures> features = architecture_.FeaturesAt(grid, point);
-  return features ? FeatureSpectrum(InputsAt(grid, point), *features) : InputsAt(grid, point);
+  const Spectrum inputs = InputsAt(grid, point);
+  const std::optional<RandomFeatures> features = architecture_.FeaturesAt(grid, point, inputs);
+  return features ? FeatureSpectrum(inputs, *features) : inputs;
 }
 
 }  // namespace replicurve

@@ -62,15 +62,12 @@ LoadedData LoadData(const Options& options) {
 }
 
 DataSource::DataSource(const Options& options)
-    : options_(options),
-      sweeps_(SweepsIn(options, {kLossFormula},
-                       options.SweepsOf({kDegree, kSmoothness, kLengthScale, kDepth}))) {
+    : options_(options), sweeps_(SweepsIn(options, {kLossFormula}, KernelSweeps(options))) {
   options.RefuseWith(kGram, {kKernel, kStandardize, kEncode});
   options.RefuseWith(kIntercept, {kNoIntercept});
   RefuseUnusedKernelOptions(options);
   data_ = LoadData(options).data;
-  const bool has_kernel = options.TextOr(kKernel, "linear") != "linear";
-  if (auto note = has_kernel ? NoteOnScales(data_) : NoteOnMasking(data_))
+  if (auto note = HasNonlinearKernel(options) ? NoteOnScales(data_) : NoteOnMasking(data_))
     data_.notes.push_back(std::move(*note));
   if (!kLengthScale.only_for.words.Contains(options.TextOr(kKernel, "")) ||
       options.Has(kLengthScale))
@@ -86,8 +83,7 @@ Learner DataSource::LearnerAt(const Grid& grid, std::size_t point) const {
   Learner learner{.intercept = !options_.Has(kNoIntercept), .loss = LossOf(options_)};
   if (const Formula* formula = learner.loss.formula())
     learner.loss = Loss::FromFormula(FormulaAt(*formula, grid, point));
-  if (options_.TextOr(kKernel, "linear") != "linear")
-    learner.kernel = KernelOf(options_, grid, point, spread_);
+  if (HasNonlinearKernel(options_)) learner.kernel = KernelOf(options_, grid, point, spread_);
   return learner;
 }
 

@@ -10,6 +10,8 @@ namespace replicurve::inline option {
 
 inline constexpr SweptChoice kKernel("kernel", "linear|poly|rbf|laplace|matern|nngp|ntk", kReal,
     "For real data linear by default");
+inline constexpr FormulaText kKernelFormula("kernel-formula", "FORMULA", kReal,
+    "A kernel of one's own, in the cosine c or the distance r, as 'exp(-r/3)'");
 inline constexpr Condition kForNetworks = {&kKernel, "nngp|ntk", true};
 
 inline constexpr Swept kDegree("degree", "P", kReal,
@@ -25,19 +27,24 @@ inline constexpr FreeText kTargetPower("target-power", "P0,P1,...", kSources,
     "The target's power in each degree (default: 0,1)");
 inline constexpr SweptChoice kTarget("target", "relu|erf|tanh|sign|fourier", kSources,
     "Or a function of one random direction");
-inline constexpr Swept kWidth("width", "F", kCurveCommands, "Train on F random features", {.range = kModeCount});
-inline constexpr SweptChoice kActivation("activation", "relu|erf|tanh|sign|fourier", kReal,
+inline constexpr Swept kWidth("width", "F", kCurveCommands, "Train on F random features; inf is their kernel",
+    {.range = {.least = 1, .most = Spectrum::kMostModes, .whole = true, .infinite = true}});
+inline constexpr Swept kWidthRatio("width-ratio", "F/D", kLabelled, "Or so many per dimension of their inputs",
+    {.label = "features per dimension", .range = {.least = 1e-15, .most = Spectrum::kMostModes, .infinite = true}});
+inline constexpr SweptChoice kActivation("activation", "relu|erf|tanh|sign|fourier", kReal | kThreshold,
     "Of random features, which are otherwise linear; or of nngp and ntk, otherwise relu",
     {.only_for = kForNetworks});
-inline constexpr Swept kDepth("depth", "L", kReal,
+inline constexpr FormulaText kActivationFormula("activation-formula", "FORMULA", kReal | kThreshold,
+    "Or one of one's own, in u, as 'max(u,0.1*u)'", {.only_for = kForNetworks});
+inline constexpr Swept kDepth("depth", "L", kReal | kThreshold,
     "Their hidden layers (default: 1)", {.range = CountUpTo(1000), .only_for = kForNetworks});
 inline constexpr Swept kEnsemble("ensemble", "K", kCurveCommands,
     "Average K draws of the features, and split the variance",
-    {.range = kModeCount, .needs = &kWidth, .place = [](Problem& p, double x) { p.ensemble = x; }});
+    {.range = kModeCount, .place = [](Problem& p, double x) { p.ensemble = x; }});
 
 inline constexpr auto kKernelOptions = std::to_array<Parameter>({
-    kKernel, kDegree, kCoefficients, kLengthScale, kSmoothness, kTargetPower, kTarget, kWidth,
-    kActivation, kDepth, kEnsemble});
+    kKernel, kKernelFormula, kDegree, kCoefficients, kLengthScale, kSmoothness, kTargetPower, kTarget,
+    kWidth, kWidthRatio, kActivation, kActivationFormula, kDepth, kEnsemble});
 
 }  // namespace replicurve::inline option
 // clang-format on
