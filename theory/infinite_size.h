@@ -14,8 +14,9 @@ namespace replicurve {
 
 // Whether the parameter only holds the student back, so that enough samples outweigh it.
 [[nodiscard]] inline bool FadesWithSize(Hyperparameter parameter) {
-  using enum Hyperparameter;
-  return parameter == kRidge || parameter == kL1 || parameter == kTemperature || parameter == kTime;
+  using enum Hyperparameter::Kind;
+  return parameter.kind == kRidge || parameter.kind == kL1 || parameter.kind == kTemperature ||
+         parameter.kind == kTime;
 }
 
 // For such a parameter, the plainest value that gives the population minimiser. Throws InputError

@@ -86,8 +86,6 @@ class LabelLaw {
   // These describe labels y = link(z), and are false or empty for others.
   [[nodiscard]] bool has_link() const;
   [[nodiscard]] double Link(double z) const;
-  [[nodiscard]] double LinkOrNan(double z) const;       // Where Link throws InputError.
-  [[nodiscard]] double Slope(double z) const;           // NaN if that is unknown.
   [[nodiscard]] std::span<const Piece> pieces() const;  // Empty unless straight between the kinks.
   [[nodiscard]] bool odd() const;                       // link(-z) = -link(z)
   [[nodiscard]] bool is_linear() const;                 // y = z
@@ -95,6 +93,19 @@ class LabelLaw {
 
   // Whether y tells z exactly, except on flat pieces, where it tells only the piece.
   [[nodiscard]] bool censors() const;
+
+  // These describe any real labels: a link, counts, or labels that scatter with e.
+  [[nodiscard]] bool counts() const;
+  [[nodiscard]] double Centre(
+      double z) const;  // The link, the mean count, or the label at e = 0. It may be NaN.
+  [[nodiscard]] double Slope(double z) const;  // Of the centre; NaN if that is unknown.
+
+  // A Bayes-optimal student has closed forms for some laws. For any other real labels it needs
+  // `is_invertible`: a known slope, and any scatter in proportion to e. Then the last two hold.
+  [[nodiscard]] bool has_closed_posterior() const;
+  [[nodiscard]] bool is_invertible() const;
+  [[nodiscard]] double Variance(double z) const;
+  [[nodiscard]] double Likelihood(double y, double z) const;  // Not for a link.
 
   bool operator==(const LabelLaw&) const = default;  // Whether one is a copy of the other.
 

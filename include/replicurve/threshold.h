@@ -18,6 +18,7 @@ struct IsotropicLabels {
   Teacher teacher;
   double signal = 1;  // The teacher's variance; for a mixture, the squared separation.
   double noise = 0;
+  Selection selection;  // For separability, whose ratio counts the samples before it.
 };
 
 // Below it, weights on the sphere, or in {-1, +1}, can give random labels this margin.

@@ -41,6 +41,15 @@ inline double Asin(double x) { return std::asin(x); }
 inline double Acos(double x) { return std::acos(x); }
 inline double Exp(double x) { return std::exp(x); }
 inline double Sqrt(double x) { return std::sqrt(x); }
+inline double Sin(double x) { return std::sin(x); }
+inline double Cos(double x) { return std::cos(x); }
+inline double Log(double x) { return std::log(x); }
+inline double Log1p(double x) { return std::log1p(x); }
+inline double Tanh(double x) { return std::tanh(x); }
+inline double Erf(double x) { return std::erf(x); }
+inline double Pow(double x, double y) { return std::pow(x, y); }
+inline double Hypot(double x, double y) { return std::hypot(x, y); }
+inline Quad Hypot(Quad x, Quad y) { return Sqrt(x * x + y * y); }
 
 template <typename Real>
 inline const Real kPi = Acos(Real(-1));

@@ -119,11 +119,9 @@ const char* AgainstBayes(const Spectrum& spectrum, const Problem& problem) {
   if (problem.ridge > 0 || !problem.penalty.none() || problem.intercept ||
       !problem.loss.is_square())
     return "the Bayes-optimal student takes no loss, ridge, L1 penalty or intercept";
-  if (!law.classifies() && !law.censors() && !law.is_absolute()) {
-    return "the Bayes-optimal student needs a link that is |z|, or is monotone and straight "
-           "between "
-           "its kinks";
-  }
+  if (!law.classifies() && !law.is_invertible())
+    return "the Bayes-optimal student needs real labels of the form a(z) + b(z) e with b either "
+           "never or always 0, or counts; a curved link must be a formula";
   if (spectrum.signal() == spectrum.unlearnable())
     return "the Bayes-optimal student needs a teacher with learnable power";
   return nullptr;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/numbers.h"
+#include "base/refuse.h"
 #include "model/labels/odds.h"
 #include "theory/numerics/scan.h"
 
@@ -15,9 +16,6 @@ constexpr double kFoldsWithin = 10;  // Every fold of the curve is nearer than t
 constexpr double kLimitAt = 80;      // Here the curve is at its limit, to rounding.
 
 constexpr double kLargestSize = 1e18;  // Of an infinite spectrum's scan.
-constexpr double kRounding = 1e-12;
-
-bool Exceeds(double x, double y) { return x > y * (1 + kRounding); }
 
 }  // namespace
 
@@ -37,6 +35,8 @@ BayesCurve::BayesCurve(const Spectrum& spectrum, const Teacher& teacher, double 
   const double stop = std::min(last + kLimitAt, std::log(prior_->largest_q_hat()));
   for (double x = first - kLimitAt; x < stop;) {
     const Point& point = points_.emplace_back(At(x));
+    if (std::isnan(point.samples))
+      Refuse("the labels' formula is too irregular for the Bayes-optimal student's averages");
     if (point.samples == 0 || (!finite_ && point.samples > kLargestSize)) break;
     const double outside = std::max(first - x, x - last) - kFoldsWithin;
     x += outside > 0 ? std::min(1 + outside / 4, 4.0) : 0.25;
@@ -72,8 +72,8 @@ void BayesCurve::RefineTurns() {
 
 std::vector<BayesCurve::Point> BayesCurve::Branches(double samples) const {
   std::vector<Point> branches;
-  const auto on_plateau = [samples](const Point& point) {
-    return std::abs(point.samples / samples - 1) <= kRounding;
+  const auto on_plateau = [&](const Point& point) {
+    return std::abs(point.samples / samples - 1) <= labels_->accuracy();
   };
   if (!Exceeds(samples, onset())) {
     Point& blind = branches.emplace_back(points_.front());
@@ -104,13 +104,13 @@ Solution BayesCurve::Solve(double samples) const {
   const std::vector<Point> branches = Branches(samples);
   if (branches.empty()) return Solution(Status::kOutOfRange);
   const auto free_energy = [samples](const Point& point) { return point.FreeEnergy(samples); };
-  const auto error_rate = [this](const Point& point) {
+  const auto rates_at = [this](const Point& point) {
     const double q = std::max(point.weights.q, 1e-100 * labels_->signal);
     const Overlaps overlaps{.m = Jet(q),
                             .q = Jet(q),
                             .orthogonal = Jet(q * point.weights.mmse / labels_->signal),
                             .intercept = Jet(HalfLogOdds(labels_->teacher.balance))};
-    return labels_->ErrorRate(overlaps);
+    return labels_->BayesRates(overlaps);
   };
   const auto best = std::ranges::min_element(branches, {}, free_energy);
   const double q = best->weights.q;
@@ -122,7 +122,9 @@ Solution BayesCurve::Solve(double samples) const {
                     : best == branches.begin()   ? Branch::kUninformed
                     : best + 1 == branches.end() ? Branch::kInformed
                                                  : Branch::kIntermediate;
-  solution.test_error_rate = error_rate(*best);
+  const auto [error_rate, rates] = rates_at(*best);
+  solution.test_error_rate = error_rate;
+  rates.CopyTo(solution);
   solution.test_mse = labels_->LeastSquaredError(q, mmse);
   if (labels_->teacher.law.is_linear()) solution.excess_mse = mmse;
   solution.m = solution.q = q;
@@ -134,10 +136,12 @@ Solution BayesCurve::Solve(double samples) const {
   solution.residual = q > 0 && best->log_q_hat < points_.back().log_q_hat
                           ? std::abs(best->samples / samples - 1)
                           : 0;
-  solution.uninformed_error_rate = error_rate(branches.front());
+  solution.uninformed_error_rate =
+      best == branches.begin() ? error_rate : rates_at(branches.front()).first;
   solution.uninformed_mmse = branches.front().weights.mmse;
   solution.uninformed_free_energy = free_energy(branches.front());
-  solution.informed_error_rate = error_rate(branches.back());
+  solution.informed_error_rate =
+      best + 1 == branches.end() ? error_rate : rates_at(branches.back()).first;
   solution.informed_mmse = branches.back().weights.mmse;
   solution.informed_free_energy = free_energy(branches.back());
 

@@ -44,6 +44,7 @@ class BayesCurve {
   [[nodiscard]] Loss::Interval Coexistence() const;
 
  private:
+  [[nodiscard]] bool Exceeds(double x, double y) const { return x > y * (1 + labels_->accuracy()); }
   [[nodiscard]] Point At(double log_q_hat) const;
   [[nodiscard]] Point Exact() const;
   void RefineTurns();

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "model/formulas/kinks.h"
 #include "theory/labels/continued.h"
 #include "theory/labels/profile_density.h"
 
@@ -39,12 +40,40 @@ class AnyClassesModel final : public LabelModel {
             .auc = (rare.rank / rare.share - rare.share / 2) / common.share};
   }
 
+  [[nodiscard]] std::pair<double, ClassRates> BayesRates(const Overlaps& overlaps) const override {
+    const double size = std::sqrt(overlaps.q.a);
+    const double mmse = std::max(signal * overlaps.orthogonal.a / overlaps.q.a, 1e-30 * signal);
+    const auto lead = [&](double x) {
+      return std::abs(x) > kFieldReach ? 1
+                                       : 2 * SmoothedOver(positive_, size * x, mmse, noise)[0] - 1;
+    };
+    std::vector<Feature> features = {Feature::Gaussian(0, 1)};
+    AddFeatures(positive_, mmse, noise, 0, 1 / size, features);
+    std::vector<double> kinks(positive_.kinks().begin(), positive_.kinks().end());
+    for (double& kink : kinks) kink /= size;
+    std::vector<double> boundaries = SignChanges(lead, kinks);
+    std::ranges::sort(boundaries);
+    Eigen::Array22d shares = Eigen::Array22d::Zero();  // By class, and by decision.
+    ForEachInterval(boundaries, [&](double low, double high) {
+      ForEachNode(features, std::max(low, -kFieldReach), std::min(high, kFieldReach),
+                  [&](double x, double width) {
+                    const double here = lead(x);
+                    shares.col(here > 0 ? 1 : 0) +=
+                        width * NormalDensity(x) * Eigen::Array2d(1 - here, 1 + here) / 2;
+                  });
+    });
+    return {shares(0, 1) + shares(1, 0),
+            {shares(1, 1) / shares.row(1).sum(), shares(0, 0) / shares.row(0).sum()}};
+  }
+
+  [[nodiscard]] double accuracy() const override { return 1e-8; }
+
   [[nodiscard]] LabelInformation Information(double q, double mmse) const override {
     const double least_noise = std::ranges::min(noise, {}, &NoiseComponent::variance).variance;
     const auto fisher = [this](double at_q, double at_mmse) {
       return Resolved(at_q, at_mmse).fisher;
     };
-    if (std::min(q, mmse + least_noise) >= 1e-10 * signal) return Resolved(q, mmse);
+    if (std::min(q, mmse + least_noise) >= kLeastResolved * signal) return Resolved(q, mmse);
     return {Continued(fisher, q, mmse, least_noise),
             Resolved(std::max(q, 1e-30 * signal), std::max(mmse, 1e-24 * signal)).entropy};
   }

@@ -8,6 +8,7 @@
 
 #include "model/labels/noise.h"
 #include "replicurve/problem.h"
+#include "replicurve/quantities.h"
 #include "theory/labels/field_density.h"
 
 // Averages over the labels. On a new point the teacher's output z and the student's omega are
@@ -34,6 +35,12 @@ struct ClassRates {
   double sensitivity = kNan;  // The share of the class +1 that is right.
   double specificity = kNan;
   double auc = kNan;  // The chance that a point of the class +1 has a higher output than one of -1.
+
+  void CopyTo(Quantities<double>& quantities) const {
+    quantities.test_sensitivity = sensitivity;
+    quantities.test_specificity = specificity;
+    quantities.test_auc = auc;
+  }
 };
 
 struct LabelParameters {
@@ -66,6 +73,14 @@ class LabelModel : public LabelParameters {
   [[nodiscard]] virtual LabelInformation Information(double /*q*/, double /*mmse*/) const {
     return {kNan, kNan};
   }
+
+  // The error rate and the rates of that student, which gives a point its likelier class.
+  [[nodiscard]] virtual std::pair<double, ClassRates> BayesRates(const Overlaps& overlaps) const {
+    return {ErrorRate(overlaps), Rates(overlaps)};
+  }
+
+  // Relative, of the Fisher information.
+  [[nodiscard]] virtual double accuracy() const { return 1e-12; }
 
   // E Var(y | omega), for real labels.
   [[nodiscard]] virtual double LeastSquaredError(double /*q*/, double /*mmse*/) const {
@@ -114,8 +129,7 @@ using LabelModelPointer = std::unique_ptr<const LabelModel>;
 [[nodiscard]] inline LabelModelPointer ModelOf(const Teacher& teacher, double signal,
                                                double noise) {
   const LabelLaw& law = teacher.law;
-  if (law.is_mixture() || law.thresholds() || law.censors() || law.is_absolute())
-    return ClosedFormOf(teacher, signal, noise);
+  if (law.has_closed_posterior()) return ClosedFormOf(teacher, signal, noise);
   return (law.classifies() ? ModelOfAnyClasses
                            : ModelOfAnyLink)({teacher, signal, OutputNoise(teacher, noise)});
 }

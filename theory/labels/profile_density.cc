@@ -49,21 +49,15 @@ FieldDensity MarginDensity(const Profile& profile, double label, double signal,
   AddFeatures(profile, variance.a, noise, centre, stretch, features);
 
   // The density ends where the profile does.
-  double low = centre - kGaussianReach * deviation;
-  double high = centre + kGaussianReach * deviation;
+  const double reach = kGaussianReach * deviation;
   const double blur =
+      kGaussianReach *
       std::sqrt(variance.a + std::ranges::max(noise, {}, &NoiseComponent::variance).variance);
-  for (const double side : {-1, 1}) {
-    const Profile::Panel& end = side < 0 ? profile.panels().front() : profile.panels().back();
-    const double edge =
-        centre + stretch * ((side < 0 ? end.high : end.low) + side * kGaussianReach * blur);
-    if (end.coefficients[0] != 0 || !std::isfinite(edge)) continue;
-    if (side * stretch < 0) {
-      low = std::clamp(edge, low, high);
-    } else {
-      high = std::clamp(edge, low, high);
-    }
-  }
+  const auto [first, last] = profile.Support();
+  const auto image = [&](double z) { return centre + std::clamp(stretch * z, -reach, reach); };
+  const auto [low, high] = std::isfinite(stretch)
+                               ? std::minmax({image(first - blur), image(last + blur)})
+                               : std::pair(centre - reach, centre + reach);
   return {weights, std::move(features), low, high};
 }
 

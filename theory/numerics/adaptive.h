@@ -18,6 +18,18 @@ struct KronrodNode {
 };
 [[nodiscard]] std::span<const KronrodNode> KronrodRule();
 
+// The simplest `Sums`. The first is a mass, against which the others may be small.
+template <int kCount>
+struct Integrals {
+  using Values = Eigen::Array<double, kCount, 1>;
+
+  void Add(double weight, const Integrals& other) { values += weight * other.values; }
+  [[nodiscard]] Values Gauges() const { return values; }
+  [[nodiscard]] Values Scales() const { return values.abs() + 1e-12 * values(0); }
+
+  Values values = Values::Zero();
+};
+
 // `Sums` has Add(weight, other), and two functions that give an Eigen array: Gauges() has the
 // values whose accuracy counts, and Scales() the sizes against which to measure the errors in
 // those.

@@ -99,10 +99,7 @@ Solution Observe(const Spectrum& spectrum, const Problem& problem, const Disorde
     solution.train_error_rate = response.negative / response.mass;
     solution.posterior_mean_error_rate =
         problem.temperature() > 0 ? labels->ErrorRate(mean) : solution.test_error_rate;
-    const ClassRates rates = labels->Rates(draw);
-    solution.test_sensitivity = rates.sensitivity;
-    solution.test_specificity = rates.specificity;
-    solution.test_auc = rates.auc;
+    labels->Rates(draw).CopyTo(solution);
   }
   const auto squared_error = [&](const Overlaps& overlaps) {
     return labels != nullptr ? labels->MeanSquaredError(overlaps)

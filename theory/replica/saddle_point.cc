@@ -33,8 +33,6 @@ constexpr double kNoLargeWeights = 1e-3;
 
 constexpr double kFewWeights = 1e-9;  // So small a share of non-zero weights is as good as none.
 
-constexpr double kFewestKept = 1e-9;  // As a share of the samples.
-
 // At this v the prior on a training point's output is flat to rounding.
 constexpr double kUnconfined = 1e100;
 
@@ -81,9 +79,6 @@ Solution SaddlePointSolver::Solve(Problem problem) {
     separability_.reset();
     disorder_.emplace(problem, spectrum_.signal());
   }
-  if (!(disorder_->training->kept() > kFewestKept))
-    Refuse("the weights and the keep formula leave no samples, or fewer than {:g} of them",
-           kFewestKept);
 
   if (!problem.penalty.none()) return WithL1(problem);
   if (problem.ridge == 0)
@@ -282,10 +277,7 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
     solution.test_error_rate = solution.posterior_mean_error_rate = solution.calibration =
         labels->ErrorRate(direction);
     solution.train_error_rate = 0;
-    const ClassRates rates = labels->Rates(direction);
-    solution.test_sensitivity = rates.sensitivity;
-    solution.test_specificity = rates.specificity;
-    solution.test_auc = rates.auc;
+    labels->Rates(direction).CopyTo(solution);
   }
   if (std::isinf(
           problem.loss.AtLabel(1).minimisers().high)) {  // The last hyperplane is infinitely long.
@@ -329,8 +321,7 @@ Solution SaddlePointSolver::AtInfiniteRidge(Problem problem) {
 std::optional<Solution> SaddlePointSolver::WithoutWeights(const Problem& problem) {
   const bool free_intercept = HasFreeIntercept(problem);
   if (free_intercept && problem.teacher.classifies()) return {};
-  if (const auto& shape = problem.penalty.shape;
-      shape && shape->Prox(1e-30, 1).point != 0)
+  if (const auto& shape = problem.penalty.shape; shape && shape->Prox(1e-30, 1).point != 0)
     return {};
   const double tiny = std::log(1e-40);
   const double log_size = problem.IsLinearRegression() ? std::log(spectrum_.signal()) : tiny;

@@ -28,9 +28,26 @@ void CheckMargin(double margin) {
 // One dimension stands for any number, so that sizes are ratios.
 Spectrum Checked(const IsotropicLabels& labels, const Student& student) {
   Spectrum spectrum = Spectrum::Isotropic(1).WithSignal(labels.signal);
-  Check(spectrum,
-        {.samples = 1, .noise = labels.noise, .teacher = labels.teacher, .student = student});
+  Check(spectrum, {.samples = 1,
+                   .noise = labels.noise,
+                   .teacher = labels.teacher,
+                   .student = student,
+                   .selection = labels.selection});
   return spectrum;
+}
+
+Threshold SeparabilityOf(const IsotropicLabels& labels, bool intercept, double unlearnable) {
+  if (!labels.teacher.classifies())
+    Refuse("separability needs a teacher of classes: sign, logit or a mixture");
+  static_cast<void>(Checked(labels, Minimiser{}));
+  const Problem problem{.noise = labels.noise,
+                        .teacher = labels.teacher,
+                        .loss = Loss::Hinge(),
+                        .intercept = intercept,
+                        .selection = labels.selection};
+  const Disorder disorder(problem, labels.signal);
+  return ThresholdAt(
+      FindSeparabilityLimit(problem, *disorder.training, labels.signal, unlearnable).sample_ratio);
 }
 
 BayesCurve CurveOf(const IsotropicLabels& labels) {
@@ -92,16 +109,7 @@ Threshold BinaryCapacity(double margin) {
 }
 
 Threshold Separability(const IsotropicLabels& labels, bool intercept) {
-  if (!labels.teacher.classifies())
-    Refuse("separability needs a teacher of classes: sign, logit or a mixture");
-  static_cast<void>(Checked(labels, Minimiser{}));
-  const Problem problem{.noise = labels.noise,
-                        .teacher = labels.teacher,
-                        .loss = Loss::Hinge(),
-                        .intercept = intercept};
-  return ThresholdAt(
-      FindSeparabilityLimit(problem, *Disorder(problem, labels.signal).training, labels.signal, 0)
-          .sample_ratio);
+  return SeparabilityOf(labels, intercept, 0);
 }
 
 // The part of the teacher that the features cannot express acts as noise.
@@ -118,8 +126,7 @@ Threshold Separability(const IsotropicLabels& labels, const RandomFeatures& feat
       FeatureSpectrum(Spectrum::Isotropic(kDimensions).WithSignal(labels.signal),
                       {ratio * kDimensions, features.activation, features.depth});
   const double hidden = std::min(spectrum.unlearnable(), labels.signal);
-  Threshold threshold =
-      Separability({labels.teacher, labels.signal - hidden, labels.noise + hidden}, intercept);
+  Threshold threshold = SeparabilityOf(labels, intercept, hidden);
   threshold.sample_ratio *= spectrum.rank() / kDimensions;
   return threshold;
 }
@@ -146,7 +153,7 @@ Threshold AlgorithmicThreshold(const IsotropicLabels& labels) {
 
 Threshold WeakRecovery(const IsotropicLabels& labels) {
   const double onset = CurveOf(labels).onset();
-  return ThresholdAt(onset < 1e-20 ? 0 : onset);
+  return ThresholdAt(onset < 1e-20 ? 0 : onset > 1e20 ? kInfinity : onset);
 }
 
 // Donoho and Tanner: the least over t of the risk of soft thresholding at t deviations.

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/normal_slice.h"
 #include "base/numbers.h"
-#include "model/labels/noise.h"
 #include "model/labels/odds.h"
+#include "validation/train/label_score.h"
 
 namespace replicurve {
 namespace {
@@ -16,74 +15,6 @@ using Eigen::VectorXd;
 
 constexpr int kMostSteps = 3000;
 constexpr double kTolerance = 1e-7;
-
-// Derivatives in omega of ln Z, the log-likelihood of y if z is Gaussian with mean omega.
-struct Score {
-  double slope;
-  double curvature;  // Minus the second derivative.
-};
-
-// On a flat piece of the link, y tells only that z is on that piece. Elsewhere it tells z.
-Score CensoredScore(const LabelLaw& law, double y, double omega, double variance) {
-  const double deviation = std::sqrt(variance);
-  double z = kNan;
-  for (const auto& [low, high, offset, slope] : law.pieces()) {
-    if (slope != 0) {
-      const double root = (y - offset) / slope;
-      if (root >= low && root <= high) z = root;
-    } else if (y == offset) {
-      const auto [share, first, second] =
-          NormalSlice((low - omega) / deviation, (high - omega) / deviation);
-      if (share > 1e-250)
-        return {first / share / deviation, (1 + Square(first / share) - second / share) / variance};
-      return {(std::clamp(omega, low, high) - omega) / variance, 1 / variance};
-    }
-  }
-  return {(z - omega) / variance, 1 / variance};
-}
-
-Score ScoreOf(const Teacher& teacher, const std::vector<NoiseComponent>& noise, double y,
-              double omega, double variance) {
-  if (teacher.law.is_absolute()) {
-    const double total = variance + noise.front().variance;
-    const double sign = std::tanh(y * omega / total);
-    return {(y * sign - omega) / total, (1 - y * y * (1 - sign * sign) / total) / total};
-  }
-  if (teacher.law.censors() && !teacher.law.is_linear())
-    return CensoredScore(teacher.law, y, omega, variance + noise.front().variance);
-  double likelihood = teacher.flip;
-  double first = 0;
-  double second = 0;
-  double widest = 0;
-  for (const NoiseComponent& component : noise) {
-    const double total = variance + component.variance;
-    const double deviation = std::sqrt(total);
-    widest = std::max(widest, total);
-    if (teacher.classifies()) {
-      const double share = component.share * (1 - 2 * teacher.flip);
-      const double slope = share * y * NormalDensity(omega / deviation) / deviation;
-      likelihood += share * NormalCdf(y * omega / deviation);
-      first += slope;
-      second -= slope * omega / total;
-    } else {
-      const double density = component.share * NormalDensity((y - omega) / deviation) / deviation;
-      likelihood += density;
-      first += density * (y - omega) / total;
-      second += density * (Square(y - omega) / total - 1) / total;
-    }
-  }
-  if (likelihood < 1e-250) return {((teacher.classifies() ? 0 : y) - omega) / widest, 1 / widest};
-  return {first / likelihood, Square(first / likelihood) - second / likelihood};
-}
-
-// A point x of a mixture has the likelihood sum over the classes y of P(y, label) exp(y w.x), times
-// exp(-|w|^2 / 2). The mean over w.x of the first factor depends on its variance only by a
-// constant.
-Score MixtureScore(const Teacher& teacher, double label, double omega) {
-  const double mean_class =
-      std::tanh(omega + HalfLogOdds(teacher.balance) - label * HalfLogOdds(teacher.flip));
-  return {mean_class, Square(mean_class) - 1};
-}
 
 struct Belief {
   double mean;
@@ -112,9 +43,9 @@ Belief Denoise(const Teacher& teacher, double prior_variance, double field, doub
 }
 
 // Returns the estimate, if it settles. `damping` is the weight of the past in each update.
-std::optional<VectorXd> Iterate(const Problem& problem, const BayesData& data, VectorXd mean,
-                                double damping, const StopPoint& stop_point) {
-  const std::vector<NoiseComponent> noise = LabelNoise(problem.teacher, problem.noise);
+std::optional<VectorXd> Iterate(const Problem& problem, const BayesData& data,
+                                const LabelScorer& scorer, VectorXd mean, double damping,
+                                const StopPoint& stop_point) {
   const auto& [inputs, labels, deviations, unlearnable] = data;
   const VectorXd prior_variances = deviations.cwiseAbs2();
   const bool mixture = problem.teacher.law.is_mixture();
@@ -138,8 +69,7 @@ std::optional<VectorXd> Iterate(const Problem& problem, const BayesData& data, V
     const double doubt = std::max(variance, moved) + unlearnable;
     precision *= past;
     for (Index i = 0; i < labels.size(); ++i) {
-      const Score score = mixture ? MixtureScore(problem.teacher, labels(i), omega(i))
-                                  : ScoreOf(problem.teacher, noise, labels(i), omega(i), doubt);
+      const LabelScore score = scorer.At(labels(i), omega(i), doubt);
       scores(i) = std::lerp(score.slope, scores(i), past);
       precision += (1 - past) * score.curvature;
     }
@@ -174,9 +104,10 @@ std::optional<VectorXd> PosteriorMean(const Problem& problem, const BayesData& d
   VectorXd start = VectorXd::Zero(data.deviations.size());
   if (HidesSign(problem.teacher))  // Then zero is a fixed point.
     start = data.deviations.unaryExpr([&](double size) { return 1e-2 * size * random.Normal(); });
+  const LabelScorer scorer(problem, data.deviations.squaredNorm() + data.unlearnable, data.labels);
   std::optional<VectorXd> mean;
   for (const double damping : {0.2, 0.7}) {
-    if (!mean) mean = Iterate(problem, data, start, damping, stop_point);
+    if (!mean) mean = Iterate(problem, data, scorer, start, damping, stop_point);
   }
   return mean;
 }
@@ -186,6 +117,9 @@ Quantities<double> OfBayesStudent(const Teacher& teacher, const Quantities<doubl
   const bool posterior_mean_predicts = teacher.classifies() || teacher.law.is_linear();
   return {.test_error_rate = measured.test_error_rate,
           .test_mse = posterior_mean_predicts ? measured.test_mse : kNan,
+          .test_auc = measured.test_auc,
+          .test_sensitivity = measured.test_sensitivity,
+          .test_specificity = measured.test_specificity,
           .excess_mse = measured.excess_mse,
           .m = measured.m,
           .q = measured.q,

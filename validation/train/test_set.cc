@@ -7,6 +7,7 @@
 
 #include "base/normal.h"
 #include "base/numbers.h"
+#include "validation/train/label_score.h"
 
 namespace replicurve {
 namespace {
@@ -101,6 +102,7 @@ Quantities<double> TestSet::Measure(const Problem& problem, const StudentSummary
       std::max(missed < q ? missed - Square(length - projection) : q - Square(projection), 0.0));
   VectorXd outputs = (projection * along_ + aside * across_).array() + b;
   if (teacher.law.is_mixture()) outputs += m * draws_.classes;
+  DecideClasses(problem, Square(length), outputs, Square(length) - q);
   const Targets targets{draws_.Labels(problem, length * along_)};
   const Averages sampled = Average(problem, outputs, targets);
 
@@ -134,8 +136,11 @@ void MeasureOnTestSet(const Problem& problem, const VectorXd& outputs,
                       const VectorXd& teacher_outputs, const LabelDraws& draws,
                       Quantities<double>& measured) {
   const Targets targets{draws.Labels(problem, teacher_outputs)};
-  const Averages averages = Average(problem, outputs, targets);
-  if (problem.teacher.classifies()) MeasureClasses(outputs, targets.labels, measured);
+  const double signal = teacher_outputs.array().square().mean();
+  VectorXd decisions = outputs;
+  DecideClasses(problem, signal, decisions, signal - outputs.array().square().mean());
+  const Averages averages = Average(problem, decisions, targets);
+  if (problem.teacher.classifies()) MeasureClasses(decisions, targets.labels, measured);
   const auto count = static_cast<double>(outputs.size());
   const VectorXd centred = outputs.array() - (problem.intercept ? measured.intercept : 0);
   measured.test_error_rate = averages.error_rate;

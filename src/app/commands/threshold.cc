@@ -31,10 +31,12 @@ struct Kind {
 
 constexpr auto kOfCapacity = std::to_array<Parameter>({kMargin, kPrior});
 constexpr auto kOfSeparability =
-    std::to_array<Parameter>({kTeacher, kSignal, kNoise, kFlip, kMixture, kBalance, kIntercept,
+    std::to_array<Parameter>({kTeacher, kTeacherFormula, kTeacherProbability, kKeepFormula, kSignal,
+                              kNoise, kNoiseLaw, kNoiseDof, kFlip, kMixture, kBalance, kIntercept,
                               kWidthRatio, kActivation, kActivationFormula, kDepth, kSet});
 constexpr auto kOfBayes = std::to_array<Parameter>(
-    {kTeacher, kSignal, kNoise, kFlip, kOutliers, kOutlierNoise, kPrior, kDensity});
+    {kTeacher, kTeacherFormula, kTeacherProbability, kTeacherRate, kSignal, kNoise, kNoiseLaw,
+     kNoiseDof, kFlip, kOutliers, kOutlierNoise, kPrior, kDensity, kSet});
 constexpr auto kOfL1 = std::to_array<Parameter>({kDensity});
 
 constexpr auto kKinds = std::to_array<Kind>({
@@ -86,6 +88,8 @@ Result RunThreshold(const Options& options, const Monitor& monitor) {
                                             kMixture, kSignal, kDensity, kMargin}));
   RequireTableMemory(GridSize(sweeps), 200);
   const Grid grid(sweeps);
+  if (std::ranges::any_of(grid.axes(), &Grid::Axis::asks_for_best))
+    Refuse("a threshold has no error to make least, so no parameter can be best");
   const ProblemGrid problems(FixedPartOf(options), grid);
   std::vector<Threshold> found(grid.size());
   StepCounter progress(monitor, "solving", grid.size());
@@ -93,8 +97,9 @@ Result RunThreshold(const Options& options, const Monitor& monitor) {
     const Problem problem = problems.At(point);
     const double signal =
         grid.At(kSignal, point, Square(grid.At(kMixture, point, 1)) * problem.teacher.density);
-    Question question{
-        {problem.teacher, signal, problem.noise}, grid.At(kMargin, point), problem.intercept};
+    Question question{{problem.teacher, signal, problem.noise, problem.selection},
+                      grid.At(kMargin, point),
+                      problem.intercept};
     if (options.Has(kWidthRatio)) question.features = RandomFeaturesOf(options, grid, point, 1);
     found[point] = kind.find(question);
     progress.Advance();

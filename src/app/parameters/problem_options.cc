@@ -99,7 +99,7 @@ Problem FixedPartOf(const Options& options) {
   Problem problem{.teacher = {.law = LawOf(options)},
                   .loss = LossOf(options),
                   .intercept = options.Has(kIntercept),
-.negative_ridge = options.Has(kNegativeRidge),
+                  .negative_ridge = options.Has(kNegativeRidge),
                   .selection = Selection(FormulaIfAny(options, kWeightFormula),
                                          FormulaIfAny(options, kKeepFormula))};
   if (options.Has(kPenaltyFormula))

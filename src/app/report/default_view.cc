@@ -52,8 +52,9 @@ View DefaultView(const Table& table) {
   if ((has("target_mse") || has("target_error_rate")) && !has("pilot")) return {{"samples"}};
   if (has("mode_mse")) return {{"mode_mse"}};
   if (!classes && !has("test_mse") && has("test_loss")) return {{"test_loss"}};
-  const auto is_finite = [](double error) { return std::isfinite(error); };
-  if (has("excess_mse") && has("test_mse") && std::ranges::none_of(table.Numbers("test_mse"), is_finite))
+  const auto is_finite = [](double x) { return std::isfinite(x); };
+  if (has("excess_mse") && has("test_mse") &&
+      std::ranges::none_of(table.Numbers("test_mse"), is_finite))
     return {{"excess_mse"}};  // The noise has no variance.
   const Column* branch = table.Find("branch");
   if (branch != nullptr && std::ranges::count(branch->words, "informed") > 0)  // A hard phase.

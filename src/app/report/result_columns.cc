@@ -51,7 +51,8 @@ void AddRidgeRegression(const Problem& problem, bool gaussian, ColumnList& list)
 
 void AddBayes(const Teacher& teacher, ColumnList& list) {
   const bool classes = teacher.classifies();
-  list.Measured({"test_error_rate", "test_sensitivity", "test_specificity", "test_auc"}, classes);
+  list.Measured({"test_error_rate", "test_sensitivity", "test_specificity"}, classes);
+  list.Measured({"test_auc"}, classes && teacher.law.has_closed_posterior());
   list.Measured({"test_mse", "excess_mse"}, teacher.law.is_linear());
   list.Predicted("test_mse", &S::test_mse, !classes);
   list.Measured({"mmse", "m", "q"});

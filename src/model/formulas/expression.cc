@@ -12,7 +12,7 @@
 namespace replicurve {
 namespace {
 
-constexpr double kRounding = 1e-14;
+constexpr double kRangeRounding = 1e-14;
 
 std::array<SecondJet, 2> Seeded(int variable, const Expression::Inputs& at) {
   return {{{at[0], variable == 0 ? 1.0 : 0.0, 0}, {at[1], variable == 1 ? 1.0 : 0.0, 0}}};
@@ -48,13 +48,14 @@ double Expression::operator()(double first, double second) const {
 
 double Expression::NonNegative(double first, double second) const {
   const double value = (*this)(first, second);
-  if (value < -kRounding) RefuseAt({first, second}, fmt::format("is negative, {:.4g},", value));
+  if (value < -kRangeRounding)
+    RefuseAt({first, second}, fmt::format("is negative, {:.4g},", value));
   return std::max(value, 0.0);
 }
 
 double Expression::Probability(double first, double second) const {
   const double value = (*this)(first, second);
-  if (value < -kRounding || value > 1 + kRounding)
+  if (value < -kRangeRounding || value > 1 + kRangeRounding)
     RefuseAt({first, second}, fmt::format("is {:.6g}, a probability outside [0, 1],", value));
   return std::clamp(value, 0.0, 1.0);
 }

@@ -107,11 +107,15 @@ int StepBuilder::Log(int a) {
       return Apply(kSubtract, Apply(kSoftplus, twice), Apply(kAdd, inner.a, Log(Constant(2))));
     }
     case kAdd:
+      for (const auto& [one, erf] : {std::pair(inner.a, inner.b), {inner.b, inner.a}}) {
+        if (Is(one, 1.0) && Is(erf, kErf)) return Apply(kLogErfc, Negative(steps_[erf].a));
+      }
       if (!IsExponential(inner.a) || !IsExponential(inner.b)) break;
       if (Is(inner.b, kConstant)) return Log(Add({kAdd, inner.b, inner.a, inner.b}));
       return Apply(kAdd, Log(inner.a),
                    Apply(kSoftplus, Apply(kSubtract, Log(inner.b), Log(inner.a))));
     case kSubtract:
+      if (Is(inner.a, 1.0) && Is(inner.b, kErf)) return Apply(kLogErfc, steps_[inner.b].a);
       if (!Is(inner.a, 1.0) || !Is(inner.b, kExpit)) break;
       return Negative(Apply(kSoftplus, steps_[inner.b].a));
     case kMultiply:

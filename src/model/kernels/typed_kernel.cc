@@ -8,52 +8,12 @@
 #include "replicurve/kernel.h"
 
 namespace replicurve {
-namespace {
-
-// A number in which a formula has 34 digits.
-struct Precise {  // NOLINT(*-member-init): as for SecondJet.
-  Quad value;
-  explicit operator double() const { return static_cast<double>(value); }
-};
-
-Quad ComputePrecisely(Operation operation, Quad a, Quad b) {
-  using enum Operation;
-  // clang-format off
-  switch (operation) {
-    case kAdd:      return a + b;
-    case kSubtract: return a - b;
-    case kMultiply: return a * b;
-    case kDivide:   return a / b;
-    case kPower:    return Pow(a, b);
-    case kHypot:    return Sqrt(a * a + b * b);
-    case kSqrt:     return Sqrt(a);
-    case kExp:      return Exp(a);
-    case kLog:      return Log(a);
-    case kLog1p:    return Log1p(a);
-    case kSoftplus: return a > 0 ? a + Log1p(Exp(-a)) : Log1p(Exp(a));
-    case kExpit:    return 1 / (1 + Exp(-a));
-    case kTanh:     return Tanh(a);
-    case kCosh:     return (Exp(a) + Exp(-a)) / 2;
-    case kSinh:     return Tanh(a) * (Exp(a) + Exp(-a)) / 2;
-    case kErf:      return Erf(a);
-    case kSin:      return Sin(a);
-    case kCos:      return Cos(a);
-    default:        return Compute(operation, static_cast<double>(a), static_cast<double>(b));
-  }
-  // clang-format on
-}
-
-Precise Compute(Operation operation, const Precise& a, const Precise& b) {
-  return {ComputePrecisely(operation, a.value, b.value)};
-}
-
-}  // namespace
 
 Quad TypedKernel::operator()(Quad c, Quad r) const {
-  const auto result = expression_.Evaluate<Precise>({{{c}, {r}}});
+  const auto result = expression_.Evaluate<Quad>({c, r});
   if (!std::isfinite(static_cast<double>(result)))
     expression_.RefuseNotFinite({static_cast<double>(c), static_cast<double>(r)});
-  return result.value;
+  return result;
 }
 
 std::vector<double> TypedKernel::KinkAngles(int dimension) const {

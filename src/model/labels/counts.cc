@@ -58,6 +58,11 @@ LabelLaw LabelLaw::FromRate(const Formula& formula) {
       {.draw = [rate](double z, double chance) { return DrawCount(rate.NonNegative(z), chance); },
        .counts = [rate](double z, bool smooth) { return CountsAt(rate.NonNegative(z), smooth); },
        .kinks = FindKinks(rate, Path::Along(0)),
+       .expression = std::make_shared<const Expression>(rate),
+       .likelihood =
+           [rate](double count, double z) {
+             return PoissonProbability(count, std::max(rate.NonNegative(z), 1e-300));
+           },
        .formula = formula,
        .from_formula = FromRate,
        .even = std::ranges::all_of(std::array{0.3, 1.1, 2.9}, [&](double z) {

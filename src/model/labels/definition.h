@@ -22,7 +22,8 @@ struct LabelLaw::Definition {
   std::vector<Piece> pieces;
   std::vector<NoiseComponent> noise;
   bool thresholds = false;
-  std::shared_ptr<const Expression> expression;  // Of the link, if it has one.
+  std::shared_ptr<const Expression> expression;  // Of the centre, if it has one.
+  std::function<double(double y, double z)> likelihood;
 
   std::optional<Formula> formula;
   LabelLaw (*from_formula)(const Formula&) = nullptr;

@@ -51,6 +51,19 @@ std::vector<LabelLaw::Piece> PiecesOf(const Expression& link, std::span<const do
   return pieces;
 }
 
+bool IsGaussianGivenOutput(const Expression& label) {
+  const std::vector<double> degrees = label.Degrees({0, 1});
+  return degrees.back() == 1 &&
+         std::ranges::none_of(label.steps(),
+                              [&](const Step& step) {
+                                return step.operation == Operation::kIsPositive &&
+                                       degrees[step.a] > 0;
+                              }) &&
+         std::ranges::none_of(ScanPoints(), [&](double z) {
+           return std::abs(z) < 3 && label.Derivatives(1, {z, 0}).slope == 0;
+         });
+}
+
 bool IsEven(const std::function<double(double)>& function) {
   return std::ranges::all_of(ScanPoints(), [&](double z) {
     return z < 0 || z > 3 || std::abs(function(z) - function(-z)) <= 1e-12 * std::abs(function(z));
@@ -78,7 +91,15 @@ LabelLaw LabelLaw::FromFormula(const Formula& formula) {
     };
     law.thresholds = !random && law.kinks == std::vector{0.0} && (*label)(-1) < (*label)(1);
   } else if (random) {
-    law.scatter = label;
+    law.scatter = law.expression = label;
+    if (IsGaussianGivenOutput(*label)) {
+      law.likelihood = [label](double y, double z) {
+        const SecondJet line = label->Derivatives(1, {z, 0});
+        return line.slope == 0
+                   ? 0
+                   : NormalDensity((y - line.value) / line.slope) / std::abs(line.slope);
+      };
+    }
   } else {
     law.link = [label](double z) { return (*label)(z); };
     law.expression = label;

@@ -124,7 +124,7 @@ std::vector<LabelLaw::Outcome> LabelLaw::Outcomes(double z, bool smooth) const {
   return {{1, positive}, {-1, 1 - positive}};
 }
 
-double LabelLaw::LinkOrNan(double z) const {
+double LabelLaw::Centre(double z) const {
   return definition().expression ? definition().expression->Evaluate<double>({z}) : Link(z);
 }
 
@@ -134,6 +134,21 @@ double LabelLaw::Slope(double z) const {
   return piece == pieces().end() ? kNan : piece->slope;
 }
 
+bool LabelLaw::has_closed_posterior() const {
+  return is_mixture() || thresholds() || censors() || is_absolute();
+}
+
+bool LabelLaw::is_invertible() const {
+  return definition().likelihood || (has_link() && (definition().expression || !pieces().empty()));
+}
+
+double LabelLaw::Variance(double z) const {
+  if (counts()) return Centre(z);
+  return has_link() ? 0 : Square((*scatter())(z, 1) - Centre(z));
+}
+
+double LabelLaw::Likelihood(double y, double z) const { return definition().likelihood(y, z); }
+bool LabelLaw::counts() const { return static_cast<bool>(definition().counts); }
 double LabelLaw::Draw(double z, double chance) const { return definition().draw(z, chance); }
 double LabelLaw::Link(double z) const { return definition().link(z); }
 double LabelLaw::Probability(double z) const { return definition().probability(z); }

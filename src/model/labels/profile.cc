@@ -79,17 +79,17 @@ Profile::Profile(const ScalarFunction& g, std::span<const double> kinks, double 
   std::ranges::sort(edges, std::greater());  // A stack, with the next edge last.
   edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
 
-  double largest = 0;
   for (std::size_t i = 1; i < edges.size(); ++i)
-    largest = std::max(largest, std::abs(g((edges[i - 1] + edges[i]) / 2)));
+    largest_ =
+        std::max({largest_, std::abs(g(edges[i])), std::abs(g((edges[i - 1] + edges[i]) / 2))});
   Append({-kInfinity, -reach, true, {g(-reach)}});
   for (double low = -reach; edges.pop_back(), !edges.empty(); low = edges.back()) {
     for (;; edges.push_back((low + edges.back()) / 2)) {
       const Panel panel = Interpolate(g, low, edges.back());
-      largest = std::max(largest, std::abs(panel.coefficients[0]));
+      largest_ = std::max(largest_, std::abs(panel.coefficients[0]));
       // A narrow panel holds few points, and may miss by more.
       const double allowed =
-          5e-14 * largest * std::max(1.0, 0.1 * (scale + std::abs(low)) / (panel.high - low));
+          5e-14 * largest_ * std::max(1.0, 0.1 * (scale + std::abs(low)) / (panel.high - low));
       if (LargestMiss(g, panel) > allowed) continue;
       Append(panel);
       break;
@@ -100,7 +100,10 @@ Profile::Profile(const ScalarFunction& g, std::span<const double> kinks, double 
   Append({reach, kInfinity, true, {g(reach)}});
 }
 
-void Profile::Append(const Panel& panel) {
+void Profile::Append(Panel panel) {
+  if (std::ranges::all_of(panel.coefficients,
+                          [this](double c) { return std::abs(c) < 1e-17 * largest_; }))
+    panel = {panel.low, panel.high, true, {}};
   const bool continues = !panels_.empty() && panel.flat && panels_.back().flat &&
                          panel.coefficients[0] == panels_.back().coefficients[0];
   if (continues) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace replicurve {
@@ -33,12 +34,21 @@ class Profile {
 
   [[nodiscard]] std::span<const Panel> panels() const { return panels_; }  // They cover the line.
   [[nodiscard]] std::span<const double> kinks() const { return kinks_; }
+  [[nodiscard]] double largest() const { return largest_; }  // About the largest value.
+
+  // The interval outside which it is 0.
+  [[nodiscard]] std::pair<double, double> Support() const {
+    const auto is_zero = [](const Panel& panel) { return panel.coefficients[0] == 0; };
+    return {is_zero(panels_.front()) ? panels_.front().high : panels_.front().low,
+            is_zero(panels_.back()) ? panels_.back().low : panels_.back().high};
+  }
 
  private:
-  void Append(const Panel& panel);
+  void Append(Panel panel);
 
   std::vector<Panel> panels_;
   std::vector<double> kinks_;
+  double largest_ = 0;
 };
 
 }  // namespace replicurve

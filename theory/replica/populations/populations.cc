@@ -1,5 +1,6 @@
 #include "theory/replica/populations/populations.h"
 
+#include "base/refuse.h"
 #include "model/formulas/kinks.h"
 
 namespace replicurve {
@@ -22,16 +23,19 @@ Disorder::Disorder(const Problem& problem, double signal)
     training = PopulationsInClosedForm(teacher_, signal, selection_);
     test = PopulationsInClosedForm(teacher_, signal, {});
     labels = ClosedFormOf(teacher_, signal, noise_);
-    return;
+  } else {
+    const LabelParameters parameters{teacher_, signal, OutputNoise(teacher_, noise_)};
+    const bool classes = teacher_.classifies();
+    const bool steps = selection_.weight() == nullptr || selection_.weight()->Degree({0, 1}) == 0;
+    test = (classes ? PopulationsByClass : PopulationsByOutput)(parameters, {});
+    training = selection_.none() ? test
+                                 : (classes && steps ? PopulationsByClass : PopulationsByOutput)(
+                                       parameters, selection_);
+    if (classes) labels = ModelOfAnyClasses(parameters);
   }
-  const LabelParameters parameters{teacher_, signal, OutputNoise(teacher_, noise_)};
-  const bool classes = teacher_.classifies();
-  const bool steps = selection_.weight() == nullptr || selection_.weight()->Degree({0, 1}) == 0;
-  test = (classes ? PopulationsByClass : PopulationsByOutput)(parameters, {});
-  training = selection_.none() ? test
-                               : (classes && steps ? PopulationsByClass : PopulationsByOutput)(
-                                     parameters, selection_);
-  if (classes) labels = ModelOfAnyClasses(parameters);
+  constexpr double kFewestKept = 1e-9;
+  if (!(training->kept() > kFewestKept))
+    Refuse("the weights and the keep formula leave no samples, or under {:g} of them", kFewestKept);
 }
 
 bool Disorder::IsFor(const Problem& problem) const {
@@ -42,7 +46,7 @@ bool Disorder::IsFor(const Problem& problem) const {
 std::vector<double> KinksOf(const LabelLaw& law, const Selection& selection, double label) {
   Path path = Path::Along(1, label);
   if (law.has_link()) {  // The scan goes further than any z, and than the link may be finite.
-    path.at = [&law](double z) { return Expression::Inputs{law.LinkOrNan(z), z}; };
+    path.at = [&law](double z) { return Expression::Inputs{law.Centre(z), z}; };
     path.degrees[0] = law.pieces().empty() ? kInfinity : 1;
   }
   path.kinks.assign(law.kinks().begin(), law.kinks().end());
