@@ -127,6 +127,8 @@ Solution BayesCurve::Solve(double samples) const {
   rates.CopyTo(solution);
   solution.test_mse = labels_->LeastSquaredError(q, mmse);
   if (labels_->teacher.law.is_linear()) solution.excess_mse = mmse;
+  if (!labels_->teacher.has_variance() && noise_ > 0 && !labels_->teacher.classifies())
+    solution.test_mse = kInfinity;
   solution.m = solution.q = q;
   solution.mmse = mmse;
   solution.resolution = q == 0      ? kInfinity

@@ -85,19 +85,21 @@ class AnyClassesModel final : public LabelModel {
     double rank = 0;  // Of a point's margin, among those that all points would have in its class.
   };
 
-  [[nodiscard]] ClassSums InClass(double label, const Overlaps& overlaps) const {
+  [[nodiscard]] ClassSums InClass(double label, Overlaps overlaps) const {
+    // The margin is measured from its mean, since it may scatter by less than that one's rounding.
+    const double zero = -label * std::exchange(overlaps.intercept, Jet(0)).a;
     const FieldDensity density =
         MarginDensity(label > 0 ? positive_ : negative_, label, signal, noise, overlaps);
     ClassSums sums;
     const auto add = [&](double u, double width) {
       const double mass = width * density.DensityAt(u);
       sums.share += mass;
-      sums.wrong += u < 0 ? mass : 0;
-      sums.rank += mass * NormalCdf((u - label * overlaps.intercept.a) / std::sqrt(overlaps.q.a));
+      sums.wrong += u < zero ? mass : 0;
+      sums.rank += mass * NormalCdf(u / std::sqrt(overlaps.q.a));
     };
-    const double zero = std::clamp(0.0, density.low(), density.high());
-    ForEachNode(density.features(), density.low(), zero, add);
-    ForEachNode(density.features(), zero, density.high(), add);
+    const double split = std::clamp(zero, density.low(), density.high());
+    ForEachNode(density.features(), density.low(), split, add);
+    ForEachNode(density.features(), split, density.high(), add);
     return sums;
   }
 

@@ -19,12 +19,15 @@ namespace {
 
 using Three = Integrals<3>;
 
+constexpr double kOfProfiles = 0.01;  // Their ten digits do not repay a finer quadrature.
+
 template <typename Integrand>
-Eigen::Array3d Integral(std::vector<double> edges, const Integrand& integrand) {
+Eigen::Array3d Integral(std::vector<double> edges, const Integrand& integrand,
+                        double importance = 1) {
   std::ranges::sort(edges);
   edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
-  const auto sums =
-      IntegrateAdaptively<Three>(edges, [&](double x) { return Three{integrand(x)}; });
+  const auto sums = IntegrateAdaptively<Three>(
+      edges, [&](double x) { return Three{integrand(x)}; }, importance);
   return sums ? sums->values : Eigen::Array3d::Constant(kNan);
 }
 
@@ -116,7 +119,7 @@ class AnyLinkModel final : public LabelModel {
                 std::min(kFieldReach * size, high + blur), [&](double omega, double width) {
                   const auto [likelihood, slope, curvature] =
                       known->second.Smoothed(omega, mmse, noise);
-                  if (likelihood < 1e-13 * profile.largest() || likelihood <= 0) return;
+                  if (likelihood < 1e-12 * profile.largest() || likelihood <= 0) return;
                   sums += width * NormalDensity(omega / size) / size * likelihood *
                           Eigen::Array3d(1, Square(slope / likelihood), -std::log(likelihood));
                 });
@@ -165,8 +168,7 @@ class AnyLinkModel final : public LabelModel {
   [[nodiscard]] Eigen::Array3d OverLabels(double q, double mmse) const {
     const LabelLaw& law = teacher.law;
     std::vector<double> edges;
-    for (const double x : {-8.5, -6.0, -3.0, 0.0, 3.0, 6.0, 8.5})
-      edges.push_back(law.Centre(x * spread_));
+    for (const double x : {-5.0, -2.5, 0.0, 2.5, 5.0}) edges.push_back(law.Centre(x * spread_));
     std::vector<double> ends;
     for (int i = -85; i <= 85; ++i) {
       const double z = 0.1 * i * spread_;
@@ -176,7 +178,9 @@ class AnyLinkModel final : public LabelModel {
     }
     for (const auto& branch : inverse_.branches()) edges.push_back(law.Centre(branch.low));
     edges.insert(edges.end(), {std::ranges::min(ends), std::ranges::max(ends)});
-    if (!law.counts()) return Integral(edges, [&](double y) { return AtLabel(y, q, mmse); });
+    if (!law.counts())
+      return Integral(
+          edges, [&](double y) { return AtLabel(y, q, mmse); }, kOfProfiles);
 
     const auto continuous = [](double count) { return NormalCdf((count - 12) / 1.3); };
     Eigen::Array3d sums = Eigen::Array3d::Zero();
@@ -184,9 +188,11 @@ class AnyLinkModel final : public LabelModel {
       sums += (1 - continuous(count)) * AtLabel(count, q, mmse);
     std::erase_if(edges, [](double y) { return y < 40; });
     edges.insert(edges.end(), {2, 12, 22, 40});
-    return sums + Integral(edges, [&](double y) -> Eigen::Array3d {
-             return continuous(y) * AtLabel(y, q, mmse);
-           });
+    return sums +
+           Integral(
+               edges,
+               [&](double y) -> Eigen::Array3d { return continuous(y) * AtLabel(y, q, mmse); },
+               kOfProfiles);
   }
 
   [[nodiscard]] Eigen::Array3d Resolved(double q, double mmse) const {

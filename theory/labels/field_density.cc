@@ -16,7 +16,7 @@ void FieldDensity::AddGaussian(double share, const Jet& mean, const Jet& varianc
 
 // Sixteen points integrate a Gaussian over 4.5 deviations to 15 digits, and over 12 to about 4.
 void FieldDensity::Coarsen(double importance) {
-  const double spare_digits = std::clamp(-std::log10(importance), 0.0, 13.0);
+  const double spare_digits = std::clamp(-std::log10(importance), 0.0, 11.5);
   const double reach = std::sqrt(2 * std::numbers::ln10 * (17 - spare_digits));
   const double panels = std::ceil(2 * reach / (4.5 + 0.55 * spare_digits));
   const double mean = gaussians_.front().mean.a;

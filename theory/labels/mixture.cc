@@ -12,7 +12,6 @@ class MixtureModel final : public LabelModel {
  public:
   using LabelModel::LabelModel;
 
-  // A mixture has no label noise. The solver's trace of it blurs the margins instead.
   [[nodiscard]] FieldDensity Density(const Overlaps& overlaps, double only_label) const override {
     FieldDensity density;
     for (const double y : {1, -1}) {
@@ -20,8 +19,8 @@ class MixtureModel final : public LabelModel {
         const double share = (y > 0 ? teacher.balance : 1 - teacher.balance) *
                              (kept > 0 ? 1 - teacher.flip : teacher.flip);
         if (share == 0 || only_label == -kept * y) continue;
-        density.AddGaussian(share, kept * (overlaps.m + y * overlaps.intercept),
-                            overlaps.q + VarianceOf(noise), kept, kept * y);
+        density.AddGaussian(share, kept * (overlaps.m + y * overlaps.intercept), overlaps.q, kept,
+                            kept * y);
       }
     }
     return density;

@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kLargestLogarithm = 600;
 constexpr double kQuadratureTolerance = 1e-10;
+constexpr double kRoughTolerance = 1e-3;
 
 // If the loss is straight at every point, v^ = 0 and t is infinite. A t of this many times the
 // largest eigenvalue gives the same result to rounding.
@@ -84,20 +85,27 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels,
   const Problem& problem = reduced.problem;
   const double signal = spectrum.signal();
   const Jet v = exp(x[0]);
-  result.anchor = InterceptAnchor(problem);
+  result.anchor = reduced.averaging.anchor;
   const bool linear = problem.IsLinearRegression();
   Overlaps given = OverlapsOf(x, signal);
+  const Jet q = given.q;
+  const Jet orthogonal = given.orthogonal;
+  given.q += reduced.blur;
+  given.orthogonal += reduced.blur;
   const double unit = problem.loss.predicts_label() ? reduced.points->label_size() : 1;
   if (reduced.homotopy > 0)
     given.intercept =
-        x[3] * (linear || result.anchor != 0 ? sqrt(given.q + problem.noise) : Jet(unit));
+        x[3] *
+        (linear || result.anchor != 0 ? sqrt(given.q + (linear ? problem.noise : 0)) : Jet(unit));
   const double temperature = problem.temperature();
   Response& response = result.response = reduced.points->Average(
-      problem, given, result.anchor, [&](const Population& population, Response& sums) {
+      problem, given, reduced.averaging, [&](const Population& population, Response& sums) {
         Respond(population, v, temperature, sums);
       });
   const double found_share = response.mass / reduced.points->kept();
-  if (!(std::abs(found_share - 1) < kQuadratureTolerance)) return result;
+  if (!(std::abs(found_share - 1) <
+        (reduced.averaging.rough ? kRoughTolerance : kQuadratureTolerance)))
+    return result;
 
   // Near the interpolation peak the equations magnify even the rounding that these sums share.
   for (Jet* average : {&response.shrinkage, &response.squared, &response.signal})
@@ -118,12 +126,11 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels,
   result.t = evidence.t.a;
 
   const bool aligned = !linear && signal > 0;  // Otherwise the second unknown is idle, at 0.
-  result.residuals = {
-      log(result.weights.df1 / dimension),
-      aligned ? result.weights.drift / sqrt(signal * given.q) : x[1],
-      log(linear ? found.excess / given.excess : found.orthogonal / given.orthogonal),
-      reduced.homotopy * response.intercept / sqrt(response.squared) -
-          (1 - reduced.homotopy) * x[3]};
+  result.residuals = {log(result.weights.df1 / dimension),
+                      aligned ? result.weights.drift / sqrt(signal * q) : x[1],
+                      log(linear ? found.excess / given.excess : found.orthogonal / orthogonal),
+                      reduced.homotopy * response.intercept / sqrt(response.squared) -
+                          (1 - reduced.homotopy) * x[3]};
   const bool has_shortfall = !problem.loss.pieces().empty() && problem.temperature() == 0;
   const bool light_tails = problem.teacher.noise_law != NoiseLaw::kStudent;
   if (linear && light_tails && has_shortfall && problem.penalty.none() &&
@@ -135,12 +142,23 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels,
   return result;
 }
 
-bool HasFreeIntercept(const Problem& problem) {
+bool HasFreeIntercept(const Problem& problem, const Populations& training, double signal) {
   const Teacher& teacher = problem.teacher;
-  const bool symmetric =
-      teacher.classifies() ? teacher.balance == 0.5 : teacher.law.odd() && problem.loss.even();
-  return problem.intercept && !(symmetric && HasClosedForm(problem) && problem.selection.none() &&
-                                !problem.loss.by_label());
+  if (!problem.intercept) return false;
+  if (HasClosedForm(problem) && problem.selection.none() && !problem.loss.by_label())
+    return teacher.classifies() ? teacher.balance != 0.5
+                                : !teacher.law.odd() || !problem.loss.even();
+  // Classes are symmetric if nothing pulls at the intercept of some arbitrary students.
+  const auto pulls = [&](double m, double q) {
+    const Response response = training.Average(
+        problem, {.m = Jet(m * std::sqrt(signal)), .q = Jet(q), .orthogonal = Jet(q - m * m)}, {},
+        [](const Population& population, Response& sums) {
+          Respond(population, Jet(0.7), 0, sums);
+        });
+    return !(std::abs(response.intercept.a) <
+             1e-11 * std::sqrt(response.mass * response.squared.a));
+  };
+  return !teacher.classifies() || pulls(0.6, 1.1) || pulls(2.9, 9);
 }
 
 }  // namespace replicurve

@@ -33,6 +33,8 @@ struct ReducedProblem {
   Problem problem;
   double homotopy = 0;  // From 0, which holds the intercept at zero, to 1, which frees it.
   const Populations* points = nullptr;  // Its training set.
+  Averaging averaging;
+  double blur = 0;  // A variance added to the outputs, which keeps them off an anchor.
 };
 
 // One pass through the channel and the prior.
@@ -53,6 +55,7 @@ struct Evaluation {
                                   const ReducedProblem& reduced, const Unknowns& unknowns);
 
 // Whether the best intercept can differ from zero. Elsewhere a symmetry holds it there.
-[[nodiscard]] bool HasFreeIntercept(const Problem& problem);
+[[nodiscard]] bool HasFreeIntercept(const Problem& problem, const Populations& training,
+                                    double signal);
 
 }  // namespace replicurve

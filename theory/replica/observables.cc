@@ -1,6 +1,7 @@
 #include "theory/replica/observables.h"
 
 #include <cmath>
+#include <numbers>
 #include <utility>
 #include <vector>
 
@@ -37,6 +38,8 @@ void AddNewPoints(const Population& population, Response& sums) {
   for (double& edge : edges) edge = std::clamp(edge, density.low(), density.high());
   std::ranges::sort(edges);
   if (smooth && !loss.bends_anywhere()) features.push_back(SmoothLossBend());
+  if (loss.logit_scale() > 0)
+    features.push_back(Feature::Pole(0, std::numbers::pi / loss.logit_scale()));
 
   const auto add = [&](double u, double width) {
     const double weight = width * density.DensityAt(u);
@@ -76,6 +79,16 @@ void AllowForHeavyTails(const Problem& problem, Solution& solution) {
 
 }  // namespace
 
+Response OnPoints(const Populations& points, const Problem& problem, const Overlaps& overlaps,
+                  double anchor) {
+  return points.Average(problem, overlaps, {anchor},
+                        [](const Population& population, Response& sums) {
+                          const double earlier = sums.loss;
+                          AddNewPoints(population, sums);
+                          sums.free_loss += population.weight * (sums.loss - earlier);
+                        });
+}
+
 Solution Observe(const Spectrum& spectrum, const Problem& problem, const Disorder& disorder,
                  const Evaluation& evaluation) {
   const double n = problem.samples;
@@ -87,8 +100,7 @@ Solution Observe(const Spectrum& spectrum, const Problem& problem, const Disorde
   for (Jet* variance : {&draw.q, &draw.excess, &draw.orthogonal})
     *variance += problem.temperature() * evaluation.v;
 
-  const Response new_points =
-      disorder.test->Average(problem, draw, evaluation.anchor, AddNewPoints);
+  const Response new_points = OnPoints(*disorder.test, problem, draw, evaluation.anchor);
   if (std::isnan(new_points.mass)) return Solution(Status::kNotConverged);
   mean.intercept += evaluation.anchor;
   draw.intercept = mean.intercept;

@@ -9,4 +9,8 @@ namespace replicurve {
 [[nodiscard]] Solution Observe(const Spectrum& spectrum, const Problem& problem,
                                const Disorder& disorder, const Evaluation& evaluation);
 
+// The losses and errors of a student on points that have not moved it.
+[[nodiscard]] Response OnPoints(const Populations& points, const Problem& problem,
+                                const Overlaps& overlaps, double anchor = 0);
+
 }  // namespace replicurve

@@ -18,19 +18,21 @@ constexpr NewtonOptions kAtEndOfPath = {
 constexpr NewtonOptions kOnTheWay = {.tolerance = 2e-4, .acceptable = 1e-3};
 
 // A path or a sweep moves in the logarithms of these, and last in the homotopy.
-using Direction = Eigen::Vector<double, 6>;
+using Direction = Eigen::Vector<double, 7>;
 
-std::array<double, 5> ScalesOf(const Problem& problem) {
-  return {problem.samples, problem.ridge, problem.noise, problem.penalty.l1, problem.temperature()};
+std::array<double, 6> ScalesOf(const ReducedProblem& reduced) {
+  const Problem& problem = reduced.problem;
+  return {problem.samples,    problem.ridge,         problem.noise,
+          problem.penalty.l1, problem.temperature(), reduced.blur};
 }
 
 Direction Between(const ReducedProblem& from, const ReducedProblem& to) {
-  const std::array before = ScalesOf(from.problem);
-  const std::array after = ScalesOf(to.problem);
+  const std::array before = ScalesOf(from);
+  const std::array after = ScalesOf(to);
   Direction direction;
   for (int i = 0; i < std::ssize(before); ++i)
     direction(i) = before[i] == after[i] ? 0 : std::log(after[i]) - std::log(before[i]);
-  direction(5) = to.homotopy - from.homotopy;
+  direction(6) = to.homotopy - from.homotopy;
   return direction;
 }
 
@@ -41,7 +43,8 @@ ReducedProblem Moved(ReducedProblem reduced, const Direction& by) {
   problem.noise *= std::exp(by(2));
   problem.penalty.l1 *= std::exp(by(3));
   problem.Set(Hyperparameter::kTemperature, problem.temperature() * std::exp(by(4)));
-  reduced.homotopy += by(5);
+  reduced.blur *= std::exp(by(5));
+  reduced.homotopy += by(6);
   return reduced;
 }
 
@@ -63,8 +66,9 @@ SaddlePoint SaddlePath::Solve(const ReducedProblem& target) {
   SaddlePoint root = history_.empty() ? SaddlePoint() : FromHistory(target);
   if (!root.converged()) {
     history_.clear();
-    root = FromScratch(target);
+    root = FromScratch(target, target.points->has_rough_averages());
   }
+  if (!root.converged() && target.points->has_rough_averages()) root = FromScratch(target, false);
   if (history_.size() == 3) history_.erase(history_.begin());
   if (root.converged()) history_.push_back({target, root.unknowns, root.summary});
   return root;
@@ -92,17 +96,20 @@ SaddlePoint SaddlePath::FromHistory(const ReducedProblem& target) {
 
 // One parameter changes at a time, in an order that goes round the phase transitions: noise hides
 // exact recovery, and a moderate ridge keeps the intercept's equation from being stiff.
-SaddlePoint SaddlePath::FromScratch(const ReducedProblem& target) {
+SaddlePoint SaddlePath::FromScratch(const ReducedProblem& target, bool rough) {
   const Problem& goal = target.problem;
   // A constraint or the zero-one loss sees only the direction of the weights, so no ridge makes it
   // easy. Its path starts from few samples instead.
   const bool scale_free = goal.loss.AtLabel(1).piecewise_constant();
   const double label_size =
       goal.teacher.classifies() ? 1 : std::sqrt(spectrum_.signal() + goal.noise);
-  ReducedProblem next = {goal, 0, target.points};
+  ReducedProblem last = target;
+  last.averaging.rough = rough;
+  ReducedProblem next = last;
+  next.homotopy = 0;
   if (goal.IsLinearRegression())
     next.problem.noise = std::max(goal.noise, 1e-2 * spectrum_.signal());
-  if (InterceptAnchor(goal) != 0) next.problem.noise = 1e-2;
+  if (target.blur > 0) next.blur = 1e-2;
   if (!goal.penalty.none()) {
     const double gradient =
         std::sqrt(goal.samples * spectrum_.trace() / spectrum_.rank()) * std::min(label_size, 1.0);
@@ -120,7 +127,7 @@ SaddlePoint SaddlePath::FromScratch(const ReducedProblem& target) {
   next.problem.ridge = goal.ridge;
   path = goal.ridge > 0 ? Walk(path, next) : RemoveRidge(path);
   next.problem.penalty.l1 = goal.penalty.l1;
-  path = Walk(Walk(path, next), target);
+  path = Walk(Walk(path, next), last);
   if (!path.reached()) return {.summary = path.summary};
   SaddlePoint root = Correct(target, path.unknowns, kAtEndOfPath);
   root.summary.steps += path.summary.steps;

@@ -34,7 +34,7 @@ class SaddlePath {
   [[nodiscard]] SaddlePoint Correct(const ReducedProblem& reduced, const Unknowns& guess,
                                     const NewtonOptions& options);
   [[nodiscard]] SaddlePoint FromHistory(const ReducedProblem& target);
-  [[nodiscard]] SaddlePoint FromScratch(const ReducedProblem& target);
+  [[nodiscard]] SaddlePoint FromScratch(const ReducedProblem& target, bool rough);
   [[nodiscard]] Waypoint Begin(ReducedProblem easy, bool scale_free);
   [[nodiscard]] Waypoint Walk(const Waypoint& from, const ReducedProblem& to);
   [[nodiscard]] Waypoint RemoveRidge(Waypoint from);

@@ -19,9 +19,10 @@ namespace replicurve {
 struct Population {
   Loss loss;
   FieldDensity density;
-  double zero = 0;    // Where u = 0, and a class changes.
-  double target = 0;  // Where the fit is perfect.
-  double weight = 1;  // Multiplies the loss in training.
+  double zero = 0;        // Where u = 0, and a class changes.
+  double target = 0;      // Where the fit is perfect.
+  double weight = 1;      // Multiplies the loss in training.
+  double importance = 1;  // Below 1, its averages need so much less accuracy.
 };
 
 // Averages over the points, in which one that is not kept counts as 0.

@@ -8,6 +8,7 @@
 #include "base/refuse.h"
 #include "theory/numerics/searches.h"
 #include "theory/replica/channels/channel.h"
+#include "theory/replica/exact_fit.h"
 #include "theory/replica/observables.h"
 
 namespace replicurve {
@@ -89,13 +90,15 @@ Solution SaddlePointSolver::Solve(Problem problem) {
 
 Solution SaddlePointSolver::SolveEquations(const Problem& problem, const Loss& trained_loss,
                                            double ridge) {
-  ReducedProblem reduced{problem, HasFreeIntercept(problem) ? 1.0 : 0.0, disorder_->training.get()};
+  ReducedProblem reduced{problem, FreesIntercept(problem) ? 1.0 : 0.0, disorder_->training.get()};
   reduced.problem.loss = trained_loss;
   reduced.problem.ridge = ridge;
   const bool noiseless = problem.IsLinearRegression() && problem.noise == 0;
   if (noiseless)
     reduced.problem.noise = kTraceOfNoise * (spectrum_.signal() + problem.teacher.outlier_noise);
-  if (InterceptAnchor(reduced.problem) != 0) reduced.problem.noise = kTraceOfNoise;
+  reduced.averaging.anchor =
+      reduced.homotopy > 0 ? InterceptAnchor(reduced.problem, *disorder_->training) : 0;
+  if (reduced.averaging.anchor != 0) reduced.blur = kTraceOfNoise;
   const SaddlePoint root = path_.Solve(reduced);
   Solution solution = root.converged() ? Observe(spectrum_, problem, *disorder_, root.evaluation)
                                        : Solution(Status::kNotConverged);
@@ -109,7 +112,8 @@ Solution SaddlePointSolver::SolveEquations(const Problem& problem, const Loss& t
     solution.m = solution.q = solution.v = solution.nonzero_fraction =
         solution.effective_dimension = 0;
   if (root.evaluation.anchor != 0 && solution.q < kExactRecovery) {
-    solution.m = solution.q = solution.v = 0;
+    solution.m = solution.q = solution.v = solution.coefficient_bias =
+        solution.coefficient_variance = 0;
     if (!problem.penalty.none()) solution.nonzero_fraction = 0;
     solution.support_fraction = kNan;  // The whole majority is on the margin, in any combination.
   }
@@ -129,13 +133,16 @@ SaddlePointSolver::Minima SaddlePointSolver::MinimaOf(const Problem& problem) co
   if (!problem.loss.by_label()) return is_single(problem.loss) ? Minima{kept, 0} : Minima{0, kept};
   const auto count = [&](const Population& population, Response& sums) {
     const FieldDensity& density = population.density;
-    double& share = is_single(population.loss) ? sums.mass : sums.negative;
+    double mass = 0;
     ForEachNode(density.features(), density.low(), density.high(),
-                [&](double u, double width) { share += width * density.DensityAt(u); });
+                [&](double u, double width) { mass += width * density.DensityAt(u); });
+    sums.mass += mass;
+    if (!is_single(population.loss)) sums.negative += mass;
   };
-  const Response shares =
-      disorder_->training->Average(problem, {.q = Jet(1), .orthogonal = Jet(1)}, 0, count);
-  return {shares.mass, shares.negative};
+  const Response shares = disorder_->training->Average(problem, {.q = Jet(1), .orthogonal = Jet(1)},
+                                                       {.rough = true}, count);
+  const double unbounded = shares.negative / shares.mass;
+  return {(1 - unbounded) * kept, unbounded * kept};
 }
 
 // The ratio below which the data can be fitted; or any lower bound on it that the problem exceeds.
@@ -144,7 +151,7 @@ SeparabilityLimit SaddlePointSolver::FittingLimit(const Problem& problem, const 
   if (minima.unbounded == 0 || std::isinf(spectrum_.rank()) ||
       problem.samples * minima.single > spectrum_.rank())
     return interpolation;
-  const bool intercept = HasFreeIntercept(problem);
+  const bool intercept = FreesIntercept(problem);
   if (!separability_ || separability_->intercept != intercept || minima.single > 0) {
     separability_ = {intercept, FindSeparabilityLimit(problem, *disorder_->training,
                                                       spectrum_.signal(), spectrum_.unlearnable())};
@@ -161,7 +168,11 @@ Solution SaddlePointSolver::Unregularised(const Problem& problem) {
   const double excess = problem.samples / (limit.sample_ratio * spectrum_.rank()) - 1;
   if (std::isnan(excess)) return Solution(Status::kNotConverged);
   const bool at_threshold = std::abs(excess) < 1e-13;
-  if (excess > 0 && !at_threshold) return SolveEquations(problem, problem.loss, 0);
+  if (excess > 0 || at_threshold) {
+    if (const std::optional<Solution> exact = ExactFit(spectrum_, problem, *disorder_))
+      return *exact;
+    if (!at_threshold) return SolveEquations(problem, problem.loss, 0);
+  }
   if (minima.unbounded > 0 && (minima.single > 0 || !problem.teacher.classifies())) {
     Solution unbounded(Status::kDiverges);  // As where a Poisson model's zero counts are separable.
     unbounded.test_mse = unbounded.test_loss = unbounded.q = unbounded.v = kInfinity;
@@ -232,7 +243,7 @@ Solution SaddlePointSolver::UnderFlatPrior(const Problem& problem) {
 Solution SaddlePointSolver::WithL1(const Problem& problem) {
   // With a free intercept this test costs more than a step along a sweep, so it waits for a
   // failure.
-  const bool postponed = std::exchange(had_weights_, false) && HasFreeIntercept(problem);
+  const bool postponed = std::exchange(had_weights_, false) && FreesIntercept(problem);
   if (const auto empty = postponed ? std::nullopt : WithoutWeights(problem)) return *empty;
   if (problem.penalty.shape && !problem.penalty.shape->kinked() && std::isfinite(problem.ridge))
     return SolveEquations(problem, problem.loss, problem.ridge);
@@ -271,7 +282,7 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
   solution.support_fraction = spectrum_.rank() / (problem.samples * disorder_->training->kept());
   solution.nonzero_fraction = 1;
   solution.spare_samples = 0;
-  if (linear) {
+  if (problem.teacher.law.is_linear()) {
     solution.excess_mse = solution.test_mse;
   } else if (problem.teacher.classifies()) {
     solution.test_error_rate = solution.posterior_mean_error_rate = solution.calibration =
@@ -288,7 +299,7 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
     solution.intercept = grown(direction.intercept);
   } else if (linear) {
     solution.m = learnable;
-    solution.intercept = HasFreeIntercept(problem) ? problem.loss.minimisers().low : 0;
+    solution.intercept = FreesIntercept(problem) ? problem.loss.minimisers().low : 0;
   } else if (!problem.loss.by_label()) {
     // Every loss interpolates alike, and least squares has the same mean at every larger size.
     Problem larger = problem;
@@ -319,7 +330,7 @@ Solution SaddlePointSolver::AtInfiniteRidge(Problem problem) {
 
 // The student w = 0, if at w = 0 no gradient can reach the L1 penalty.
 std::optional<Solution> SaddlePointSolver::WithoutWeights(const Problem& problem) {
-  const bool free_intercept = HasFreeIntercept(problem);
+  const bool free_intercept = FreesIntercept(problem);
   if (free_intercept && problem.teacher.classifies()) return {};
   if (const auto& shape = problem.penalty.shape; shape && shape->Prox(1e-30, 1).point != 0)
     return {};

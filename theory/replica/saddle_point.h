@@ -23,6 +23,9 @@ class SaddlePointSolver {
  private:
   struct Minima;
 
+  [[nodiscard]] bool FreesIntercept(const Problem& problem) const {
+    return HasFreeIntercept(problem, *disorder_->training, spectrum_.signal());
+  }
   [[nodiscard]] Minima MinimaOf(const Problem& problem) const;
   [[nodiscard]] Solution SolveEquations(const Problem& problem, const Loss& trained_loss,
                                         double ridge);

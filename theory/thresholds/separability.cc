@@ -22,6 +22,7 @@ SeparabilityLimit FindSeparabilityLimit(Problem problem, const Populations& poin
       unlearnable + VarianceOf(LabelNoise(teacher, problem.noise)) == 0) {
     return {kInfinity, {}};
   }
+  const bool free_intercept = HasFreeIntercept(problem, points, signal);
   problem.loss = problem.loss.AsCone();
 
   // `along` is the deviation of the student's part along what it can learn of the teacher.
@@ -36,9 +37,8 @@ SeparabilityLimit FindSeparabilityLimit(Problem problem, const Populations& poin
     const auto project = [](const Population& population, Response& sums) {
       Respond(population, Jet(1), 0, sums);
     };
-    return points.Average(problem, direction, 0, project).squared;
+    return points.Average(problem, direction, {}, project).squared;
   };
-  const bool free_intercept = HasFreeIntercept(problem);
   const auto best_direction = [&](double along) {
     const auto slope = [&](double b) { return violation(direction_of(along, b)).v(1); };
     return direction_of(along, free_intercept ? MinimiseConvex(slope) : 0);

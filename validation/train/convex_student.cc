@@ -108,7 +108,7 @@ Outcome ConvexStudent::Train(const Problem& problem, const Targets& targets,
   };
   if (constrained && !problem.teacher.classifies() &&
       std::ranges::any_of(objective.own_losses, unbounded))
-    return {};
+    return Quantities<double>{.test_mse = kInfinity, .test_loss = kInfinity, .q = kInfinity};
   if (!Optimise(objective, fit_)) return {};
 
   const VectorXd weights = coordinates_.Whitened(problem, fit_.weights);

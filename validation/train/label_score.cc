@@ -90,7 +90,7 @@ LabelScore LabelScorer::At(double label, double omega, double variance) const {
   if (evidence_.empty()) return ClosedFormScore(teacher_, noise_, label, omega, variance);
   const LabelEvidence& evidence = evidence_.at(label);
   const auto [likelihood, slope, curvature] = evidence.Smoothed(omega, variance, noise_);
-  if (likelihood > (evidence.profile ? 1e-12 * evidence.profile->largest() : 1e-250))
+  if (likelihood > (evidence.profile ? 1e-9 * evidence.profile->largest() : 1e-250))
     return {slope / likelihood, Square(slope / likelihood) - curvature / likelihood};
 
   // The label is all but impossible. It pulls omega to the nearest z that could have given it.

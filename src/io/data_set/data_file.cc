@@ -84,8 +84,9 @@ class DataReader {
     std::vector<double> values(inputs_.columns());
     for (Index i = 0; i < gathered.cols(); ++i) {
       inputs_.ReadRow(rows[i], values);
-      std::ranges::transform(columns, gathered.col(i).data(),
-                             [&](std::size_t j) { return j == Selection::kZeros ? 0 : values[j]; });
+      std::ranges::transform(columns, gathered.col(i).data(), [&](std::size_t j) {
+        return j == ChosenColumns::kZeros ? 0 : values[j];
+      });
     }
     return gathered;
   }
@@ -138,7 +139,7 @@ class DataReader {
     }
     if (inputs_.header().empty() || data.is_gram) return;
     for (const std::size_t column : selection_.plain_features) {
-      data.feature_names.push_back(column == Selection::kZeros
+      data.feature_names.push_back(column == ChosenColumns::kZeros
                                        ? options_.training->feature_names[data.feature_names.size()]
                                        : inputs_.NameOf(column));
     }
@@ -182,7 +183,7 @@ class DataReader {
   }
 
   const DataFiles& options_;
-  Selection selection_;
+  ChosenColumns selection_;
   const Frame& inputs_;
   std::vector<std::string> left_out_;  // Phrases for the rows that are left out.
 };

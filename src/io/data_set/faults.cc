@@ -168,7 +168,7 @@ void DescribeDroppedRows(std::span<const FileScan> scans, CellReport& report) {
 
 }  // namespace
 
-CellReport CheckCells(const Selection& selection, const DataFiles& options) {
+CellReport CheckCells(const ChosenColumns& selection, const DataFiles& options) {
   const std::size_t rows = selection.files.front().rows();
   std::vector<FileScan> scans;
   scans.reserve(selection.files.size());

@@ -82,7 +82,7 @@ Places AssignTrainingLabels(Frame& test, const DataSet& training) {
 }
 
 // If a test file is matched `by_name`, a position means nothing in it.
-void AssignNamedColumns(Selection& selection, const DataFiles& options, bool by_name) {
+void AssignNamedColumns(ChosenColumns& selection, const DataFiles& options, bool by_name) {
   std::vector<Frame>& files = selection.files;
   Frame& inputs = files.front();
   if (options.training != nullptr)
@@ -169,7 +169,7 @@ void IgnoreCounters(Frame& frame, std::size_t needed, std::vector<std::string>& 
 }
 
 // A test file that is matched by position needs as many columns of each kind as the training data.
-void ChooseFeatures(Selection& selection, const DataFiles& options) {
+void ChooseFeatures(ChosenColumns& selection, const DataFiles& options) {
   Frame& frame = selection.files.front();
   const DataSet* training = options.training;
   std::size_t needed = options.is_gram ? frame.rows() : 1;
@@ -199,8 +199,8 @@ void ChooseFeatures(Selection& selection, const DataFiles& options) {
 
 }  // namespace
 
-Selection SelectColumns(const DataFiles& options) {
-  Selection selection;
+ChosenColumns SelectColumns(const DataFiles& options) {
+  ChosenColumns selection;
   selection.files.emplace_back(options.inputs, options);
   if (!options.labels.name.empty()) selection.files.emplace_back(options.labels, options);
   Frame& inputs = selection.files.front();

@@ -6,7 +6,7 @@
 namespace replicurve {
 
 // The user's files, with a role for each column.
-struct Selection {
+struct ChosenColumns {
   static constexpr std::size_t kZeros = -1;  // A feature that a LIBSVM file never mentions.
 
   std::vector<Frame> files;  // The inputs, and then the labels if they have a file of their own.
@@ -17,14 +17,14 @@ struct Selection {
   std::vector<std::string> notes;
 };
 
-[[nodiscard]] Selection SelectColumns(const DataFiles& options);  // Throws InputError.
+[[nodiscard]] ChosenColumns SelectColumns(const DataFiles& options);  // Throws InputError.
 
 // Whether both files have names to go by.
 [[nodiscard]] bool MatchesByName(const Frame& test, const DataSet& training);
 
 // Finds the training data's features in a test file. It leaves out the other columns, but appends
 // those of a LIBSVM file. Throws InputError, naming all that are not there.
-void MatchByName(Selection& test, const DataSet& training);
+void MatchByName(ChosenColumns& test, const DataSet& training);
 
 struct CellReport {
   Places complete_rows;
@@ -35,7 +35,7 @@ struct CellReport {
 };
 
 // Looks at every cell that is used, so that one message can name all that is wrong with them.
-[[nodiscard]] CellReport CheckCells(const Selection& selection, const DataFiles& options);
+[[nodiscard]] CellReport CheckCells(const ChosenColumns& selection, const DataFiles& options);
 
 struct Labels {
   Eigen::MatrixXd values;  // As DataSet has them.

@@ -20,7 +20,7 @@ bool MatchesByName(const Frame& test, const DataSet& training) {
          std::ranges::count(test.header(), names.front()) > 0;
 }
 
-void MatchByName(Selection& test, const DataSet& training) {
+void MatchByName(ChosenColumns& test, const DataSet& training) {
   Frame& frame = test.files.front();
   std::multimap<std::string, std::size_t> unused;  // Columns of one name stay in their order.
   for (const std::size_t column : frame.Having(Role::kFeature))
@@ -30,7 +30,7 @@ void MatchByName(Selection& test, const DataSet& training) {
     const auto found = unused.lower_bound(name);
     if (found == unused.end() || found->first != name) {
       if (!frame.is_libsvm()) absent.push_back(name);
-      return Selection::kZeros;
+      return ChosenColumns::kZeros;
     }
     const std::size_t column = unused.extract(found).mapped();
     frame[column].role = role;

@@ -76,7 +76,7 @@ LabelEvidence LabelInverse::Of(double label, std::optional<double> known) const 
   }
   if (law.has_link()) return evidence;
   return {.profile = ProfileOver([&](double z) { return law.Likelihood(label, z); }, edges, signal_,
-                                 noise_)};
+                                 noise_, 1e-10)};
 }
 
 }  // namespace replicurve

@@ -15,7 +15,7 @@ namespace replicurve {
 // A function of z, where the teacher's output has the variance `signal`.
 [[nodiscard]] Profile ProfileOver(const std::function<double(double)>& function,
                                   std::span<const double> kinks, double signal,
-                                  std::span<const NoiseComponent> noise);
+                                  std::span<const NoiseComponent> noise, double accuracy = 5e-14);
 
 [[nodiscard]] Profile ClassProfile(const Teacher& teacher, double label, double signal,
                                    std::span<const NoiseComponent> noise);

@@ -1,5 +1,6 @@
 #include "model/labels/profile.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -29,6 +30,38 @@ const auto& ChebyshevTable() {
   return table;
 }
 
+using Nodes = Eigen::Array<double, Profile::kTerms, 1>;
+
+// Clenshaw's recurrence, at one z or at many.
+template <typename Values>
+Values ValueOn(const Panel& panel, const Values& z) {
+  const Values x = (2 * z - panel.low - panel.high) / (panel.high - panel.low);
+  Values next = 0 * x;
+  Values after = next;
+  for (int k = Profile::kTerms - 1; k > 0; --k) {
+    after = panel.coefficients[k] - after + 2 * x * next;
+    std::swap(after, next);
+  }
+  return panel.coefficients[0] + x * next - after;
+}
+
+struct GaussRule {
+  GaussRule() {
+    for (int i = 0; const auto& [position, weight] : GaussLegendre(Profile::kTerms)) {
+      positions(i) = position;
+      weights(i++) = weight * NormalDensity(0);
+    }
+  }
+
+  Nodes positions;
+  Nodes weights;  // With the normal density's constant.
+};
+
+const GaussRule& Rule() {
+  static const GaussRule rule;
+  return rule;
+}
+
 Panel Interpolate(const ScalarFunction& g, double low, double high) {
   const double middle = g((low + high) / 2);
   Panel panel{low, high, true, {middle}};
@@ -47,7 +80,7 @@ double LargestMiss(const ScalarFunction& g, const Panel& panel) {
   const auto test = [&](double z) {
     const double margin = 1e-12 * (std::abs(panel.low) + std::abs(panel.high));
     if (z > panel.low + margin && z < panel.high - margin)
-      miss = std::max(miss, std::abs(g(z) - panel.At(z)));
+      miss = std::max(miss, std::abs(g(z) - ValueOn(panel, z)));
   };
   for (const double share : {1e-7, 1 - 1e-7}) test(std::lerp(panel.low, panel.high, share));
   std::for_each(std::ranges::upper_bound(ScanPoints(), panel.low),
@@ -57,19 +90,9 @@ double LargestMiss(const ScalarFunction& g, const Panel& panel) {
 
 }  // namespace
 
-// Clenshaw's recurrence.
-double Profile::Panel::At(double z) const {
-  if (flat) return coefficients[0];
-  const double x = (2 * z - low - high) / (high - low);
-  double next = 0;
-  double after = 0;
-  for (int k = kTerms - 1; k > 0; --k)
-    after = std::exchange(next, coefficients[k] - after + 2 * x * next);
-  return coefficients[0] + x * next - after;
-}
-
-Profile::Profile(const ScalarFunction& g, std::span<const double> kinks, double scale,
-                 double reach) {
+Profile::Profile(const ScalarFunction& g, std::span<const double> kinks, double scale, double reach,
+                 double accuracy)
+    : accuracy_(accuracy) {
   std::ranges::copy_if(kinks, std::back_inserter(kinks_),
                        [&](double z) { return std::abs(z) < reach; });
   std::vector<double> edges = kinks_;
@@ -89,7 +112,7 @@ Profile::Profile(const ScalarFunction& g, std::span<const double> kinks, double 
       largest_ = std::max(largest_, std::abs(panel.coefficients[0]));
       // A narrow panel holds few points, and may miss by more.
       const double allowed =
-          5e-14 * largest_ * std::max(1.0, 0.1 * (scale + std::abs(low)) / (panel.high - low));
+          accuracy * largest_ * std::max(1.0, 0.1 * (scale + std::abs(low)) / (panel.high - low));
       if (LargestMiss(g, panel) > allowed) continue;
       Append(panel);
       break;
@@ -102,13 +125,16 @@ Profile::Profile(const ScalarFunction& g, std::span<const double> kinks, double 
 
 void Profile::Append(Panel panel) {
   if (std::ranges::all_of(panel.coefficients,
-                          [this](double c) { return std::abs(c) < 1e-17 * largest_; }))
+                          [this](double c) { return std::abs(c) < 2e-4 * accuracy_ * largest_; }))
     panel = {panel.low, panel.high, true, {}};
   const bool continues = !panels_.empty() && panel.flat && panels_.back().flat &&
                          panel.coefficients[0] == panels_.back().coefficients[0];
   if (continues) {
     panels_.back().high = panel.high;
   } else {
+    if (!panel.flat)
+      Nodes::Map(panel.at_nodes.data()) =
+          ValueOn<Nodes>(panel, panel.low + (panel.high - panel.low) * Rule().positions);
     panels_.push_back(panel);
   }
 }
@@ -117,7 +143,7 @@ std::array<double, 4> Profile::Smoothed(double mean, double deviation) const {
   constexpr double kUnderflow = 38;
   constexpr double kReach = 8.7;
   constexpr double kWidest = 4.4;  // In deviations, for one rule.
-  static const std::vector<QuadratureNode> rule = GaussLegendre(kTerms);
+  const GaussRule& rule = Rule();
   std::array<double, 4> sums{};
   for (auto panel =
            std::ranges::upper_bound(panels_, mean - kUnderflow * deviation, {}, &Panel::high);
@@ -139,14 +165,15 @@ std::array<double, 4> Profile::Smoothed(double mean, double deviation) const {
     const int parts = static_cast<int>(std::ceil((high - low) / kWidest));
     const double width = (high - low) / parts;
     for (int part = 0; part < parts; ++part) {
-      for (const auto& [position, weight] : rule) {
-        const double x = low + (part + position) * width;
-        const double term = weight * width * NormalDensity(x) * panel->At(mean + deviation * x);
-        sums[0] += term;
-        sums[1] += term * x;
-        sums[2] += term * (x * x - 1);
-        sums[3] += term * x * (x * x - 3);
-      }
+      const Nodes x = low + (part + rule.positions) * width;
+      const bool whole = parts == 1 && low > -reach && high < reach;
+      const Nodes heights =
+          whole ? Nodes(panel->at_nodes.data()) : ValueOn<Nodes>(*panel, mean + deviation * x);
+      const Nodes terms = width * rule.weights * (-0.5 * x.square()).exp() * heights;
+      sums[0] += terms.sum();
+      sums[1] += (terms * x).sum();
+      sums[2] += (terms * (x.square() - 1)).sum();
+      sums[3] += (terms * x * (x.square() - 3)).sum();
     }
   }
   return sums;

@@ -19,14 +19,13 @@ class Profile {
     double high;
     bool flat;  // Then only the first coefficient counts.
     std::array<double, kTerms> coefficients;
-
-    [[nodiscard]] double At(double z) const;
+    std::array<double, kTerms> at_nodes;  // Of the Gauss-Legendre rule.
   };
 
-  // z is mostly of the size `scale`, and g is taken to be constant beyond `reach`. Throws
-  // InputError if g varies too fast.
+  // z is mostly of the size `scale`, and g is taken to be constant beyond `reach`. The accuracy is
+  // relative to the largest value. Throws InputError if g varies too fast.
   Profile(const std::function<double(double)>& g, std::span<const double> kinks, double scale,
-          double reach);
+          double reach, double accuracy);
 
   // E g(mean + deviation X) He_k(X) for a standard normal X and the Hermite polynomials 1, x,
   // x^2 - 1 and x^3 - 3x. Over deviation^k, that is the k-th derivative of the first in the mean.
@@ -48,6 +47,7 @@ class Profile {
 
   std::vector<Panel> panels_;
   std::vector<double> kinks_;
+  double accuracy_;
   double largest_ = 0;
 };
 

@@ -62,9 +62,11 @@ struct Section {
   // A loss such as exp(f) may outgrow double precision. Anything else that is not finite is a
   // fault.
   [[nodiscard]] Loss::Value Overflow(double u) const {
+    if (!(std::abs(u) < 1e100)) return {kNan, kNan, kNan};  // The caller has strayed.
     double nearer = u;
-    while (std::abs(nearer) > 1e-3 && !std::isfinite(Unchecked(nearer).value)) nearer /= 1.2;
-    if (!(Unchecked(nearer).value > 1e100)) expression->RefuseNotFinite(InputsAt(u));
+    while (std::abs(nearer) > 1e-3 && !std::isfinite(Unchecked(nearer).value))
+      nearer /= std::abs(nearer) > 1e4 ? 4 : 1.2;
+    if (!(Unchecked(nearer).value > 1e60)) expression->RefuseNotFinite(InputsAt(u));
     return {kInfinity, std::copysign(kInfinity, u), kInfinity};
   }
 

@@ -273,7 +273,8 @@ Loss Loss::AsConstraint() const {
     // A tail exp(-u / length) is as small at a margin in proportion to its length.
     return ForEachLabel(*this, [](const Loss& loss) {
       const auto [low, high] = loss.minimisers();
-      if (low != kInfinity) return Constraint(loss, low, high, loss(low).value);
+      if (low != kInfinity)
+        return Constraint(loss, low, high, std::isinf(low) ? 0 : loss(low).value);
       const Value tail = loss(loss.Prox(0, 1e12).point);
       return Constraint(loss, -tail.slope / tail.curvature, kInfinity);
     });

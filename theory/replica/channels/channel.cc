@@ -96,7 +96,8 @@ class PiecewiseChannel {
         v_(v),
         zero_(population.zero),
         target_(population.target),
-        sign_change_(std::isinf(zero_) ? zero_ : zero_ + v.a * loss_(zero_).slope) {}
+        sign_change_(zero_ <= loss_.pieces().front().start ? -kInfinity
+                                                           : zero_ + v.a * loss_(zero_).slope) {}
 
   void Integrate(Response& response) const {
     const std::span<const Loss::Piece> pieces = loss_.pieces();
@@ -159,17 +160,18 @@ class PiecewiseChannel {
     const Jet offset = susceptibility * (omega - piece.centre - pull);
     const Jet miss = offset + (piece.centre - target_);
     const double loss = piece.AtOffset(offset.a).value;
-    const Jet mass =
-        Accumulate(density_,
-                   {.omega = omega,
-                    .weight = weight,
-                    .displacement = shrinkage * (piece.centre - omega) - susceptibility * pull,
-                    .shrinkage = shrinkage,
-                    .loss = loss,
-                    .free_loss = loss,
-                    .negative = piece.centre + offset.a < zero_ ? 1.0 : 0.0,
-                    .squared_error = Square(miss.a)},
-                   response);
+    const Jet mass = Accumulate(
+        density_,
+        {.omega = omega,
+         .weight = weight,
+         .displacement = shrinkage * (piece.centre - omega) - susceptibility * pull,
+         .shrinkage = shrinkage,
+         .loss = loss,
+         .free_loss = loss,
+         .negative =
+             (susceptibility.a == 0 ? piece.centre < zero_ : omega.a < sign_change_) ? 1.0 : 0.0,
+         .squared_error = Square(miss.a)},
+        response);
     response.susceptibility += mass * susceptibility;
     response.shortfall += mass * miss * (2.0 * (omega - target_) - miss);
   }

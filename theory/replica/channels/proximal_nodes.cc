@@ -126,7 +126,7 @@ class ProximalQuadrature {
       const double mass =
           width * std::max({density_.DensityAt(start.omega), density_.DensityAt(edge),
                             density_.DensityAt(start.omega + width / 2)});
-      const double allowed = kTolerance / std::min(1.0, 30 * mass) *
+      const double allowed = kTolerance / (population_.importance * std::min(1.0, 30 * mass)) *
                                  (std::abs(Displacement(start)) + std::abs(Displacement(stop))) +
                              100 * kEpsilon * most_shrinkage *
                                  (std::abs(stop.f) + std::abs(start.omega) + std::abs(edge));

@@ -52,7 +52,8 @@ void RespondThermally(const Population& population, const Jet& v, double tempera
     const double rounding = loss.pieces().empty() ? 1 + 0.01 * nodes.front().loss / temperature : 1;
     const double size =
         std::abs(displacement) + std::abs(next_displacement) + thermal_width + (stop - start);
-    if (std::abs(mismatch) * std::min(1.0, 1e6 * mass) > kTolerance * rounding * size) {
+    if (std::abs(mismatch) * population.importance * std::min(1.0, 1e6 * mass) >
+        kTolerance * rounding * size) {
       longest = (stop - start) / 2;
       continue;
     }

@@ -29,18 +29,20 @@ class ClassPopulations final : public Populations {
                      : 0;
         };
         Profile profile = ProfileOver(share, kinks, signal, noise);
-        kept_ += SmoothedOver(profile, 0, signal > 0 ? signal : 1e-12, noise)[0];
-        strata_.push_back({label, weight, std::move(profile)});
+        const double mass = SmoothedOver(profile, 0, signal > 0 ? signal : 1e-12, noise)[0];
+        kept_ += mass;
+        strata_.push_back({label, weight, mass, std::move(profile)});
       }
     }
   }
 
-  [[nodiscard]] Response Average(const Problem& problem, const Overlaps& overlaps,
-                                 double /*anchor*/, const Visitor& visit) const override {
+  [[nodiscard]] Response Average(const Problem& problem, const Overlaps& overlaps, Averaging how,
+                                 const Visitor& visit) const override {
     Response sums;
-    for (const auto& [label, weight, profile] : strata_) {
-      visit({problem.loss.AtLabel(label),
-             MarginDensity(profile, label, labels_.signal, labels_.noise, overlaps), 0, 1, weight},
+    for (const auto& [label, weight, mass, profile] : strata_) {
+      visit(OfClass(problem.loss, label,
+                    MarginDensity(profile, label, labels_.signal, labels_.noise, overlaps), weight,
+                    how.anchor),
             sums);
     }
     return sums;
@@ -48,10 +50,18 @@ class ClassPopulations final : public Populations {
 
   [[nodiscard]] double kept() const override { return kept_; }
 
+  [[nodiscard]] double WeightOfClass(double label) const override {
+    double total = 0;
+    for (const Stratum& stratum : strata_)
+      total += stratum.label == label ? stratum.mass * stratum.weight : 0;
+    return total;
+  }
+
  private:
   struct Stratum {
     double label;
     double weight;
+    double mass;
     Profile profile;
   };
 

@@ -31,14 +31,14 @@ constexpr double kNegligibleShare = 1e-18;
 
 // For a standard normal variable, as far as labels of this size matter.
 std::vector<double> EdgesOf(const ScalarFunction& label_size, std::span<const double> kinks,
-                            double deviation) {
-  std::vector<double> edges = {-5, -2.5, 0, 2.5, 5};
+                            double deviation, bool rough) {
+  std::vector<double> edges = rough ? std::vector{0.0} : std::vector{-5.0, -2.5, 0.0, 2.5, 5.0};
+  const double unit = label_size(0);
   for (const double side : {-1, 1}) {
-    double reach = 8.5;
-    while (NormalDensity(reach) * Square(label_size(side * reach) / label_size(0)) >
-           1e3 * kNegligibleShare) {
-      edges.push_back(side * reach);
-      reach += 2;
+    double reach = rough ? 6 : 8.5;
+    while (NormalDensity(reach) * Square(label_size(side * reach) / unit) >
+           (rough ? 1e-6 : 1e-15)) {
+      reach += 1;
       if (reach > 30) Refuse("the labels grow too fast with z to have a variance");
     }
     edges.push_back(side * reach);
@@ -50,69 +50,104 @@ std::vector<double> EdgesOf(const ScalarFunction& label_size, std::span<const do
   return edges;
 }
 
-Response OrFailure(const std::optional<Response>& sums) {
-  return sums.value_or(Response{.mass = kNan});
+// Which short cuts an average over the labels may take.
+struct ShortCuts {
+  bool smooth = true;    // Some counts may stand for their neighbours.
+  bool residual = true;  // Gaussian scatter of the labels may be put on omega instead.
+  bool rough = false;
+  double importance = 1;  // Below 1, the quadrature over z and e needs so much less accuracy.
+};
+
+template <typename Integrand>
+Response Adaptively(std::span<const double> edges, const Integrand& integrand, double importance) {
+  return IntegrateAdaptively<Response>(edges, integrand, importance)
+      .value_or(Response{.mass = kNan});
 }
 
 class OutputPopulations final : public Populations {
  public:
   OutputPopulations(LabelParameters labels, Selection selection)
-      : labels_(std::move(labels)), selection_(std::move(selection)) {
-    const LabelLaw& law = labels_.teacher.law;
-    std::vector<double> kinks = KinksOf(law, selection_, 1);
-    if (law.classifies())
-      std::ranges::copy(KinksOf(law, selection_, -1), std::back_inserter(kinks));
-    Response sums;
-    for (const auto& [share, variance] : labels_.noise) {
-      const double deviation = std::sqrt(labels_.signal + variance);
-      edges_.push_back(
-          EdgesOf([&](double x) { return LabelSize(deviation * x); }, kinks, deviation));
-      sums.Add(share, Integrate(edges_.size() - 1, {}, [&](const Slice& slice, Response& part) {
-                 part.mass += slice.share * selection_.Keep(slice.label, slice.z);
-                 if (share > 0.01)
-                   part.squared_error += slice.share * (Square(slice.label) + slice.scatter);
-               }));
+      : labels_(std::move(labels)),
+        selection_(std::move(selection)),
+        kinks_(KinksOf(labels_.teacher.law, selection_, 1)) {
+    if (labels_.teacher.classifies())
+      std::ranges::copy(KinksOf(labels_.teacher.law, selection_, -1), std::back_inserter(kinks_));
+    kept_ = Mean([this](const Slice& slice) { return selection_.Keep(slice.label, slice.z); });
+    if (std::isnan(kept_)) Refuse("the labels' formulas vary too fast with z, or have a pole");
+    for (const double label : {-1, 1}) {
+      if (!labels_.teacher.classifies()) break;
+      class_weights_[label > 0 ? 1 : 0] = Mean([&](const Slice& slice) {
+        return slice.label == label
+                   ? selection_.Keep(label, slice.z) * selection_.Weight(label, slice.z)
+                   : 0;
+      });
     }
-    if (std::isnan(sums.mass)) Refuse("the labels' formulas vary too fast with z, or have a pole");
-    kept_ = sums.mass;
-    label_size_ = std::sqrt(sums.squared_error);
+    const double size = Mean(
+        [](const Slice& slice) { return std::sqrt(Square(slice.label) + slice.scatter); }, 1e-3);
+    if (size > 0) label_size_ = size;
   }
 
-  [[nodiscard]] Response Average(const Problem& problem, const Overlaps& overlaps,
-                                 double /*anchor*/, const Visitor& visit) const override {
+  [[nodiscard]] Response Average(const Problem& problem, const Overlaps& overlaps, Averaging how,
+                                 const Visitor& visit) const override {
     const Loss& loss = problem.loss;
-    const Simplifications allowed{.smooth = loss.AtLabel(1).knots().empty(),
-                                  .residual = loss.argument() == Loss::Argument::kResidual};
     Response sums;
-    for (std::size_t k = 0; k < edges_.size(); ++k) {
-      const auto [share, noise] = labels_.noise[k];
-      const double variance = std::max(labels_.signal + noise, 1e-300);
+    for (const NoiseComponent& noise : labels_.noise) {
+      const double variance = std::max(labels_.signal + noise.variance, 1e-300);
       const Jet c = overlaps.m / variance;
       const Jet unexplained =
-          overlaps.orthogonal + (overlaps.q - overlaps.orthogonal) * (noise / variance);
-      Response part = Integrate(k, allowed, [&](const Slice& slice, Response& response) {
-        const double keep = selection_.Keep(slice.label, slice.z);
-        if (keep * slice.share * (1 + Square(slice.label / label_size_)) < kNegligibleShare * kept_)
-          return;
-        visit(PopulationOf(loss, slice, keep, overlaps.intercept + c * slice.z, unexplained,
-                           slice.z / variance),
-              response);
-      });
+          overlaps.orthogonal + (overlaps.q - overlaps.orthogonal) * (noise.variance / variance);
+      const auto add = [&](const Slice& slice, Response& response) {
+        const double share = slice.share * selection_.Keep(slice.label, slice.z);
+        const double importance =
+            noise.share * share / kept_ * (1 + Square(slice.label / label_size_));
+        if (importance < (how.rough ? 1e-9 : kNegligibleShare)) return;
+        Population population = PopulationOf(loss, slice, share, overlaps.intercept + c * slice.z,
+                                             unexplained, variance, how.anchor);
+        population.density.Coarsen(importance * (how.rough ? 1e-10 : 1));
+        population.importance = noise.share * (how.rough ? 1e-7 : 1);
+        visit(population, response);
+      };
+      // A small residual is a difference of large numbers, and has few digits to converge to.
+      const bool classes = labels_.teacher.classifies();
+      const double digits_left = classes ? 1 : 1e5 * std::sqrt(unexplained.a / overlaps.q.a);
+      const double importance = std::min(
+          {how.rough ? 1e-6 : 1, 1e3 * noise.share * (1 + noise.variance / Square(label_size_)),
+           std::max(digits_left, 1e-6)});
+      Response part = OverOutput(variance,
+                                 {.smooth = loss.AtLabel(1).knots().empty(),
+                                  .residual = loss.argument() == Loss::Argument::kResidual,
+                                  .rough = how.rough,
+                                  .importance = importance},
+                                 add);
       part.signal += c * part.shrinkage;
-      sums.Add(share, part);
+      sums.Add(noise.share, part);
     }
     return sums;
   }
 
   [[nodiscard]] double kept() const override { return kept_; }
-  [[nodiscard]] double label_size() const override { return label_size_ > 0 ? label_size_ : 1; }
+  [[nodiscard]] double label_size() const override { return label_size_; }
+  [[nodiscard]] bool has_rough_averages() const override { return true; }
+  [[nodiscard]] double WeightOfClass(double label) const override {
+    return class_weights_[label > 0 ? 1 : 0];
+  }
 
  private:
-  // What the loss allows.
-  struct Simplifications {
-    bool smooth = true;    // Some counts may stand for their neighbours.
-    bool residual = true;  // Gaussian scatter of the labels may be put on omega instead.
-  };
+  // Over all points, but for the components of the noise with less than this share.
+  [[nodiscard]] double Mean(const std::function<double(const Slice&)>& value,
+                            double least_share = 0) const {
+    const auto add = [&](const Slice& slice, Response& sums) {
+      sums.mass += slice.share * value(slice);
+    };
+    double mean = 0;
+    for (const auto& [share, variance] : labels_.noise) {
+      if (share >= least_share)
+        mean += share * OverOutput(labels_.signal + variance,
+                                   {.importance = least_share > 0 ? 1e-6 : 1}, add)
+                            .mass;
+    }
+    return mean;
+  }
 
   [[nodiscard]] double LabelSize(double z) const {
     const LabelLaw& law = labels_.teacher.law;
@@ -121,45 +156,47 @@ class OutputPopulations final : public Populations {
     return 1 + std::abs(law.Outcomes(z, true).back().label);
   }
 
-  [[nodiscard]] Population PopulationOf(const Loss& loss, const Slice& slice, double keep,
-                                        const Jet& mean, const Jet& variance, double signal) const {
+  // omega has this mean and variance, and z the variance `of_z`.
+  [[nodiscard]] Population PopulationOf(const Loss& loss, const Slice& slice, double share,
+                                        const Jet& mean, const Jet& variance, double of_z,
+                                        double anchor) const {
     const double y = slice.label;
-    Population population{.loss = loss.AtLabel(y), .weight = selection_.Weight(y, slice.z)};
-    const bool on_margins = loss.argument() == Loss::Argument::kMargin;
-    const bool on_residuals = loss.argument() == Loss::Argument::kResidual;
-    const double sign = on_margins ? y : 1;
-    const Jet centre = on_residuals ? mean - y : sign * mean;
-    population.target = on_margins ? 1 : on_residuals ? 0 : y;
-    population.zero = on_margins ? 0 : -kInfinity;
+    const double weight = selection_.Weight(y, slice.z);
+    const bool classes = labels_.teacher.classifies();
+    const double sign = classes ? y : 1;
+    const Jet centre = loss.argument() == Loss::Argument::kResidual ? mean - y : sign * mean;
     // Rounding must resolve the Gaussian. This blur changes an average by at most 1e-10 of itself.
-    const double least = 1e-10 * Square(centre.a) + 1e-24 * Square(label_size());
+    const double least = 1e-10 * Square(centre.a) + (classes ? 0 : 1e-28 * Square(label_size_));
     const Jet total = variance + slice.scatter;
-    population.density.AddGaussian(keep * slice.share, centre, total.a > least ? total : Jet(least),
-                                   sign * signal, sign);
-    population.density.Coarsen(keep * slice.share / kept_ * (1 + Square(y / label_size())));
-    return population;
+    FieldDensity density;
+    density.AddGaussian(share, centre, total.a > least ? total : Jet(least), sign * slice.z / of_z,
+                        sign);
+    if (classes) return OfClass(loss, y, std::move(density), weight, anchor);
+    return {loss.AtLabel(y), std::move(density), -kInfinity, loss.by_label() ? y : 0, weight};
   }
 
-  // Over z, for one component of the noise.
-  [[nodiscard]] Response Integrate(std::size_t component, Simplifications allowed,
-                                   const SliceVisitor& visit) const {
+  // Over a centred Gaussian z.
+  [[nodiscard]] Response OverOutput(double variance, const ShortCuts& allowed,
+                                    const SliceVisitor& visit) const {
     const Teacher& teacher = labels_.teacher;
-    const double deviation = std::sqrt(labels_.signal + labels_.noise[component].variance);
-    return OrFailure(IntegrateAdaptively<Response>(edges_[component], [&](double x) {
+    const double deviation = std::sqrt(variance);
+    const auto at = [&](double x) {
       const double z = deviation * x;
       if (teacher.law.scatter() != nullptr) return OverScatter(z, NormalDensity(x), allowed, visit);
       Response sums;
-      for (auto [label, probability] :
+      for (const auto [label, unflipped] :
            teacher.law.Outcomes(z, allowed.smooth && !selection_.uses_label())) {
-        probability = teacher.flip + (1 - 2 * teacher.flip) * probability;
+        const double probability = teacher.flip + (1 - 2 * teacher.flip) * unflipped;
         if (probability > 0) visit({z, label, 0, probability * NormalDensity(x)}, sums);
       }
       return sums;
-    }));
+    };
+    const auto size = [&](double x) { return LabelSize(deviation * x); };
+    return Adaptively(EdgesOf(size, kinks_, deviation, allowed.rough), at, allowed.importance);
   }
 
   // Over e, at one z.
-  [[nodiscard]] Response OverScatter(double z, double share, Simplifications allowed,
+  [[nodiscard]] Response OverScatter(double z, double share, const ShortCuts& allowed,
                                      const SliceVisitor& visit) const {
     const Expression& label = *labels_.teacher.law.scatter();
     const double degree = label.Degree({0, 1});
@@ -184,21 +221,22 @@ class OutputPopulations final : public Populations {
       if (formula != nullptr) path.kinks = FindKinks(*formula, path);
     }
     const auto size = [&](double x) { return 1 + std::abs(label(z, x)); };
-    return OrFailure(IntegrateAdaptively<Response>(
-        EdgesOf(size, path.kinks, 1),
-        [&](double x) {
-          Response part;
-          visit({z, label(z, x), 0, share * NormalDensity(x)}, part);
-          return part;
-        },
-        share));
+    const auto at = [&](double x) {
+      Response part;
+      visit({z, label(z, x), 0, share * NormalDensity(x)}, part);
+      return part;
+    };
+    // Far out in z, the rough panels are accurate enough.
+    return Adaptively(EdgesOf(size, path.kinks, 1, allowed.rough || share < 1e-7), at,
+                      share * allowed.importance);
   }
 
   LabelParameters labels_;
   Selection selection_;
-  std::vector<std::vector<double>> edges_;  // For each component of the noise, in its deviations.
+  std::vector<double> kinks_;
   double kept_ = 1;
   double label_size_ = 1;
+  std::array<double, 2> class_weights_{};  // Of -1 and +1.
 };
 
 }  // namespace

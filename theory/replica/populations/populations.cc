@@ -43,6 +43,27 @@ bool Disorder::IsFor(const Problem& problem) const {
          selection_ == problem.selection && by_label_ == problem.loss.by_label();
 }
 
+double InterceptAnchor(const Problem& problem, const Populations& training) {
+  if (!problem.intercept || !problem.teacher.classifies() || problem.temperature() > 0) return 0;
+  const auto pull = [&](double label) {
+    return -training.WeightOfClass(label) * problem.loss.AtLabel(label)(0).slope;
+  };
+  const double majority = pull(1) > pull(-1) ? 1 : -1;
+  const Loss loss = problem.loss.AtLabel(majority);
+  const bool sticks = loss.kinked() && !loss.pieces().empty() &&
+                      std::isinf(loss.pieces().front().start) &&
+                      pull(majority) > (1 + 1e-9) * pull(-majority);
+  return sticks && std::isfinite(loss.minimisers().low) ? majority * loss.minimisers().low : 0;
+}
+
+Population OfClass(const Loss& loss, double label, FieldDensity density, double weight,
+                   double anchor) {
+  const double origin = label * anchor;
+  const Loss own = loss.AtLabel(label);
+  return {anchor == 0 ? own : own.Shifted(-origin), std::move(density), -origin, 1 - origin,
+          weight};
+}
+
 std::vector<double> KinksOf(const LabelLaw& law, const Selection& selection, double label) {
   Path path = Path::Along(1, label);
   if (law.has_link()) {  // The scan goes further than any z, and than the link may be finite.

@@ -10,6 +10,11 @@
 // The points of a training set or a test set, as populations that each have one loss of one number.
 namespace replicurve {
 
+struct Averaging {
+  double anchor = 0;   // The intercept is measured from it; see InterceptAnchor.
+  bool rough = false;  // Four digits will do, as on the way along a path.
+};
+
 class Populations {
  public:
   // Adds what a population gives to the averages.
@@ -18,12 +23,16 @@ class Populations {
   virtual ~Populations() = default;
 
   // Of the problem that they were made for, only the loss may differ; for classes it is on margins.
-  // The intercept in `overlaps` is measured from the anchor. The mass is NaN on failure.
+  // The mass is NaN on failure.
   [[nodiscard]] virtual Response Average(const Problem& problem, const Overlaps& overlaps,
-                                         double anchor, const Visitor& visit) const = 0;
+                                         Averaging how, const Visitor& visit) const = 0;
 
   [[nodiscard]] virtual double kept() const { return 1; }        // Their share of the samples.
   [[nodiscard]] virtual double label_size() const { return 1; }  // The unit of the intercept.
+  [[nodiscard]] virtual bool has_rough_averages() const { return false; }  // That are quicker.
+
+  // A class's share of the samples, times its mean weight. Only the ratio of the two counts.
+  [[nodiscard]] virtual double WeightOfClass(double label) const = 0;
 };
 
 using SharedPopulations = std::shared_ptr<const Populations>;
@@ -48,7 +57,11 @@ struct Disorder {
 // With a kinked loss and unbalanced classes, a weak student's intercept puts the whole majority on
 // the kink, ever more narrowly. The intercept is then measured from this value, and each class
 // from where that puts it, so that no digit is lost. Otherwise the anchor is 0.
-[[nodiscard]] double InterceptAnchor(const Problem& problem);
+[[nodiscard]] double InterceptAnchor(const Problem& problem, const Populations& training);
+
+// The points of one class, whose density is that of their margin less its value at the anchor.
+[[nodiscard]] Population OfClass(const Loss& loss, double label, FieldDensity density,
+                                 double weight, double anchor);
 
 // Whether one density in closed form serves all points, or each class of a mixture.
 [[nodiscard]] bool HasClosedForm(const Problem& problem);
