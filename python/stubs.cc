@@ -37,7 +37,10 @@ std::string LiteralOf(std::string_view choices) {
 }
 
 std::string TypeOf(const Parameter& spec) {
+  if (spec == kSet) return "dict[str, _Sweep] | _Text";
   switch (spec.kind) {
+    case Parameter::Kind::kFormula:
+      return "str";
     case Parameter::Kind::kFlag:
       return "bool";
     case Parameter::Kind::kInput:

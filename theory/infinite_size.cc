@@ -29,6 +29,7 @@ constexpr double kEquivalentModes = 1000;
 std::vector<double Solution::*> ValuesOfSolution() {
   using S = Solution;
   std::vector<double S::*> values = {&S::v,
+                                     &S::kept_samples,
                                      &S::effective_dimension,
                                      &S::resolution,
                                      &S::replicon,

@@ -203,11 +203,13 @@ double Solver::Best(Problem problem, Hyperparameter parameter,
   return of_time ? 1 / best : best;
 }
 
-bool Solver::Tune(Problem& problem, std::span<const Hyperparameter> parameters) {
-  for (; !parameters.empty(); parameters = parameters.subspan(1)) {
-    const double best = Best(problem, parameters.front(), parameters.subspan(1));
+bool Solver::Tune(Problem& problem, std::span<const Hyperparameter> parameters,
+                  std::span<double> values) {
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const double best = Best(problem, parameters[i], parameters.subspan(i + 1));
     if (std::isnan(best)) return false;
-    problem.Set(parameters.front(), best);
+    problem.Set(parameters[i], best);
+    if (i < values.size()) values[i] = best;
   }
   return true;
 }

@@ -105,6 +105,10 @@ struct Problem {
     return teacher.law.is_linear() && selection.none() && !loss.by_label();
   }
 
+  // Whether changing the sign of z, y and f together leaves the task as it is. For formulas this is
+  // tried at many points, not proved.
+  [[nodiscard]] bool IsOdd() const;
+
   // The square loss on a fixed linear teacher and nothing more, which has a closed form.
   [[nodiscard]] bool IsRidgeRegression() const;
 };

@@ -21,6 +21,8 @@ struct Solution : Quantities<double> {
   double replicon = kUnknown<double>;    // Replica symmetry is stable where this is positive.
   double residual = kUnknown<double>;    // The largest relative mismatch in the equations.
 
+  double kept_samples = kUnknown<double>;  // The mean number that a selection keeps.
+
   // Of ridge regression.
   double kappa = kUnknown<double>;  // The effective ridge, samples * resolution.
   double gamma = kUnknown<double>;  // df2 / samples

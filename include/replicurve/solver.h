@@ -36,8 +36,10 @@ class Solver {
   [[nodiscard]] double Best(Problem problem, Hyperparameter parameter,
                             std::span<const Hyperparameter> also = {});
 
-  // Sets all these parameters to their best values. False if a search fails.
-  [[nodiscard]] bool Tune(Problem& problem, std::span<const Hyperparameter> parameters);
+  // Sets all these parameters to their best values. They also go to `values`, if that has room.
+  // False if a search fails.
+  [[nodiscard]] bool Tune(Problem& problem, std::span<const Hyperparameter> parameters,
+                          std::span<double> values = {});
 
   // The least size whose error is at most the target, with the parameters in `tuned` at their best
   // for each size. A larger size may be worse again.

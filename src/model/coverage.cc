@@ -6,7 +6,8 @@
 #include "base/refuse.h"
 
 // Each function Against... gives the reason why its part of the problem is not covered, or null. In
-// a reason, {0} stands for the name of the loss and {1} for the number of levels.
+// a reason, {0} stands for the name of the loss, {1} for the number of levels and {2} for the
+// penalty.
 namespace replicurve {
 namespace {
 
@@ -19,14 +20,13 @@ const char* AgainstSource(const Problem& problem, const Circumstances& given) {
   const bool l1 = !problem.penalty.none();
   if (problem.ensemble > 0 && !given.random_features) return "an ensemble needs random features";
   if (given.random_features && (l1 || problem.shift))
-    return "no theory here covers random features with an L1 penalty or a covariate shift";
+    return "no theory here covers random features with {2} or a covariate shift";
   if (given.random_features && given.kernel && problem.bayes())
     return "no theory here covers the Bayes-optimal student on random features of a kernel";
   if (law.is_mixture() && (given.kernel || given.random_features))
     return "a mixture needs plain features, not a kernel or random features";
-  if (l1 && given.kernel) return "an L1 penalty needs features of its own, which a kernel lacks";
-  if (l1 && given.correlated)
-    return "an L1 penalty needs independent features, not a covariance matrix";
+  if (l1 && given.kernel) return "{2} needs features of its own, which a kernel lacks";
+  if (l1 && given.correlated) return "{2} needs independent features, not a covariance matrix";
   // Any other loss, law or student feels the shape of the teacher's output.
   if (given.non_gaussian_target && (!problem.loss.is_square() || !problem.IsLinearRegression() ||
                                     problem.intercept || problem.bayes())) {
@@ -54,7 +54,7 @@ const char* AgainstExtras(const Problem& problem, const Circumstances& given) {
       (!problem.loss.is_square() || problem.bayes() || !problem.selection.none()))
     return "input noise or dropout is a ridge only for the square loss, on unweighted samples";
   if (given.perturbed && given.simulated && (!problem.penalty.none() || problem.temperature() > 0))
-    return "input noise and dropout are simulated only without an L1 penalty or a temperature";
+    return "input noise and dropout are simulated only without {2} or a temperature";
   if (given.simulated && (given.kernel || given.random_features) &&
       (problem.temperature() > 0 || problem.shift))
     return "on real kernels and random features, no simulation here has a temperature or a shift";
@@ -91,12 +91,19 @@ const char* AgainstNoiseLaw(const Problem& problem) {
   if (teacher.classifies()) return nullptr;
   if (problem.bayes() && !teacher.law.is_linear())
     return "with this law of noise, the Bayes-optimal student needs classes or linear labels";
-  if (teacher.noise_law == NoiseLaw::kLaplace || problem.bayes()) return nullptr;
+  if (problem.bayes()) return nullptr;
+  const double growth = problem.loss.by_label() ? 1 : problem.loss.growth();
+  if (std::isinf(growth)) return "the {0} loss grows too fast for the tails of this noise";
+  if (teacher.noise_law == NoiseLaw::kLaplace) return nullptr;
   if (!teacher.law.is_linear() || problem.loss.by_label())
     return "Student's t needs classes, or linear labels and a loss of the residual y - f";
-  if (teacher.noise_dof <= 2 * std::min(problem.loss.growth() - 1, 1.0) && problem.noise > 0)
+  if (teacher.noise_dof <= 2 * std::min(growth - 1, 1.0) && problem.noise > 0)
     return "under so heavy a tail the {0} loss gives weights of infinite variance; try --loss "
            "huber";
+  // The mixture's last Gaussian makes up the first or the second moment of all the wider ones.
+  if (growth != 1 && growth != 2 && teacher.noise_dof < 1.9 * growth)
+    return "under Student's t, a loss that grows as |y - f|^k needs k = 1, k = 2, or at least 1.9 "
+           "k degrees of freedom";
   return nullptr;
 }
 
@@ -143,6 +150,8 @@ const char* AgainstLoss(const Problem& problem, const Circumstances& given) {
       !(loss.piecewise_constant() && loss.pieces().size() == 2 && loss.pieces()[1].start == 0))
     return "no sampler here covers the {0} loss: it is neither convex nor one step at 0";
   const auto [low, high] = loss.minimisers();
+  if (on_margins && loss.convex() && low <= 0 && problem.temperature() == 0)
+    return "the {0} loss is least at a margin of 0 or below, so its student learns nothing";
   if (problem.ridge == 0 && problem.penalty.none() && low != high &&
       !(low > 0 && high == kInfinity))
     return "no theory here covers the {0} loss at ridge 0, since it is least on an interval";
@@ -151,8 +160,7 @@ const char* AgainstLoss(const Problem& problem, const Circumstances& given) {
 
 const char* AgainstPenalty(const Spectrum& spectrum, const Problem& problem) {
   const bool l1 = !problem.penalty.none();
-  if (l1 && problem.temperature() > 0)
-    return "no theory here covers an L1 penalty at a temperature";
+  if (l1 && problem.temperature() > 0) return "no theory here covers {2} at a temperature";
   if (l1 && spectrum.level_count() > kMostLassoLevels)
     return "an L1 penalty needs a spectrum of at most 100000 levels, not {1}";
   if (l1 && problem.penalty.shape && spectrum.level_count() > kMostPenalisedLevels)
@@ -187,7 +195,8 @@ Coverage Covers(const Spectrum& spectrum, const Problem& problem,
     reason = problem.bayes() ? AgainstBayes(spectrum, problem) : AgainstLoss(problem, given);
   if (reason == nullptr) reason = AgainstPenalty(spectrum, problem);
   if (reason == nullptr) return {problem.bayes() ? Theory::kBayes : Theory::kSaddlePoint};
-  return {.reason = fmt::format(fmt::runtime(reason), problem.loss.name(), spectrum.level_count())};
+  return {.reason = fmt::format(fmt::runtime(reason), problem.loss.name(), spectrum.level_count(),
+                                problem.penalty.shape ? "a penalty formula" : "an L1 penalty")};
 }
 
 Theory Check(const Spectrum& spectrum, const Problem& problem, const Circumstances& circumstances) {

@@ -1,7 +1,11 @@
 #include "replicurve/problem.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "base/numbers.h"
 #include "base/refuse.h"
+#include "model/formulas/kinks.h"
 
 namespace replicurve {
 namespace {
@@ -42,6 +46,35 @@ void Problem::Set(Hyperparameter parameter, double value) {
       selection = selection.With(parameter.name, value);
       break;
   }
+}
+
+bool Problem::IsOdd() const {
+  const LabelLaw& law = teacher.law;
+  if (law.is_mixture() || law.counts()) return false;
+  if (law.classifies() ? loss.OnMargins().by_label() : loss.by_label() || !loss.even())
+    return false;
+  if (selection.none() && (law.thresholds() || law.odd())) return true;
+  const auto agree = [](double a, double b) {
+    return !(std::abs(a - b) > 1e-10 * (std::abs(a) + std::abs(b)) + 1e-14);
+  };
+  return std::ranges::all_of(ScanPoints(), [&](double z) {
+    if (z < 1e-3 || z > 3) return true;
+    const double y = law.classifies() ? 1 : law.Centre(z);
+    bool odd = law.classifies() ? agree(law.Probability(z), 1 - law.Probability(-z))
+                                : agree(y, -law.Centre(-z));
+    if (const Expression* label = law.scatter()) {
+      const auto at = [label](double output, double deviate) {
+        return label->Evaluate<double>({output, deviate});
+      };
+      odd = odd && (agree(at(z, 0.8), -at(-z, -0.8)) || agree(at(z, 0.8), -at(-z, 0.8)));
+    }
+    for (const Expression* formula : {selection.weight(), selection.keep()}) {
+      for (const double label : {y, -y})
+        odd = odd && (formula == nullptr || agree(formula->Evaluate<double>({label, z}),
+                                                  formula->Evaluate<double>({-label, -z})));
+    }
+    return odd;
+  });
 }
 
 bool Problem::IsRidgeRegression() const {

@@ -105,7 +105,7 @@ TEST_CASE("Parts are known by what they are") {
   problem = {.samples = 1, .student = Bayes{}};
   problem.teacher.law = LabelLaw::Real([](double z) { return z * z; });
   CHECK(problem.teacher.law.even());
-  CHECK_THAT(Covers(Spectrum::Isotropic(9), problem).reason, Mentions("monotone"));
+  CHECK_THAT(Covers(Spectrum::Isotropic(9), problem).reason, Mentions("must be a formula"));
 }
 
 }  // namespace

@@ -20,15 +20,13 @@ TEST_CASE("To the square loss, any link is a weaker linear teacher with more noi
     double slope;  // E link'
     double mean;
     double square;
-    double tolerance;
   };
-  const Moments relu{LabelLaw::Named("relu"), 0.5, std::sqrt(s / 2 / std::numbers::pi), s / 2,
-                     1e-9};
+  const Moments relu{LabelLaw::Named("relu"), 0.5, std::sqrt(s / 2 / std::numbers::pi), s / 2};
   const Moments step{LabelLaw::Real([](double z) { return z > 0 ? 1.0 : 0.0; }, {0}),
-                     1 / std::sqrt(2 * std::numbers::pi * s), 0.5, 0.5, 1e-9};
+                     1 / std::sqrt(2 * std::numbers::pi * s), 0.5, 0.5};
   const Moments sine{LabelLaw::Real([](double z) { return 1 + std::sin(z); }), std::exp(-s / 2), 1,
-                     1.5 - std::exp(-2 * s) / 2, 1e-6};
-  for (const auto& [law, slope, mean, square, tolerance] : {relu, step, sine}) {
+                     1.5 - std::exp(-2 * s) / 2};
+  for (const auto& [law, slope, mean, square] : {relu, step, sine}) {
     for (const auto& [intercept, l1] : {std::pair(false, 0.0), {true, 0.0}, {true, 0.5}}) {
       const double signal = slope * slope * spectrum.signal();
       const Problem linear{.samples = 300,
@@ -41,10 +39,10 @@ TEST_CASE("To the square loss, any link is a weaker linear teacher with more noi
       problem.teacher.law = law;
       problem.intercept = intercept;
       const Solution found = Solver(spectrum).Solve(problem);
-      CHECK_THAT(found.test_mse, WithinRel(expected.test_mse, tolerance));
-      CHECK_THAT(found.train_mse, WithinRel(expected.train_mse, tolerance));
-      CHECK_THAT(found.m, WithinRel(expected.m / slope, tolerance));
-      CHECK_THAT(found.intercept, WithinAbs(intercept ? mean : 0, tolerance));
+      CHECK_THAT(found.test_mse, WithinRel(expected.test_mse, 1e-9));
+      CHECK_THAT(found.train_mse, WithinRel(expected.train_mse, 1e-9));
+      CHECK_THAT(found.m, WithinRel(expected.m / slope, 1e-9));
+      CHECK_THAT(found.intercept, WithinAbs(intercept ? mean : 0, 1e-9));
     }
   }
 }

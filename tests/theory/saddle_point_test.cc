@@ -236,19 +236,19 @@ TEST_CASE("The best ridge and the least size work for every loss") {
 }
 
 TEST_CASE("No value in a scan beats the best of any hyperparameter") {
-  using enum Hyperparameter;
+  using H = Hyperparameter;
   const Teacher sparse{.prior = Prior::kGaussian, .density = 0.1};
   const Teacher outliers{.outliers = 0.2, .outlier_noise = 9};
   const Teacher classes{.law = LabelLaw::Named("sign"), .flip = 0.05};
   const Loss huber = Loss::Huber(1);
   for (const auto& [parameter, problem] : std::vector<std::pair<Hyperparameter, Problem>>{
-           {kL1, {.samples = 60, .noise = 0.05, .teacher = sparse}},
-           {kL1, {.samples = 300, .ridge = 0.1, .teacher = classes, .loss = Loss::Logistic()}},
-           {kL1, {.samples = 300, .noise = 0.5, .loss = huber, .intercept = true}},
-           {kLossParameter, {.samples = 400, .noise = 0.1, .teacher = outliers, .loss = huber}},
-           {kLossParameter, {.samples = 80, .ridge = 0.1, .noise = 1, .loss = huber}},
-           {kTemperature, {.samples = 200, .ridge = 1, .noise = 0.1}},
-           {kTime, {.samples = 110, .noise = 0.5}}}) {
+           {H::kL1, {.samples = 60, .noise = 0.05, .teacher = sparse}},
+           {H::kL1, {.samples = 300, .ridge = 0.1, .teacher = classes, .loss = Loss::Logistic()}},
+           {H::kL1, {.samples = 300, .noise = 0.5, .loss = huber, .intercept = true}},
+           {H::kLossParameter, {.samples = 400, .noise = 0.1, .teacher = outliers, .loss = huber}},
+           {H::kLossParameter, {.samples = 80, .ridge = 0.1, .noise = 1, .loss = huber}},
+           {H::kTemperature, {.samples = 200, .ridge = 1, .noise = 0.1}},
+           {H::kTime, {.samples = 110, .noise = 0.5}}}) {
     Solver solver(Spectrum::Isotropic(100));
     const double best = solver.Best(problem, parameter);
     auto scan = [&solver, which = parameter, moved = problem](double value) mutable {
@@ -261,27 +261,27 @@ TEST_CASE("No value in a scan beats the best of any hyperparameter") {
 }
 
 TEST_CASE("The search for a hyperparameter includes its limits, and nests") {
-  using enum Hyperparameter;
+  using H = Hyperparameter;
   Solver solver(Spectrum::Isotropic(100));
   // For Gaussian noise the square loss at the ridge noise / signal is Bayes-optimal.
   Problem problem{.samples = 300, .noise = 0.5, .loss = Loss::Huber(1)};
-  CHECK(solver.Best(problem, kLossParameter, std::array{kRidge}) == kInfinity);
-  REQUIRE(solver.Tune(problem, std::array{kLossParameter, kRidge}));
+  CHECK(solver.Best(problem, H::kLossParameter, std::array{H::kRidge}) == kInfinity);
+  REQUIRE(solver.Tune(problem, std::array{H::kLossParameter, H::kRidge}));
   CHECK_THAT(problem.ridge, WithinRel(0.5, 1e-9));
-  CHECK(solver.Best(problem, kTemperature) == 0);
+  CHECK(solver.Best(problem, H::kTemperature) == 0);
 
   // At the interpolation peak no delta helps, which is an answer and no failure.
   problem = {.samples = 100, .noise = 0.5, .loss = Loss::Huber(1)};
-  REQUIRE(solver.Tune(problem, std::array{kLossParameter}));
+  REQUIRE(solver.Tune(problem, std::array{H::kLossParameter}));
   CHECK(solver.Solve(problem).status == Status::kDiverges);
 
   // The absolute loss ignores a few outliers altogether, and the least L1 norm is a sparse teacher.
   problem = {.samples = 1000, .loss = Loss::Huber(1)};
   problem.teacher = {.outliers = 0.1, .outlier_noise = 9};
-  CHECK(solver.Best(problem, kLossParameter) == 0);
+  CHECK(solver.Best(problem, H::kLossParameter) == 0);
   problem = {.samples = 60};
   problem.teacher = {.prior = Prior::kGaussian, .density = 0.1};
-  REQUIRE(solver.Tune(problem, std::array{kL1}));
+  REQUIRE(solver.Tune(problem, std::array{H::kL1}));
   CHECK(solver.Solve(problem).test_mse < 1e-10);
 }
 

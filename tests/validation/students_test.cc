@@ -90,16 +90,19 @@ TEST_CASE("No small change improves a trained student") {
   for (const Loss& loss :
        {Loss::Logistic(), Loss::Hinge(), Loss::Absolute().OnMargins(), Loss::SquaredHinge()}) {
     for (const auto& [ridge, l1] : {std::pair(0.0, 0.0), {1.0, 0.0}, {0.0, 3.0}}) {
-      const Objective objective{inputs,
-                                signs,
-                                VectorXd::Zero(60),
-                                loss,
-                                VectorXd::Constant(12, ridge),
-                                VectorXd::Constant(l1 > 0 ? 12 : 0, l1)};
+      const Objective objective{.inputs = inputs,
+                                .signs = signs,
+                                .offsets = VectorXd::Zero(60),
+                                .loss = loss,
+                                .ridge = VectorXd::Constant(12, ridge),
+                                .l1 = l1,
+                                .shape = Loss::Absolute(),
+                                .units = VectorXd::Ones(l1 > 0 ? 12 : 0)};
       const auto value = [&](const VectorXd& w) {
         return objective.TotalLoss(objective.Arguments(w)) + objective.Penalty(w);
       };
-      const Fit start{VectorXd::Zero(12), VectorXd::Zero(60), VectorXd::Zero(objective.l1.size())};
+      const Fit start{VectorXd::Zero(12), VectorXd::Zero(60),
+                      VectorXd::Zero(objective.units.size())};
       Fit fit = start;
       CAPTURE(loss.name(), ridge, l1);
       REQUIRE(Minimise(objective, fit, [] {}));

@@ -125,7 +125,7 @@ double SearchAnywhere(const ScalarFunction& error_at) {
   if (std::isnan(best)) return kNan;
 
   // Halves the gaps beside the best value until both neighbours are within bounds, or it is at one.
-  for (int i = 0; i < 60; ++i) {
+  for (int i = 0; i < 100; ++i) {
     const auto middle = errors.find(best);
     if (middle == errors.begin() || std::next(middle) == errors.end()) return best;
     const auto [low, at_low] = *std::prev(middle);
@@ -134,10 +134,9 @@ double SearchAnywhere(const ScalarFunction& error_at) {
       error(FindMinimum(error, low, best, high));
       return best;
     }
-    const double beyond = std::isfinite(at_low) ? high : low;
-    if (std::abs(beyond - best) < 1e-6 * std::abs(best) + 1e-9)
-      return std::isnan(errors.at(beyond)) ? kNan : best;
-    error((best + beyond) / 2);
+    if (high - low < 1e-5 * std::abs(best) + 1e-9)
+      return std::isnan(at_low + at_high) ? kNan : best;
+    error((best + (best - low > high - best ? low : high)) / 2);
   }
   return best;
 }

@@ -92,11 +92,12 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels,
   const Jet orthogonal = given.orthogonal;
   given.q += reduced.blur;
   given.orthogonal += reduced.blur;
-  const double unit = problem.loss.predicts_label() ? reduced.points->label_size() : 1;
+  const Jet unit = problem.teacher.classifies()    ? sqrt(1.0 + q)
+                   : problem.loss.predicts_label() ? Jet(reduced.points->label_size())
+                                                   : Jet(1);
   if (reduced.homotopy > 0)
     given.intercept =
-        x[3] *
-        (linear || result.anchor != 0 ? sqrt(given.q + (linear ? problem.noise : 0)) : Jet(unit));
+        x[3] * (linear || result.anchor != 0 ? sqrt(given.q + (linear ? problem.noise : 0)) : unit);
   const double temperature = problem.temperature();
   Response& response = result.response = reduced.points->Average(
       problem, given, reduced.averaging, [&](const Population& population, Response& sums) {
@@ -142,23 +143,15 @@ Evaluation Evaluate(const Spectrum& spectrum, std::span<const Level> levels,
   return result;
 }
 
-bool HasFreeIntercept(const Problem& problem, const Populations& training, double signal) {
-  const Teacher& teacher = problem.teacher;
+bool HasFreeIntercept(const Problem& problem) {
   if (!problem.intercept) return false;
-  if (HasClosedForm(problem) && problem.selection.none() && !problem.loss.by_label())
-    return teacher.classifies() ? teacher.balance != 0.5
-                                : !teacher.law.odd() || !problem.loss.even();
-  // Classes are symmetric if nothing pulls at the intercept of some arbitrary students.
-  const auto pulls = [&](double m, double q) {
-    const Response response = training.Average(
-        problem, {.m = Jet(m * std::sqrt(signal)), .q = Jet(q), .orthogonal = Jet(q - m * m)}, {},
-        [](const Population& population, Response& sums) {
-          Respond(population, Jet(0.7), 0, sums);
-        });
-    return !(std::abs(response.intercept.a) <
-             1e-11 * std::sqrt(response.mass * response.squared.a));
+  const Teacher& teacher = problem.teacher;
+  if (!teacher.law.is_mixture())
+    return !(teacher.classifies() || HasClosedForm(problem)) || !problem.IsOdd();
+  const auto weight = [&](double y) {
+    return std::pair(problem.selection.Keep(y, 0), problem.selection.Weight(y, 0));
   };
-  return !teacher.classifies() || pulls(0.6, 1.1) || pulls(2.9, 9);
+  return teacher.balance != 0.5 || weight(1) != weight(-1) || problem.loss.by_label();
 }
 
 }  // namespace replicurve

@@ -55,7 +55,6 @@ struct Evaluation {
                                   const ReducedProblem& reduced, const Unknowns& unknowns);
 
 // Whether the best intercept can differ from zero. Elsewhere a symmetry holds it there.
-[[nodiscard]] bool HasFreeIntercept(const Problem& problem, const Populations& training,
-                                    double signal);
+[[nodiscard]] bool HasFreeIntercept(const Problem& problem);
 
 }  // namespace replicurve

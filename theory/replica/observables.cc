@@ -81,7 +81,8 @@ void AllowForHeavyTails(const Problem& problem, Solution& solution) {
 
 Response OnPoints(const Populations& points, const Problem& problem, const Overlaps& overlaps,
                   double anchor) {
-  return points.Average(problem, overlaps, {anchor},
+  return points.Average(problem, overlaps,
+                        {.anchor = anchor, .steep = std::isinf(problem.loss.AtLabel(1).growth())},
                         [](const Population& population, Response& sums) {
                           const double earlier = sums.loss;
                           AddNewPoints(population, sums);

@@ -81,6 +81,12 @@ Solution SaddlePointSolver::Solve(Problem problem) {
     disorder_.emplace(problem, spectrum_.signal());
   }
 
+  Solution solution = AtAnyRidge(problem);
+  solution.kept_samples = problem.samples * disorder_->training->kept();
+  return solution;
+}
+
+Solution SaddlePointSolver::AtAnyRidge(const Problem& problem) {
   if (!problem.penalty.none()) return WithL1(problem);
   if (problem.ridge == 0)
     return problem.loss.convex() ? Unregularised(problem) : OverDirections(problem, problem.loss);
@@ -90,7 +96,7 @@ Solution SaddlePointSolver::Solve(Problem problem) {
 
 Solution SaddlePointSolver::SolveEquations(const Problem& problem, const Loss& trained_loss,
                                            double ridge) {
-  ReducedProblem reduced{problem, FreesIntercept(problem) ? 1.0 : 0.0, disorder_->training.get()};
+  ReducedProblem reduced{problem, HasFreeIntercept(problem) ? 1.0 : 0.0, disorder_->training.get()};
   reduced.problem.loss = trained_loss;
   reduced.problem.ridge = ridge;
   const bool noiseless = problem.IsLinearRegression() && problem.noise == 0;
@@ -151,7 +157,7 @@ SeparabilityLimit SaddlePointSolver::FittingLimit(const Problem& problem, const 
   if (minima.unbounded == 0 || std::isinf(spectrum_.rank()) ||
       problem.samples * minima.single > spectrum_.rank())
     return interpolation;
-  const bool intercept = FreesIntercept(problem);
+  const bool intercept = HasFreeIntercept(problem);
   if (!separability_ || separability_->intercept != intercept || minima.single > 0) {
     separability_ = {intercept, FindSeparabilityLimit(problem, *disorder_->training,
                                                       spectrum_.signal(), spectrum_.unlearnable())};
@@ -173,8 +179,12 @@ Solution SaddlePointSolver::Unregularised(const Problem& problem) {
       return *exact;
     if (!at_threshold) return SolveEquations(problem, problem.loss, 0);
   }
-  if (minima.unbounded > 0 && (minima.single > 0 || !problem.teacher.classifies())) {
-    Solution unbounded(Status::kDiverges);  // As where a Poisson model's zero counts are separable.
+  // A Poisson model's zero counts may be separable, and noise without a variance is interpolated.
+  const bool real = !problem.teacher.classifies();
+  if ((minima.unbounded > 0 && (minima.single > 0 || real)) ||
+      (real && !problem.teacher.has_variance() && problem.noise > 0)) {
+    Solution unbounded(Status::kDiverges);
+    if (problem.teacher.law.is_linear()) unbounded.excess_mse = kInfinity;
     unbounded.test_mse = unbounded.test_loss = unbounded.q = unbounded.v = kInfinity;
     return unbounded;
   }
@@ -243,7 +253,7 @@ Solution SaddlePointSolver::UnderFlatPrior(const Problem& problem) {
 Solution SaddlePointSolver::WithL1(const Problem& problem) {
   // With a free intercept this test costs more than a step along a sweep, so it waits for a
   // failure.
-  const bool postponed = std::exchange(had_weights_, false) && FreesIntercept(problem);
+  const bool postponed = std::exchange(had_weights_, false) && HasFreeIntercept(problem);
   if (const auto empty = postponed ? std::nullopt : WithoutWeights(problem)) return *empty;
   if (problem.penalty.shape && !problem.penalty.shape->kinked() && std::isfinite(problem.ridge))
     return SolveEquations(problem, problem.loss, problem.ridge);
@@ -299,7 +309,7 @@ Solution SaddlePointSolver::AtInterpolationThreshold(const Problem& problem,
     solution.intercept = grown(direction.intercept);
   } else if (linear) {
     solution.m = learnable;
-    solution.intercept = FreesIntercept(problem) ? problem.loss.minimisers().low : 0;
+    solution.intercept = HasFreeIntercept(problem) ? problem.loss.minimisers().low : 0;
   } else if (!problem.loss.by_label()) {
     // Every loss interpolates alike, and least squares has the same mean at every larger size.
     Problem larger = problem;
@@ -330,7 +340,7 @@ Solution SaddlePointSolver::AtInfiniteRidge(Problem problem) {
 
 // The student w = 0, if at w = 0 no gradient can reach the L1 penalty.
 std::optional<Solution> SaddlePointSolver::WithoutWeights(const Problem& problem) {
-  const bool free_intercept = FreesIntercept(problem);
+  const bool free_intercept = HasFreeIntercept(problem);
   if (free_intercept && problem.teacher.classifies()) return {};
   if (const auto& shape = problem.penalty.shape; shape && shape->Prox(1e-30, 1).point != 0)
     return {};

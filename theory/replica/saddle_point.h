@@ -23,10 +23,8 @@ class SaddlePointSolver {
  private:
   struct Minima;
 
-  [[nodiscard]] bool FreesIntercept(const Problem& problem) const {
-    return HasFreeIntercept(problem, *disorder_->training, spectrum_.signal());
-  }
   [[nodiscard]] Minima MinimaOf(const Problem& problem) const;
+  [[nodiscard]] Solution AtAnyRidge(const Problem& problem);
   [[nodiscard]] Solution SolveEquations(const Problem& problem, const Loss& trained_loss,
                                         double ridge);
   [[nodiscard]] Solution Unregularised(const Problem& problem);

@@ -1,6 +1,7 @@
 #include "theory/ridge/kernel_equivalence.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -71,8 +72,16 @@ Eigen::MatrixXd OrthonormalPolynomials(const Harmonics& harmonics, const Cosines
   return values;
 }
 
+// Whether the best output is more than a multiple of z. For odd classes its sign is that of z at
+// least, unless their formula turns.
 bool HasNonlinearLink(const Problem& problem) {
-  return !problem.teacher.law.is_linear() && !problem.teacher.law.classifies();
+  const LabelLaw& law = problem.teacher.law;
+  if (!problem.IsOdd()) return true;
+  if (!law.classifies()) return !law.is_linear() || !problem.selection.none();
+  return !law.thresholds() &&
+         std::ranges::any_of(std::array{0.2, 0.6, 1.1, 1.7, 2.4, 3.0}, [&](double z) {
+           return (law.Probability(z) - 0.5) * (law.Probability(0.1) - 0.5) < 0;
+         });
 }
 
 }  // namespace
@@ -159,8 +168,10 @@ double KernelEquivalence::Sensitivity(const Problem& problem, double t) const {
 // share h keeps (1 - h)^2 of its error.
 bool KernelEquivalence::LearnsLink(const Problem& problem, double t) const {
   if (!HasNonlinearLink(problem)) return false;
+  const bool odd = problem.IsOdd();
   for (Index j = problem.intercept ? 2 : 0; j < eigenvalues_.size(); ++j) {
-    if (j != 1 && 2 * eigenvalues_(j) > kMostError * (eigenvalues_(j) + t)) return true;
+    if (j != 1 && (j % 2 == 1 || !odd) && 2 * eigenvalues_(j) > kMostError * (eigenvalues_(j) + t))
+      return true;
   }
   return false;
 }
@@ -186,7 +197,7 @@ bool KernelEquivalence::Fails(const Problem& problem, const Solution& solution,
 }
 
 bool LearnsLabelMean(const RandomFeatures& features, const Problem& problem) {
-  return HasNonlinearLink(problem) && !problem.intercept && !problem.bayes() &&
+  return !problem.IsOdd() && !problem.intercept && !problem.bayes() &&
          MomentsOf(features.activation, 1).mean != 0;
 }
 

@@ -22,7 +22,7 @@ SeparabilityLimit FindSeparabilityLimit(Problem problem, const Populations& poin
       unlearnable + VarianceOf(LabelNoise(teacher, problem.noise)) == 0) {
     return {kInfinity, {}};
   }
-  const bool free_intercept = HasFreeIntercept(problem, points, signal);
+  const bool free_intercept = HasFreeIntercept(problem);
   problem.loss = problem.loss.AsCone();
 
   // `along` is the deviation of the student's part along what it can learn of the teacher.

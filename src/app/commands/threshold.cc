@@ -112,7 +112,8 @@ Result RunThreshold(const Options& options, const Monitor& monitor) {
     const auto [status, sample_ratio] = found[point];
     rows.AddWord("threshold", kind.name);
     for (const Grid::Axis& axis : fastest_first) {
-      if (axis.values.size() > 1) rows.Add(*axis.parameter, axis.At(point));
+      if (axis.values.size() > 1 || axis.parameter->kind == Parameter::Kind::kNamed)
+        rows.Add(*axis.parameter, axis.At(point));
     }
     rows.Add(kSampleRatio, sample_ratio, Column::Role::kDependent);
     rows.AddWord("status", Name(status));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/parameters/formula_options.h"
 #include "app/parameters/option_table.h"
 #include "base/refuse.h"
 #include "io/results/config_file.h"
@@ -41,6 +42,7 @@ void Merge(const Provenance& config, Configured& configured) {
     const Parameter& spec = FindOption(name, command);
     if (request.options.contains(name)) {
       configured.checksums.erase(name);
+      if (spec == kSet) request.options[name] = MergeNamedParameters(request.options[name], text);
       if (spec == kConfig && config.version.empty()) Refuse("it cannot name another config");
     } else if (config.version.empty() || IsRepeated(config, spec, text)) {
       if (spec.kind == Parameter::Kind::kInput && text.starts_with('<') && text.ends_with('>'))

@@ -43,6 +43,15 @@ std::deque<NamedParameter> ParseNamedParameters(std::string_view text) {
   return parameters;
 }
 
+std::string MergeNamedParameters(std::string text, std::string_view earlier) {
+  const std::deque<NamedParameter> given = ParseNamedParameters(text);
+  for (const NamedParameter& named : ParseNamedParameters(earlier)) {
+    if (std::ranges::count(given, named.name, &NamedParameter::name) == 0)
+      text += "," + named.name + "=" + named.values;
+  }
+  return text;
+}
+
 void CheckNamedParameters(const Options& options) {
   for (const NamedParameter& named : options.named_parameters()) {
     const auto uses = [&](const Parameter& option) {
@@ -53,14 +62,14 @@ void CheckNamedParameters(const Options& options) {
   }
 }
 
-Formula FormulaOf(const Options& options, const Parameter& formula) {
+Formula FormulaOf(const Options& options, const Parameter& formula, double start) {
   Formula::Parameters values;
   for (const NamedParameter& named : options.named_parameters()) {
     const std::vector<std::string> words =
         Split(Split(named.values, ',').front(), ':');  // A range starts at one of its words.
     const double first =
         Sweep(words[words.size() == 4 ? 1 : 0], "set", kAnyNumber).Values().front();
-    values[named.name] = first == kBest ? 1 : first;
+    values[named.name] = first == kBest ? start : first;
   }
   return Formula(options.Text(formula), std::move(values));
 }

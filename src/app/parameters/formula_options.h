@@ -21,11 +21,14 @@ struct NamedParameter {
 // From "a=1:5:5,b=1,2". Throws InputError. A deque's items stay where they are.
 [[nodiscard]] std::deque<NamedParameter> ParseNamedParameters(std::string_view text);
 
+// The parameters of the first text, and those of the second that it lacks.
+[[nodiscard]] std::string MergeNamedParameters(std::string text, std::string_view earlier);
+
 // Throws InputError if no formula uses one of them.
 void CheckNamedParameters(const Options& options);
 
-// This option's formula, with each parameter at its first value, or at 1 if that is `best`.
-[[nodiscard]] Formula FormulaOf(const Options& options, const Parameter& formula);
+// This option's formula, with each parameter at its first value, or at `start` if that is `best`.
+[[nodiscard]] Formula FormulaOf(const Options& options, const Parameter& formula, double start = 1);
 
 // The sweeps in `outer`, followed by those of the other parameters that these formulas use.
 [[nodiscard]] Sweeps SweepsIn(const Options& options, Parameters formulas, Sweeps outer = {});

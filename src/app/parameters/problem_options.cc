@@ -26,11 +26,12 @@ std::vector<Word> TeachersThat(bool (*keeps)(const LabelLaw&)) {
   return words;
 }
 
-std::optional<Formula> FormulaIfAny(const Options& options, const Parameter& formula) {
-  return options.Has(formula) ? std::optional(FormulaOf(options, formula)) : std::nullopt;
+std::optional<Formula> FormulaIfAny(const Options& options, const Parameter& formula,
+                                    double start) {
+  return options.Has(formula) ? std::optional(FormulaOf(options, formula, start)) : std::nullopt;
 }
 
-LabelLaw LawOf(const Options& options) {
+LabelLaw LawOf(const Options& options, double start) {
   options.RefuseWith(kMixture, {kSignal});
   const Parameters laws = {kMixture, kTeacher, kTeacherFormula, kTeacherProbability, kTeacherRate};
   for (const auto* law = laws.begin(); law != laws.end(); ++law) {
@@ -38,15 +39,49 @@ LabelLaw LawOf(const Options& options) {
       options.RefuseWith(*law, {*other});
   }
   if (options.Has(kTeacherFormula))
-    return LabelLaw::FromFormula(FormulaOf(options, kTeacherFormula));
+    return LabelLaw::FromFormula(FormulaOf(options, kTeacherFormula, start));
   if (options.Has(kTeacherProbability))
-    return LabelLaw::FromProbability(FormulaOf(options, kTeacherProbability));
-  if (options.Has(kTeacherRate)) return LabelLaw::FromRate(FormulaOf(options, kTeacherRate));
+    return LabelLaw::FromProbability(FormulaOf(options, kTeacherProbability, start));
+  if (options.Has(kTeacherRate)) return LabelLaw::FromRate(FormulaOf(options, kTeacherRate, start));
   if (options.Has(kMixture)) return LabelLaw::Mixture();
-  const std::string name = options.TextOr(kTeacher, DefaultTeacher(options));
+  const std::string name = options.TextOr(kTeacher, DefaultTeacher(options, start));
   if (name != kOutlierTeacher) return LabelLaw::Named(name);
   if (!options.Has(kOutliers)) Refuse("--teacher outliers needs --outliers and --outlier-noise");
   return {};
+}
+
+// Parameters of --set that ask for the best are at `start`.
+Problem PartsOf(const Options& options, double start) {
+  options.RefuseWith(kBayes,
+                     {kLoss, kLossFormula, kRidge, kL1, kPenaltyFormula, kTemperature, kIntercept});
+  options.RefuseWith(kL1, {kPenaltyFormula});
+  options.RefuseUnless(options.Given(kNoise), {kNoiseLaw}, "--noise");
+  Problem problem{.teacher = {.law = LawOf(options, start)},
+                  .loss = LossOf(options, start),
+                  .intercept = options.Has(kIntercept),
+                  .negative_ridge = options.Has(kNegativeRidge),
+                  .selection = Selection(FormulaIfAny(options, kWeightFormula, start),
+                                         FormulaIfAny(options, kKeepFormula, start))};
+  if (options.Has(kPenaltyFormula))
+    problem.penalty = Penalty::FromFormula(FormulaOf(options, kPenaltyFormula, start));
+  const std::string noise_law = options.TextOr(kNoiseLaw, "gaussian");
+  if (noise_law != "gaussian")
+    problem.teacher.noise_law = noise_law == "laplace" ? NoiseLaw::kLaplace : NoiseLaw::kStudent;
+  if (options.Has(kBayes)) problem.student = Bayes{};
+  if (options.HasAny({kPrior, kDensity}))
+    problem.teacher.prior =
+        options.TextOr(kPrior, "") == "binary" ? Prior::kBinary : Prior::kGaussian;
+  return problem;
+}
+
+void CheckParts(const Options& options, Problem problem) {
+  for (const Parameter& parameter : Parameters{kRidge, kL1, kTemperature, kTime}) {
+    const bool is_on = options.Has(parameter) && options.Text(parameter) != "0" &&
+                       options.Text(parameter) != "inf";
+    if (is_on) parameter.Place(problem, 1);
+  }
+  problem.samples = 1;
+  Check(Spectrum::Isotropic(1), problem);
 }
 
 }  // namespace
@@ -74,56 +109,41 @@ std::vector<Word> option::ClassifierLosses() {
   });
 }
 
-std::string DefaultTeacher(const Options& options) {
+std::string DefaultTeacher(const Options& options, double start) {
   const bool separates =
       options.command().command == kThreshold && options.operands().front() == "separability";
   const auto needs_classes = [](const std::string& name) {
     return Loss::Named(name).for_classes();
   };
   const bool classes = separates || std::ranges::any_of(options.ListOf(kLoss), needs_classes) ||
-                       (options.Has(kLossFormula) && LossOf(options).for_classes());
+                       (options.Has(kLossFormula) && LossOf(options, start).for_classes());
   return classes ? "sign" : "linear";
 }
 
-Loss LossOf(const Options& options) {
+Loss LossOf(const Options& options, double start) {
   options.RefuseWith(kLoss, {kLossFormula});
-  return options.Has(kLossFormula) ? Loss::FromFormula(FormulaOf(options, kLossFormula))
+  return options.Has(kLossFormula) ? Loss::FromFormula(FormulaOf(options, kLossFormula, start))
                                    : Loss::Named(options.TextOr(kLoss, "square"));
 }
 
+// The search for a best parameter starts from a value that makes a valid model, if one of these
+// does.
 Problem FixedPartOf(const Options& options) {
-  options.RefuseWith(kBayes,
-                     {kLoss, kLossFormula, kRidge, kL1, kPenaltyFormula, kTemperature, kIntercept});
-  options.RefuseWith(kL1, {kPenaltyFormula});
-  options.RefuseUnless(options.Given(kNoise), {kNoiseLaw}, "--noise");
-  Problem problem{.teacher = {.law = LawOf(options)},
-                  .loss = LossOf(options),
-                  .intercept = options.Has(kIntercept),
-                  .negative_ridge = options.Has(kNegativeRidge),
-                  .selection = Selection(FormulaIfAny(options, kWeightFormula),
-                                         FormulaIfAny(options, kKeepFormula))};
-  if (options.Has(kPenaltyFormula))
-    problem.penalty = Penalty::FromFormula(FormulaOf(options, kPenaltyFormula));
-  const std::string noise_law = options.TextOr(kNoiseLaw, "gaussian");
-  if (noise_law != "gaussian")
-    problem.teacher.noise_law = noise_law == "laplace" ? NoiseLaw::kLaplace : NoiseLaw::kStudent;
-  if (options.Has(kBayes)) problem.student = Bayes{};
-  if (options.HasAny({kPrior, kDensity}))
-    problem.teacher.prior =
-        options.TextOr(kPrior, "") == "binary" ? Prior::kBinary : Prior::kGaussian;
-  return problem;
+  const auto is_best = [](const NamedParameter& named) { return named.values.starts_with("best"); };
+  for (const double start : {1.0, 0.5, 2.0, 0.1, -1.0}) {
+    if (std::ranges::none_of(options.named_parameters(), is_best)) break;
+    try {
+      Problem problem = PartsOf(options, start);
+      CheckParts(options, problem);
+      return problem;
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+  return PartsOf(options, 1);
 }
 
-void CheckFixedPart(const Options& options) {
-  Problem problem = FixedPartOf(options);
-  for (const Parameter& parameter : Parameters{kRidge, kL1, kTemperature, kTime}) {
-    const bool is_on = options.Has(parameter) && options.Text(parameter) != "0" &&
-                       options.Text(parameter) != "inf";
-    if (is_on) parameter.Place(problem, 1);
-  }
-  problem.samples = 1;
-  Check(Spectrum::Isotropic(1), problem);
-}
+void CheckFixedPart(const Options& options) { CheckParts(options, FixedPartOf(options)); }
 
 Sweeps ProblemSweeps(const Options& options, Sweeps outer, Parameters innermost) {
   for (const Parameter& parameter : OptionTable()) {

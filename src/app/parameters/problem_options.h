@@ -10,9 +10,10 @@
 namespace replicurve {
 
 // The teacher where none is named: one of classes if any of the losses needs them.
-[[nodiscard]] std::string DefaultTeacher(const Options& options);
+[[nodiscard]] std::string DefaultTeacher(const Options& options, double start = 1);
 
-[[nodiscard]] Loss LossOf(const Options& options);
+// Here and above, parameters of --set that ask for the best are at `start`.
+[[nodiscard]] Loss LossOf(const Options& options, double start = 1);
 
 // The parts of a problem that do not sweep: the loss, the teacher's kind, the kind of student.
 [[nodiscard]] Problem FixedPartOf(const Options& options);

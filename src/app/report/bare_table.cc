@@ -27,6 +27,7 @@ class BareTable {
   [[nodiscard]] Column Describe(const Column& column) const {
     if (const Parameter* parameter = ParameterOfColumn(column))
       return ColumnOf(*parameter, RoleOf(*parameter));
+    if (IsNamedParameter(column)) return ColumnOf(column.name, Column::Role::kParameter);
     if (NamesBound(column.name)) return ColumnOf(column.name, Column::Role::kBound);
     return ColumnOf(column.name,
                     column.name == "pilot" ? Column::Role::kPilot : Column::Role::kResult);
@@ -34,6 +35,20 @@ class BareTable {
 
  private:
   [[nodiscard]] bool Has(std::string_view name) const { return table_.Find(name) != nullptr; }
+
+  // The parameters of --set stand among the others: after the first column, and before any result.
+  [[nodiscard]] bool IsNamedParameter(const Column& column) const {
+    const std::vector<Column>& all = table_.columns;
+    const bool is_threshold = all.front().name == "threshold";
+    if (!column.words.empty() || !Has("status") || !(is_threshold || all.front().name == "samples"))
+      return false;
+    const auto first_result = std::ranges::find_if(all, [&](const Column& one) {
+      return is_threshold ? one.name == "sample_ratio"
+                          : one.name.starts_with("test_") || one.name == "kept_samples";
+    });
+    return first_result != all.end() && &column < &*first_result &&
+           (is_threshold || Has("m") || Has("kappa") || Has("method"));
+  }
 
   [[nodiscard]] const Parameter& Size() const {
     for (const Parameter& size : Parameters{kTargetMse, kTargetErrorRate, kSampleRatio, kBudget}) {

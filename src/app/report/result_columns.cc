@@ -71,6 +71,7 @@ void AddSaddlePoint(const Problem& problem, bool own_features, ColumnList& list)
   const Loss loss = classes ? problem.loss.OnMargins() : problem.loss;
   const bool regresses = problem.loss.predicts_label() && !(classes && problem.loss.for_classes());
   const bool gibbs = problem.temperature() > 0;
+  list.Predicted("kept_samples", &S::kept_samples, problem.selection.keep() != nullptr);
   list.Measured({"test_error_rate", "train_error_rate"}, classes);
   list.Measured({"test_sensitivity", "test_specificity", "test_auc"}, classes);
   list.Measured({"test_mse"}, regresses);
@@ -111,6 +112,20 @@ std::vector<ResultColumn> ResultColumns(const Problem& problem, const ColumnChoi
   }
   list.Predicted("local_exponent", &S::local_exponent, choices.exponent);
   return list.columns;
+}
+
+// Student's t has the moments of lower order than its degrees of freedom.
+bool HasVariance(std::string_view column, const Problem& problem) {
+  const Teacher& teacher = problem.teacher;
+  if (teacher.noise_law != NoiseLaw::kStudent || teacher.classifies() || problem.bayes())
+    return true;
+  const double growth = problem.loss.growth();
+  const double order = column == "train_mse"                                  ? 2
+                       : column.ends_with("_loss") || column == "free_energy" ? growth
+                       : column == "m" || column == "coefficient_bias" || column == "intercept"
+                           ? growth - 1
+                           : 2 * std::min(growth - 1, 1.0);
+  return teacher.noise_dof > 2 * order;
 }
 
 Scatter ScatterOf(const ResultColumn& column, const Problem& problem, const Solution& solution) {

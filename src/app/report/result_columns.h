@@ -34,6 +34,9 @@ struct Scatter {
   double quantum;      // The step between their possible values, if they count points.
 };
 
+// Whether its measurements have a variance, without which no standard error can judge their mean.
+[[nodiscard]] bool HasVariance(std::string_view column, const Problem& problem);
+
 [[nodiscard]] Scatter ScatterOf(const ResultColumn& column, const Problem& problem,
                                 const Solution& solution);
 

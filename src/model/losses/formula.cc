@@ -121,7 +121,17 @@ Loss::Definition DefinitionOf(const Section& section, Loss::Argument argument) {
   Loss::Definition loss{.argument = argument, .bends_anywhere = true};
   const Path path = section.path();
   const double degree = section.expression->Degree(path.degrees);
-  (degree <= 2 ? AddPieces : AddKnots)(section, FindKinks(*section.expression, path), loss);
+  const std::vector<double> kinks = FindKinks(*section.expression, path);
+  (degree <= 2 ? AddPieces : AddKnots)(section, kinks, loss);
+  for (const double u : kinks) {  // A comparison such as w != 0 changes it at one point alone.
+    const double gap = 1e-9 * (1 + std::abs(u));
+    const auto [low, high] =
+        std::minmax({section.Unchecked(u - gap).value, section.Unchecked(u + gap).value});
+    const double slack =
+        1e3 * gap * (1 + std::abs(section.Unchecked(u - gap).slope) + std::abs(low));
+    if (section.Unchecked(u).value < low - slack || section.Unchecked(u).value > high + slack)
+      section.RefuseConcave(u);
+  }
   loss.InspectKnots();
   for (const Loss::Knot& knot : loss.knots) {
     if (!knot.convex() && (degree > 0 || argument == Loss::Argument::kOutput))

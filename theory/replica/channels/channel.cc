@@ -215,7 +215,8 @@ double ResolvedEdge(const Loss& loss, double from, double to, double tolerance) 
       to = knot.position;
   }
   const Loss::Value start = loss(from);
-  for (int i = 0; i < 40; ++i, to = (from + to) / 2) {
+  const double longest = to - from;
+  for (int i = 0; i < 40; ++i, to = std::lerp(from, to, i < 2 ? 0.5 : 0.2)) {
     const Loss::Value stop = loss(to);
     double rise = stop.value - start.value;
     double bend = stop.slope - start.slope;
@@ -224,7 +225,8 @@ double ResolvedEdge(const Loss& loss, double from, double to, double tolerance) 
       rise -= weight * (to - from) * at.slope;
       bend -= weight * (to - from) * at.curvature;
     }
-    const double miss = std::abs(loss.knots().empty() ? bend * (to - from) : rise);
+    const double miss =
+        std::abs(loss.knots().empty() ? bend * (to - from) : rise * (to - from) / longest);
     if (!(miss > tolerance + 1e-13 * (std::abs(start.value) + std::abs(stop.value) +
                                       std::abs(stop.slope * to))))
       break;

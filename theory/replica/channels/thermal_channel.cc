@@ -19,8 +19,9 @@ void RespondThermally(const Population& population, const Jet& v, double tempera
   const double thermal_width = std::sqrt(temperature * v.a);
   std::vector<Feature> features(density.features().begin(), density.features().end());
   const Loss::Value at_zero = loss(0);
-  features.push_back(Feature::Pole(v.a * at_zero.slope,
-                                   2 * thermal_width * std::sqrt(1 + v.a * at_zero.curvature)));
+  features.push_back(
+      Feature::Pole(v.a * at_zero.slope,
+                    2 * thermal_width * std::sqrt(1 + v.a * std::min(at_zero.curvature, 1e6))));
   const auto node_at = [&](double omega) {
     FieldNode node = ThermalNode(loss, omega, v, population.target, temperature);
     // This near an even loss's minimum, rounding hides R. It is the integral of -S, by one Gauss

@@ -140,8 +140,10 @@ class Posterior {
       const double allowed = (kRisePerPanel + rise / 2) * temperature_;
       const double slope =
           std::max(side * (at.slope + (well.displacement + side * start) / v_), 0.0);
+      // At a knot the curvature may be infinite, and says nothing of the panel beyond.
+      const double curvature = (smooth_ && !loss_.knots().empty() ? 0 : at.curvature) + 1 / v_;
       const double width =
-          2 * allowed / (slope + std::sqrt(slope * slope + 2 * allowed * (at.curvature + 1 / v_)));
+          2 * allowed / (slope + std::sqrt(slope * slope + 2 * allowed * curvature));
       double stop = std::min({start + width, room, start < to_zero ? to_zero : kInfinity});
       if (smooth_) stop = std::min(stop, SmoothLossBend().EdgeAfter(start - to_zero) + to_zero);
       if (smooth_ && loss_.bends_anywhere()) {

@@ -56,6 +56,7 @@ struct ShortCuts {
   bool residual = true;  // Gaussian scatter of the labels may be put on omega instead.
   bool rough = false;
   double importance = 1;  // Below 1, the quadrature over z and e needs so much less accuracy.
+  double tilt = 0;        // The integral over z goes so many deviations further.
 };
 
 template <typename Integrand>
@@ -73,7 +74,6 @@ class OutputPopulations final : public Populations {
     if (labels_.teacher.classifies())
       std::ranges::copy(KinksOf(labels_.teacher.law, selection_, -1), std::back_inserter(kinks_));
     kept_ = Mean([this](const Slice& slice) { return selection_.Keep(slice.label, slice.z); });
-    if (std::isnan(kept_)) Refuse("the labels' formulas vary too fast with z, or have a pole");
     for (const double label : {-1, 1}) {
       if (!labels_.teacher.classifies()) break;
       class_weights_[label > 0 ? 1 : 0] = Mean([&](const Slice& slice) {
@@ -82,9 +82,19 @@ class OutputPopulations final : public Populations {
                    : 0;
       });
     }
-    const double size = Mean(
-        [](const Slice& slice) { return std::sqrt(Square(slice.label) + slice.scatter); }, 1e-3);
-    if (size > 0) label_size_ = size;
+    const double mean_square =
+        Mean([](const Slice& slice) { return Square(slice.label) + slice.scatter; }, 1e-3);
+    if (!std::isfinite(kept_ + mean_square))
+      Refuse(
+          "the label or its selection is not finite, or varies too fast with z to average, as at a "
+          "pole");
+    // The widest Gaussian of Laplace's noise stands at the end of an endless series.
+    const NoiseComponent& widest = labels_.noise.front();
+    if (labels_.teacher.noise_law == NoiseLaw::kLaplace &&
+        widest.share * Square(LabelSize(5 * std::sqrt(labels_.signal + widest.variance))) >
+            1e-6 * (1 + mean_square))
+      Refuse("the labels grow too fast with z for the tails of Laplace's noise");
+    if (mean_square > 0) label_size_ = std::sqrt(mean_square);
   }
 
   [[nodiscard]] Response Average(const Problem& problem, const Overlaps& overlaps, Averaging how,
@@ -100,10 +110,11 @@ class OutputPopulations final : public Populations {
         const double share = slice.share * selection_.Keep(slice.label, slice.z);
         const double importance =
             noise.share * share / kept_ * (1 + Square(slice.label / label_size_));
-        if (importance < (how.rough ? 1e-9 : kNegligibleShare)) return;
+        if (share == 0 || (!how.steep && importance < (how.rough ? 1e-9 : kNegligibleShare)))
+          return;
         Population population = PopulationOf(loss, slice, share, overlaps.intercept + c * slice.z,
                                              unexplained, variance, how.anchor);
-        population.density.Coarsen(importance * (how.rough ? 1e-10 : 1));
+        if (!how.steep) population.density.Coarsen(importance * (how.rough ? 1e-10 : 1));
         population.importance = noise.share * (how.rough ? 1e-7 : 1);
         visit(population, response);
       };
@@ -113,12 +124,14 @@ class OutputPopulations final : public Populations {
       const double importance = std::min(
           {how.rough ? 1e-6 : 1, 1e3 * noise.share * (1 + noise.variance / Square(label_size_)),
            std::max(digits_left, 1e-6)});
-      Response part = OverOutput(variance,
-                                 {.smooth = loss.AtLabel(1).knots().empty(),
-                                  .residual = loss.argument() == Loss::Argument::kResidual,
-                                  .rough = how.rough,
-                                  .importance = importance},
-                                 add);
+      Response part =
+          OverOutput(variance,
+                     {.smooth = loss.AtLabel(1).knots().empty(),
+                      .residual = loss.argument() == Loss::Argument::kResidual,
+                      .rough = how.rough,
+                      .importance = importance,
+                      .tilt = how.steep ? std::min(std::abs(c.a) * std::sqrt(variance), 12.0) : 0},
+                     add);
       part.signal += c * part.shrinkage;
       sums.Add(noise.share, part);
     }
@@ -141,10 +154,7 @@ class OutputPopulations final : public Populations {
     };
     double mean = 0;
     for (const auto& [share, variance] : labels_.noise) {
-      if (share >= least_share)
-        mean += share * OverOutput(labels_.signal + variance,
-                                   {.importance = least_share > 0 ? 1e-6 : 1}, add)
-                            .mass;
+      if (share >= least_share) mean += share * OverOutput(labels_.signal + variance, {}, add).mass;
     }
     return mean;
   }
@@ -192,7 +202,10 @@ class OutputPopulations final : public Populations {
       return sums;
     };
     const auto size = [&](double x) { return LabelSize(deviation * x); };
-    return Adaptively(EdgesOf(size, kinks_, deviation, allowed.rough), at, allowed.importance);
+    std::vector<double> edges = EdgesOf(size, kinks_, deviation, allowed.rough);
+    edges.front() -= allowed.tilt;
+    edges.back() += allowed.tilt;
+    return Adaptively(edges, at, allowed.importance);
   }
 
   // Over e, at one z.

@@ -13,6 +13,7 @@ namespace replicurve {
 struct Averaging {
   double anchor = 0;   // The intercept is measured from it; see InterceptAnchor.
   bool rough = false;  // Four digits will do, as on the way along a path.
+  bool steep = false;  // What is averaged may grow exponentially, so that far tails count.
 };
 
 class Populations {

@@ -231,6 +231,11 @@ Result RunCurves(const Options& options, const Monitor& monitor) {
 
   Result result{.notes = source.notes(), .failures = Failures(prediction)};
   NoteApproximations(prediction, plan.simulated, result);
+  if (const auto& shape = plan.fixed.penalty.shape;
+      shape && !shape->even() && plan.fixed.teacher.prior == Prior::kNone)
+    result.notes.emplace_back(
+        "this penalty tells signs apart, and the teacher's weights are all positive; --prior draws "
+        "both signs");
   NoteNegativeRidge(source, prediction, result.notes);
   if (plan.simulated) {
     Validate(options, source, prediction, monitor, result);

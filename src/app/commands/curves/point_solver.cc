@@ -28,7 +28,7 @@ PointSolver::PointSolver(const Plan& plan, const Grid& grid, const Spectrum& inp
       spectrum_(inputs) {
   SetWidth(width());
   for (const Grid::Axis& axis : grid.axes()) {
-    if (axis.asks_for_best) searched_.push_back(&axis);
+    if (axis.asks_for_best && axis.parameter->hyperparameter) searched_.push_back(&axis);
   }
 }
 
@@ -84,13 +84,8 @@ Solution PointSolver::SolveAtSize(std::size_t point, Problem& problem) {
                                        : 0);
   added_ridge_ = std::isinf(problem.samples) ? 0 : problem.samples * variance;
   problem.ridge += added_ridge_;
-  for (std::span open(open_); !open.empty(); open = open.subspan(1)) {
-    const double value = best_[open.front()] =
-        solver_->Best(problem, open.front(), open.subspan(1));
-    if (std::isnan(value))
-      return Solution(problem.IsRidgeRegression() ? Status::kOutOfRange : Status::kNotConverged);
-    problem.Set(open.front(), value);
-  }
+  if (!solver_->Tune(problem, open_, best_))
+    return Solution(problem.IsRidgeRegression() ? Status::kOutOfRange : Status::kNotConverged);
   if (std::isinf(problem.samples)) return SolveAtInfiniteSize(spectrum_, problem, variance);
   return solver_->Solve(problem);
 }
@@ -139,14 +134,17 @@ double PointSolver::LocalExponent(const Problem& problem) {
   return exponent;
 }
 
+double PointSolver::best(Hyperparameter parameter) const {
+  const auto found = std::ranges::find(open_, parameter);
+  return found == open_.end() ? kNan : best_[found - open_.begin()];
+}
+
 Solution PointSolver::Solve(std::size_t point, Problem& problem) {
   open_.clear();
   for (const Grid::Axis* axis : searched_) {
-    const std::optional<Hyperparameter>& parameter = axis->parameter->hyperparameter;
-    if (!parameter) continue;
-    best_[*parameter] = kNan;
-    if (axis->At(point) == kBest) open_.push_back(*parameter);
+    if (axis->At(point) == kBest) open_.push_back(*axis->parameter->hyperparameter);
   }
+  best_.assign(open_.size(), kNan);
   if (const Status status = FindSize(point, problem); status != Status::kOk)
     return Solution(status);
   Solution solution = SolveAtSize(point, problem);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <vector>
 
@@ -20,7 +19,7 @@ class PointSolver {
   [[nodiscard]] Solution Solve(std::size_t point, Problem& problem);
 
   // Of the last point. A best value is NaN if its search failed.
-  [[nodiscard]] double best(Hyperparameter parameter) const { return best_.at(parameter); }
+  [[nodiscard]] double best(Hyperparameter parameter) const;
   [[nodiscard]] double width() const { return features_ ? features_->width : 0; }
 
  private:
@@ -40,8 +39,8 @@ class PointSolver {
   std::optional<Solver> solver_;
   std::vector<const Grid::Axis*> searched_;  // Those that ask for the best at some point.
   std::vector<Hyperparameter> open_;         // Those that do at this point.
-  std::map<Hyperparameter, double> best_;
-  double added_ridge_ = 0;  // By input noise and dropout.
+  std::vector<double> best_;                 // Their values.
+  double added_ridge_ = 0;                   // By input noise and dropout.
 };
 
 }  // namespace replicurve

@@ -193,7 +193,7 @@ class TableBuilder {
            .scatter = scatter,
            .spare_samples = scale * theory.spare_samples});
       const bool mostly_converged = 4 * measured_->points[point].unconverged <= measured_->trials;
-      if (theory.status == Status::kOk && mostly_converged &&
+      if (theory.status == Status::kOk && mostly_converged && HasVariance(name, problem) &&
           (!IsHardPhase(theory) || name.starts_with("uninformed"))) {
         result_.comparisons.push_back(compared.back());
       }
