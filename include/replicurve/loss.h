@@ -148,8 +148,6 @@ class Loss {
   explicit Loss(Definition definition);
 
  private:
-  [[nodiscard]] Loss FormulaOnMargins() const;
-
   std::shared_ptr<const Definition> definition_;
   Loss (*family_)(double) = nullptr;  // Makes the loss from its parameter, if it has one.
 };

@@ -271,7 +271,7 @@ TEST_CASE("A bad model is refused with its cause") {
       {"--loss-formula f-y*log(f) --teacher-rate exp(z) --ridge 1", "not finite"},
       {"--loss-formula hypot(1,y*f)-y*f", "only as a power"},
       {"--teacher-formula log(z)", "character 1: this is not finite at z = "},
-      {"--teacher-formula 1/(z-0.3)", "pole"},
+      {"--teacher-formula 1/(z^2-0.3)", "not finite"},
       {"--teacher-probability 0.5+z/4 --loss logistic", "outside [0, 1]"},
       {"--teacher-rate z", "is negative"},
       {"--weight-formula z", "is negative"},

@@ -20,8 +20,12 @@ void AddTail(const Population& population, double side,
        edge += side * stride) {
     const double height = density.DensityAt(edge);
     if (height == 0 && edge != density.low() && edge != density.high()) total = kInfinity;
-    if (height == 0 ||
-        stride * height * std::abs(population.loss(edge).value) <= kEpsilon * std::abs(total))
+    if (height == 0) return;
+    const double term = stride * height * std::abs(population.loss(edge).value);
+    const double inner = edge - side * stride;
+    const bool falls =
+        term <= stride * density.DensityAt(inner) * std::abs(population.loss(inner).value);
+    if (term <= kEpsilon * std::abs(total) && (falls || std::isfinite(population.loss.growth())))
       return;
     ForEachNode({}, std::min(edge, edge + side * stride), std::max(edge, edge + side * stride),
                 add);
@@ -49,12 +53,15 @@ void AddNewPoints(const Population& population, Response& sums) {
     if (loss.logit_scale() > 0)
       sums.doubt += weight / (1 + std::exp(loss.logit_scale() * std::abs(u)));
   };
-  const double tolerance = 1e-13 * std::abs(loss((edges.front() + edges.back()) / 2).value);
+  const auto size_at = [&](double u) {
+    return smooth && loss.bends_anywhere() ? std::abs(loss(u).value) : 0;
+  };
+  const double tolerance = 1e-13 * std::min(1.0, size_at(edges.front()) + size_at(edges.back()));
   for (std::size_t i = 1; i < edges.size(); ++i) {
     for (double start = edges[i - 1]; start < edges[i];) {
       double stop = EdgeAfter(features, start, edges[i]);
       if (smooth && loss.bends_anywhere()) {
-        const double resolved = ResolvedEdge(loss, start, stop, std::min(tolerance, 1e-13));
+        const double resolved = ResolvedEdge(loss, start, stop, tolerance);
         if (resolved > start) stop = resolved;
       }
       ForEachNode({}, std::exchange(start, stop), stop, add);

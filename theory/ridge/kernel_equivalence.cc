@@ -76,6 +76,7 @@ Eigen::MatrixXd OrthonormalPolynomials(const Harmonics& harmonics, const Cosines
 // least, unless their formula turns.
 bool HasNonlinearLink(const Problem& problem) {
   const LabelLaw& law = problem.teacher.law;
+  if (problem.IsLinearRegression() && problem.intercept) return false;
   if (!problem.IsOdd()) return true;
   if (!law.classifies()) return !law.is_linear() || !problem.selection.none();
   return !law.thresholds() &&

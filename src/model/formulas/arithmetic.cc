@@ -29,6 +29,8 @@ SecondJet OfOneArgument(Operation operation, const SecondJet& a) {
       const double slope = 2 * std::numbers::inv_sqrtpi * std::exp(-x * x);
       return a.Through(y, slope, -2 * x * slope);
     }
+    case kLogCosh:
+      return a.Through(y, std::tanh(x), 1 / Square(std::cosh(x)));
     case kLogErfc: {
       const double hazard = NormalHazard(std::numbers::sqrt2 * x);
       return a.Through(y, -std::numbers::sqrt2 * hazard,

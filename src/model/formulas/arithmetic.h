@@ -13,6 +13,15 @@
 // What each operation of a formula computes.
 namespace replicurve {
 
+template <typename Real>
+Real LogCosh(Real size) {
+  return size < 1 ? -Log1p(-Tanh(size) * Tanh(size)) / 2 : size + Log((1 + Exp(-2 * size)) / 2);
+}
+
+inline double LogErfc(double x) {
+  return std::numbers::ln2 + LogNormalTail(std::numbers::sqrt2 * x);
+}
+
 // For every operation but the leaves and kIf, on double or Quad.
 template <typename Real>
 requires(!std::is_class_v<Real>) Real Compute(Operation operation, Real a, Real b) {
@@ -31,7 +40,8 @@ requires(!std::is_class_v<Real>) Real Compute(Operation operation, Real a, Real 
     case kLog:        return Log(a);
     case kLog1p:      return Log1p(a);
     case kSoftplus:   return a > 0 ? a + Log1p(Exp(-a)) : Log1p(Exp(a));
-    case kLogErfc:    return a < 1 ? Log1p(-Erf(a)) : std::numbers::ln2 + LogNormalTail(std::numbers::sqrt2 * static_cast<double>(a));
+    case kLogCosh:    return LogCosh(a < 0 ? -a : a);
+    case kLogErfc:    return a < 1 ? Log1p(-Erf(a)) : LogErfc(static_cast<double>(a));
     case kExpit:      return 1 / (1 + Exp(-a));
     case kTanh:       return Tanh(a);
     case kCosh:       return (Exp(a) + Exp(-a)) / 2;

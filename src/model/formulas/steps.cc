@@ -102,10 +102,8 @@ int StepBuilder::Log(int a) {
       return inner.a;
     case kExpit:
       return Negative(Apply(kSoftplus, Negative(inner.a)));
-    case kCosh: {
-      const int twice = Apply(kMultiply, Constant(2), inner.a);
-      return Apply(kSubtract, Apply(kSoftplus, twice), Apply(kAdd, inner.a, Log(Constant(2))));
-    }
+    case kCosh:
+      return Apply(kLogCosh, inner.a);
     case kAdd:
       for (const auto& [one, erf] : {std::pair(inner.a, inner.b), {inner.b, inner.a}}) {
         if (Is(one, 1.0) && Is(erf, kErf)) return Apply(kLogErfc, Negative(steps_[erf].a));

@@ -22,8 +22,9 @@ enum class Operation : std::uint8_t {
   kLog,
   kLog1p,
   kSoftplus,  // ln(1 + exp a)
-  kLogErfc,   // ln(1 - erf a)
-  kExpit,     // 1 / (1 + exp(-a))
+  kLogCosh,
+  kLogErfc,  // ln(1 - erf a)
+  kExpit,    // 1 / (1 + exp(-a))
   kTanh,
   kCosh,
   kSinh,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,7 @@ struct Loss::Definition {
   double logit_scale = 0;
   std::vector<Knot> knots;
   std::optional<Formula> formula;
+  std::shared_future<Loss> on_margins;  // Of a formula, made once when it is first asked for.
   bool bends_anywhere = false;
   bool for_classes = false;
   bool predicts_label = false;

@@ -55,7 +55,7 @@ struct Section {
     Loss::Value at = Unchecked(u);
     if (!std::isfinite(at.value + at.slope)) return Overflow(u);
     if (at.curvature < -1e-13 * (1 + std::abs(at.slope))) RefuseConcave(u);
-    at.curvature = at.curvature < kSharpest ? std::max(at.curvature, 0.0) : kSharpest;
+    at.curvature = std::isfinite(at.curvature) ? std::max(at.curvature, 0.0) : kSharpest;
     return at;
   }
 
@@ -83,8 +83,14 @@ struct Section {
 
 void AddPieces(const Section& section, std::span<const double> kinks, Loss::Definition& loss) {
   ForEachInterval(kinks, [&](double low, double high) {
-    const double centre = std::clamp(0.0, low, high);
+    // The piece is expanded about 0 or about an end, wherever it is least, so that nothing cancels.
     const double inside = Inside(low, high);
+    double centre = std::clamp(0.0, low, high);
+    for (const double end : {low, high}) {
+      if (std::isfinite(end) &&
+          section.OnPiece(end, inside).value < section.OnPiece(centre, inside).value)
+        centre = end;
+    }
     const Loss::Value at = section.OnPiece(centre, inside);
     if (!std::isfinite(at.value + at.slope + at.curvature))
       section.expression->RefuseNotFinite(section.InputsAt(inside));
@@ -162,10 +168,6 @@ Loss::Definition FullyInspected(const Section& section, Loss::Argument argument)
   return loss;
 }
 
-SharedExpression InLabelAndOutput(const Formula& formula) {
-  return std::make_shared<const Expression>(Expression(formula, {"y", "f"}, "loss"));
-}
-
 bool DependsOnProduct(const Expression& loss) {
   return std::ranges::all_of(kInspected, [&](double f) {
     return Agree(loss.Evaluate<double>({-0.5, f}), loss.Evaluate<double>({1, -f / 2}));
@@ -189,13 +191,37 @@ bool IsSameFunction(const Loss::Definition& a, const Loss::Definition& b) {
          std::ranges::equal(a.knots, b.knots, same_knot);
 }
 
+Loss OnMarginsOf(const SharedExpression& expression) {
+  const Section of_positive{expression, 1, 1, 1};
+  Loss::Definition positive = FullyInspected(of_positive, Loss::Argument::kMargin);
+  Loss::Definition negative = FullyInspected({expression, 1, -1, -1}, Loss::Argument::kMargin);
+  if (IsSameFunction(positive, negative)) {
+    if (positive.smooth && positive.knots.empty()) positive.logit_scale = LogitScale(of_positive);
+    return Loss(std::move(positive));
+  }
+  if (!positive.convex || !negative.convex) of_positive.RefuseConcave(0);
+  const std::array both = {Loss(std::move(negative)), Loss(std::move(positive))};
+  return Loss({.name = "formula",
+               .argument = Loss::Argument::kMargin,
+               .at_label = [both](double y) { return both[y > 0 ? 1 : 0]; },
+               .formula = expression->formula(),
+               .for_classes = true});
+}
+
 }  // namespace
 
 Loss Loss::FromFormula(const Formula& formula) {
-  const SharedExpression expression = InLabelAndOutput(formula);
+  const SharedExpression expression =
+      std::make_shared<const Expression>(Expression(formula, {"y", "f"}, "loss"));
   if (!expression->Uses(1)) Refuse("the loss formula does not depend on the student's output f");
-  if (expression->DependsOnDifference())
-    return Loss(FullyInspected({expression}, Argument::kResidual));
+  // Only classes ask for it, and it may be invalid for the label -1.
+  const std::shared_future on_margins =
+      std::async(std::launch::deferred, OnMarginsOf, expression).share();
+  if (expression->DependsOnDifference()) {
+    Definition residual = FullyInspected({expression}, Argument::kResidual);
+    if (!residual.even) residual.on_margins = on_margins;
+    return Loss(std::move(residual));
+  }
   const auto at_label = [expression](double y) {
     return Loss(DefinitionOf({expression, 1, y}, Argument::kOutput));
   };
@@ -207,26 +233,9 @@ Loss Loss::FromFormula(const Formula& formula) {
                      return expression->Evaluate<double>({y, f});
                    },
                .formula = formula,
+               .on_margins = on_margins,
                .for_classes = DependsOnProduct(*expression),
                .predicts_label = IsLeastAtLabel(*expression)});
-}
-
-Loss Loss::FormulaOnMargins() const {
-  const SharedExpression expression = InLabelAndOutput(*definition_->formula);
-  const Section of_positive{expression, 1, 1, 1};
-  Loss::Definition positive = FullyInspected(of_positive, Argument::kMargin);
-  Loss::Definition negative = FullyInspected({expression, 1, -1, -1}, Argument::kMargin);
-  if (IsSameFunction(positive, negative)) {
-    if (positive.smooth && positive.knots.empty()) positive.logit_scale = LogitScale(of_positive);
-    return Loss(std::move(positive));
-  }
-  if (!positive.convex || !negative.convex) of_positive.RefuseConcave(0);
-  const std::array both = {Loss(std::move(negative)), Loss(std::move(positive))};
-  return Loss({.name = name(),
-               .argument = Argument::kMargin,
-               .at_label = [both](double y) { return both[y > 0 ? 1 : 0]; },
-               .formula = definition_->formula,
-               .for_classes = true});
 }
 
 Loss Loss::With(std::string_view parameter, double value) const {

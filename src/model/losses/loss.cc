@@ -254,6 +254,7 @@ Loss Loss::Shifted(double distance) const {
   }
   for (Knot& knot : shifted.knots) knot.position += distance;
   shifted.end += distance;
+  shifted.on_margins = {};
   if (shifted.smooth)
     shifted.smooth = [original = *this, distance](double u) { return original(u - distance); };
   return Inspected(std::move(shifted));
@@ -262,7 +263,7 @@ Loss Loss::Shifted(double distance) const {
 // For an even loss and y^2 = 1, loss(f - y) = loss(y f - 1).
 Loss Loss::OnMargins() const {
   if (argument() == Argument::kMargin) return *this;
-  if (formula() != nullptr && !even()) return FormulaOnMargins();
+  if (definition_->on_margins.valid()) return definition_->on_margins.get();
   Definition on_margins = *definition_;
   on_margins.argument = Argument::kMargin;
   return Loss(std::move(on_margins)).Shifted(1);

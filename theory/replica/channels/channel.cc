@@ -1,5 +1,6 @@
 #include "theory/replica/channels/channel.h"
 
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -16,14 +17,30 @@ class SmoothChannel {
   SmoothChannel(const Population& population, const Jet& v)
       : loss_(population.loss), density_(population.density), v_(v), target_(population.target) {}
 
+  // At a large v, f stays so near a minimum that only one at 0 leaves it any digits.
+  static bool Takes(const Loss& loss) {
+    if (!loss.bends_anywhere()) return true;
+    if (!loss.knots().empty() || loss.argument() == Loss::Argument::kOutput) return false;
+    return loss.even() || std::isinf(loss.minimisers().low);
+  }
+
   void Integrate(Response& response) const {
     constexpr int kMostPanels = 1000;
     Edge start = EdgeAt(loss_.Prox(density_.low(), v_.a).point);
+    std::array<Loss::Value, 16> values;
+    double longest = kInfinity;
     for (int panel = 0; panel < kMostPanels && start.omega < density_.high(); ++panel) {
-      const Edge stop = After(start);
-      for (const auto& [position, weight] : PanelRule()) {
-        Add(start.f + position * (stop.f - start.f), weight * (stop.f - start.f), response);
+      const Edge stop = After(start, std::exchange(longest, kInfinity));
+      const double width = stop.f - start.f;
+      for (std::size_t i = 0; const auto& [position, weight] : PanelRule())
+        values[i++] = loss_(start.f + position * width);
+      if (loss_.bends_anywhere() && !Resolves(start, stop, values)) {
+        longest = width / 2;
+        continue;
       }
+      for (std::size_t i = 0; const auto& [position, weight] : PanelRule())
+        Add(start.f + position * width, weight * width, values[i++], response);
+      if (loss_.bends_anywhere()) longest = 2.5 * width;
       start = stop;
     }
   }
@@ -33,11 +50,12 @@ class SmoothChannel {
     double f;
     double omega;
     double bend;  // d omega / df - 1
+    double slope;
   };
 
   [[nodiscard]] Edge EdgeAt(double f) const {
     const Loss::Value at = loss_(f);
-    return {f, f + v_.a * at.slope, v_.a * at.curvature};
+    return {f, f + v_.a * at.slope, v_.a * at.curvature, at.slope};
   }
 
   // Whether d omega / df is steady enough for one panel: it changes at most fivefold, and the bend
@@ -47,11 +65,22 @@ class SmoothChannel {
     return 1 + high <= 5 * (1 + low) && high * Square(std::min(high, 1.0)) <= 30 * low + 1e-30;
   }
 
+  // The change of the slope across a panel checks its rule for the curvature.
+  [[nodiscard]] bool Resolves(const Edge& start, const Edge& stop,
+                              std::span<const Loss::Value> values) const {
+    double miss = stop.slope - start.slope;
+    for (std::size_t i = 0; const auto& [position, weight] : PanelRule())
+      miss -= weight * (stop.f - start.f) * values[i++].curvature;
+    // The last term is for a formula's own rounding, where the slope is a small difference.
+    return std::abs(miss) <= 1e-12 * (std::abs(start.slope) + std::abs(stop.slope)) +
+                                 1e-15 * std::min(1.0, 100 / v_.a);
+  }
+
   // A panel must suit the loss in f and the density in omega, and map one to the other evenly.
-  [[nodiscard]] Edge After(const Edge& start) const {
+  [[nodiscard]] Edge After(const Edge& start, double longest) const {
     const double room = EdgeAfter(density_.features(), start.omega, kInfinity) - start.omega;
-    double width =
-        std::min(SmoothLossBend().EdgeAfter(start.f) - start.f, 1.5 * room / (1 + start.bend));
+    double width = std::min(
+        {SmoothLossBend().EdgeAfter(start.f) - start.f, 1.5 * room / (1 + start.bend), longest});
     if (start.f < 0) width = std::min(width, -start.f);  // The training error jumps at f = 0.
     for (int i = 0; i < 100; ++i) {
       const Edge stop = EdgeAt(start.f + width);
@@ -64,8 +93,7 @@ class SmoothChannel {
     return EdgeAt(start.f + width);
   }
 
-  void Add(double f, double weight, Response& response) const {
-    const Loss::Value at = loss_(f);
+  void Add(double f, double weight, const Loss::Value& at, Response& response) const {
     const double stretch = 1 + v_.a * at.curvature;
     const Jet displacement = -at.slope * v_;
     Accumulate(
@@ -242,7 +270,7 @@ void Respond(const Population& population, const Jet& v, double temperature, Res
     RespondThermally(population, step, temperature / population.weight, response);
   } else if (!population.loss.pieces().empty()) {
     PiecewiseChannel(population, step).Integrate(response);
-  } else if (population.loss.bends_anywhere()) {
+  } else if (!SmoothChannel::Takes(population.loss)) {
     ForEachProximalNode(population, step, [&](const ProximalNode& node) {
       Accumulate(population.density, node.field, response);
     });

@@ -38,10 +38,16 @@ class ProximalQuadrature {
     double omega;
     double f;
     Loss::Value loss;
+    double third = 0;   // An estimate of the loss's third derivative.
+    double weight = 0;  // Of a node, in omega.
   };
+  using Panel = std::array<Solved, 16>;
+
+  // d omega / df
+  [[nodiscard]] double Stretch(const Solved& at) const { return 1 + v_.a * at.loss.curvature; }
 
   [[nodiscard]] Solved OnKnot(double f, Loss::Value at) const {
-    if (!(at.curvature < 1e200)) at.curvature = 1e200;
+    if (!std::isfinite(at.curvature)) at.curvature = 1e200;
     return {f + v_.a * at.slope, f, at};
   }
 
@@ -49,36 +55,78 @@ class ProximalQuadrature {
     return v_.a * at.loss.curvature < 0.5 ? -v_.a * at.loss.slope : at.f - at.omega;
   }
 
-  // Newton's method within a bracket, from a solution at a smaller omega. The piece ends at `end`.
+  // Halley's method within a bracket, from a solution at a smaller omega, on the piece from `begin`
+  // to `end`. The loss's third derivative comes from the last two iterates.
   [[nodiscard]] Solved Solve(double omega, const Solved& before, double begin, double end) const {
     double low = before.f;
     double high = std::min(before.f + (omega - before.omega), end);
-    double f = before.f + (omega - before.omega) / (1 + v_.a * before.loss.curvature);
-    Loss::Value at;
+    const auto step_from = [this](const Solved& at, double miss) {
+      const double newton = -miss / Stretch(at);
+      const double bend = newton * v_.a * at.third / (2 * Stretch(at));
+      return std::abs(bend) < 0.5 ? newton / (1 + bend) : newton;
+    };
+    Solved at = before;
+    double f = before.f + step_from(before, before.omega - omega);
     for (int i = 0; i < 200; ++i) {
-      if (!(f > low && f <= high && f < end) || (i > 8 && i % 2 == 0)) f = low + (high - low) / 2;
-      at = loss_(f);
-      const double miss = (f - omega) + v_.a * at.slope;
-      const double step = -miss / (1 + v_.a * at.curvature);
+      if (!(f > low && f <= high && f < end) || (i > 6 && i % 2 == 0)) f = low + (high - low) / 2;
+      const double moved = f - at.f;
+      const Loss::Value loss = loss_(f);
+      at = {omega, f, loss, moved != 0 ? (loss.curvature - at.loss.curvature) / moved : 0};
+      const double miss = (f - omega) + v_.a * loss.slope;
+      const double step = step_from(at, miss);
+      // The curvature at the root is extrapolated, with an error of about step * moved.
+      const double scale = std::min({1 + std::abs(f), f - before.f, f - begin, end - f});
       const double rounding = 2 * kEpsilon * (std::abs(f) + std::abs(omega));
-      if (std::abs(step) <= std::min(1e-13 * std::min(1 + std::abs(f), f - before.f) + rounding,
-                                     1e-3 * std::min(f - begin, end - f)))
-        return {omega,
-                f + step,
-                {at.value + step * at.slope, at.slope + step * at.curvature, at.curvature}};
+      if (std::abs(step * moved) <= 1e-11 * scale * scale && std::abs(step) <= 1e-7 * scale) {
+        at.loss = {loss.value + step * loss.slope, loss.slope + step * loss.curvature,
+                   std::max(loss.curvature + step * at.third, 0.0)};
+        at.f += step;
+        return at;
+      }
       (miss < 0 ? low : high) = f;
-      if (high - low <= rounding) break;
+      if (high - low <= rounding || (std::abs(step) <= rounding && std::abs(step) <= 1e-3 * scale))
+        break;
       f += step;
     }
-    return {omega, std::clamp(f, low, high), at};
+    at.third = 0;
+    return at;
   }
 
-  [[nodiscard]] ProximalNode NodeAt(const Solved& at, double width) const {
-    const double susceptibility = 1 / (1 + v_.a * at.loss.curvature);
+  // Where omega is nearly linear in f, the nodes can be placed in f, and need no solving.
+  [[nodiscard]] bool PlaceInOutput(const Solved& start, const Solved& stop, Panel& nodes) const {
+    const double length = stop.f - start.f;
+    const double mean_stretch = (stop.omega - start.omega) / length;
+    const auto is_steady = [&](const Solved& at) {
+      return Stretch(at) < 1.3 * mean_stretch && Stretch(at) > mean_stretch / 1.5;
+    };
+    if (!(length > 1e-3 * std::abs(stop.f) && is_steady(start) && is_steady(stop))) return false;
+    for (std::size_t i = 0; const auto& [position, weight] : PanelRule()) {
+      const double f = start.f + position * length;
+      const Loss::Value at = loss_(f);
+      Solved& node = nodes[i++] = {f + v_.a * at.slope, f, at};
+      node.weight = weight * length * Stretch(node);
+      if (!is_steady(node)) return false;
+    }
+    return true;
+  }
+
+  void PlaceInField(const Solved& start, const Solved& stop, double begin, double end,
+                    Panel& nodes) const {
+    const double width = stop.omega - start.omega;
+    const Solved* before = &start;
+    for (std::size_t i = 0; const auto& [position, weight] : PanelRule()) {
+      nodes[i] = Solve(start.omega + position * width, *before, begin, end);
+      nodes[i].weight = weight * width;
+      before = &nodes[i++];
+    }
+  }
+
+  [[nodiscard]] ProximalNode NodeAt(const Solved& at) const {
+    const double susceptibility = 1 / Stretch(at);
     const double rate = at.loss.curvature * susceptibility;  // S / v
     const double displacement = Displacement(at);
     return {{.omega = Lift(at.omega, -displacement / v_.a, v_),
-             .weight = Lift(width, width * rate, v_),
+             .weight = Lift(at.weight, at.weight * rate, v_),
              .displacement = Lift(displacement, displacement / v_.a, v_),
              .shrinkage = Lift(v_.a * rate, rate * susceptibility, v_),
              .loss = at.loss.value,
@@ -103,7 +151,7 @@ class ProximalQuadrature {
     const double sign_change =
         zero > from.f && zero < to.f ? zero + v_.a * loss_(zero).slope : -kInfinity;
 
-    std::array<Solved, 16> nodes{};
+    Panel nodes{};
     double longest = kInfinity;
     double last_mismatch = kInfinity;
     for (int panel = 0; panel < kMostPanels && start.omega < last; ++panel) {
@@ -111,17 +159,15 @@ class ProximalQuadrature {
           std::min({start.omega + longest, last, start.omega < sign_change ? sign_change : last});
       const double edge = EdgeAfter(density_.features(), start.omega, limit);
       const double width = edge - start.omega;
+      const Solved stop = edge == to.omega ? to : Solve(edge, start, from.f, to.f);
+      if (!PlaceInOutput(start, stop, nodes)) PlaceInField(start, stop, from.f, to.f, nodes);
       double mismatch = 0;
       double most_shrinkage = 0;
-      for (std::size_t i = 0; i < nodes.size(); ++i) {
-        const auto [position, weight] = PanelRule()[i];
-        nodes[i] =
-            Solve(start.omega + position * width, i == 0 ? start : nodes[i - 1], from.f, to.f);
-        const double shrinkage = 1 / (1 + 1 / (v_.a * nodes[i].loss.curvature));
-        mismatch += weight * width * shrinkage;
+      for (const Solved& node : nodes) {
+        const double shrinkage = v_.a * node.loss.curvature / Stretch(node);
+        mismatch += node.weight * shrinkage;
         most_shrinkage = std::max(most_shrinkage, shrinkage);
       }
-      const Solved stop = edge == to.omega ? to : Solve(edge, nodes.back(), from.f, to.f);
       mismatch = std::abs(mismatch + Displacement(stop) - Displacement(start));
       const double mass =
           width * std::max({density_.DensityAt(start.omega), density_.DensityAt(edge),
@@ -137,8 +183,7 @@ class ProximalQuadrature {
         last_mismatch = mismatch;
         continue;
       }
-      for (std::size_t i = 0; i < nodes.size(); ++i)
-        visit_(NodeAt(nodes[i], PanelRule()[i].weight * width));
+      for (const Solved& node : nodes) visit_(NodeAt(node));
       longest = std::max(longest, (mismatch < allowed / 1000 || is_rounding ? 2 : 1.2) * width);
       last_mismatch = kInfinity;
       start = stop;

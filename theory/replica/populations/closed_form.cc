@@ -7,6 +7,20 @@
 namespace replicurve {
 namespace {
 
+// A hundred Gaussians of all widths are quicker one by one, each on its own few panels.
+Response ByComponent(const Problem& problem, const Overlaps& overlaps,
+                     const Populations::Visitor& visit) {
+  Response sums;
+  for (const auto& [share, variance] : OutputNoise(problem.teacher, problem.noise)) {
+    Population population{problem.loss};
+    population.density.AddGaussian(share, overlaps.intercept, overlaps.excess + variance, 0, 1);
+    population.density.Coarsen(variance > 0 ? std::sqrt(share * (1 + variance / problem.noise))
+                                            : 1);
+    visit(population, sums);
+  }
+  return sums;
+}
+
 class ClosedFormPopulations final : public Populations {
  public:
   ClosedFormPopulations(const Teacher& teacher, double signal, Selection selection)
@@ -16,6 +30,8 @@ class ClosedFormPopulations final : public Populations {
 
   [[nodiscard]] Response Average(const Problem& problem, const Overlaps& overlaps, Averaging how,
                                  const Visitor& visit) const override {
+    if (problem.teacher.law.is_linear() && problem.teacher.noise_law != NoiseLaw::kGaussian)
+      return ByComponent(problem, overlaps, visit);
     const auto labels = ClosedFormOf(problem.teacher, signal_, problem.noise);
     Response sums;
     if (how.anchor == 0 && selection_.none() && !problem.loss.by_label()) {

@@ -87,8 +87,12 @@ std::vector<double> Refined(std::vector<double> values, std::size_t parts) {
 // The theory at more values of the parameter that has this column, or nothing if that is no gain.
 Table SmoothTheory(Plan plan, const Source& source, const Table& table, const std::string& column,
                    const Monitor& monitor) {
-  const std::size_t points_per_curve =
-      table.Find("kappa") != nullptr || plan.fixed.bayes() ? 500 : 150;
+  const Problem& fixed = plan.fixed;
+  const bool closed_form =
+      table.Find("kappa") != nullptr || (fixed.bayes() && fixed.teacher.law.has_closed_posterior());
+  const bool nested_averages = fixed.teacher.noise_law != NoiseLaw::kGaussian ||
+                               !(fixed.teacher.classifies() || fixed.teacher.law.has_link());
+  const std::size_t points_per_curve = nested_averages ? 40 : closed_form ? 500 : 150;
   constexpr std::size_t kMostRows = 20000;
   const auto swept = std::ranges::find(
       plan.sweeps, column, [](const NamedSweep& sweep) { return sweep.parameter->Identifier(); });
