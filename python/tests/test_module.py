@@ -55,7 +55,8 @@ def test_formulas_take_their_parameters_from_a_dict():
     model = {"isotropic": 50, "samples": 80, "noise": 0.3}
     typed = replicurve.predict(**model, penalty_formula="a*w^2/b", set={"a": [1, 3], "b": 2})
     assert list(typed["a"]) == [1, 3]
-    np.testing.assert_allclose(typed["test_mse"], replicurve.predict(**model, ridge=[1, 3])["test_mse"], rtol=1e-9)
+    ridged = replicurve.predict(**model, ridge=[1, 3])
+    np.testing.assert_allclose(typed["test_mse"], ridged["test_mse"], rtol=1e-9)
     with pytest.raises(replicurve.InputError, match="character 3"):
         replicurve.predict(**model, loss_formula="y-")
 

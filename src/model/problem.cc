@@ -57,11 +57,18 @@ bool Problem::IsOdd() const {
   const auto agree = [](double a, double b) {
     return !(std::abs(a - b) > 1e-10 * (std::abs(a) + std::abs(b)) + 1e-14);
   };
+  const auto positive = [&](double z) {
+    try {
+      return law.Probability(z);
+    } catch (const InputError&) {
+      return kNan;  // A formula need not be valid where z never is.
+    }
+  };
   return std::ranges::all_of(ScanPoints(), [&](double z) {
-    if (z < 1e-3 || z > 3) return true;
+    if (z < 1e-3) return true;
     const double y = law.classifies() ? 1 : law.Centre(z);
-    bool odd = law.classifies() ? agree(law.Probability(z), 1 - law.Probability(-z))
-                                : agree(y, -law.Centre(-z));
+    bool odd = law.thresholds() || (law.classifies() ? agree(positive(z), 1 - positive(-z))
+                                                     : agree(y, -law.Centre(-z)));
     if (const Expression* label = law.scatter()) {
       const auto at = [label](double output, double deviate) {
         return label->Evaluate<double>({output, deviate});

@@ -62,6 +62,7 @@ TEST_CASE("A formula's derivatives match finite differences") {
 }
 
 TEST_CASE("The logistic loss as a formula keeps its digits in both tails") {
+  CHECK_THAT(InXY("log(2+exp(x)+3*exp(-x))")(1e4), WithinRel(1e4, 1e-15));
   for (const char* text : {"log(1+exp(-x))", "log1p(exp(-x))", "-log(1/(1+exp(-x)))"}) {
     CAPTURE(text);
     CHECK(InXY(text)(-1e4) == 1e4);

@@ -86,9 +86,13 @@ int StepBuilder::Power(int base, int exponent) {
 }
 
 // Whether it is positive by its form, with a logarithm that costs no digits.
+// NOLINTNEXTLINE(misc-no-recursion)
 bool StepBuilder::IsExponential(int step) const {
   using enum Operation;
-  return Is(step, kExp) || Is(step, kExpit) || (Is(step, kConstant) && steps_[step].number > 0);
+  const auto [operation, a, b, c, number, index, place] = steps_[step];
+  if (operation == kAdd || operation == kMultiply || operation == kDivide)
+    return a != b && IsExponential(a) && IsExponential(b);
+  return operation == kExp || operation == kExpit || (operation == kConstant && number > 0);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -109,15 +113,14 @@ int StepBuilder::Log(int a) {
         if (Is(one, 1.0) && Is(erf, kErf)) return Apply(kLogErfc, Negative(steps_[erf].a));
       }
       if (!IsExponential(inner.a) || !IsExponential(inner.b)) break;
-      if (Is(inner.b, kConstant)) return Log(Add({kAdd, inner.b, inner.a, inner.b}));
-      return Apply(kAdd, Log(inner.a),
-                   Apply(kSoftplus, Apply(kSubtract, Log(inner.b), Log(inner.a))));
+      return Is(inner.b, kConstant) ? LogOfSum(Log(inner.b), Log(inner.a))
+                                    : LogOfSum(Log(inner.a), Log(inner.b));
     case kSubtract:
       if (Is(inner.a, 1.0) && Is(inner.b, kErf)) return Apply(kLogErfc, steps_[inner.b].a);
       if (!Is(inner.a, 1.0) || !Is(inner.b, kExpit)) break;
       return Negative(Apply(kSoftplus, steps_[inner.b].a));
     case kMultiply:
-      if (!IsExponential(inner.a) && !IsExponential(inner.b)) break;
+      if (inner.a == inner.b || (!IsExponential(inner.a) && !IsExponential(inner.b))) break;
       return Apply(kAdd, Log(inner.a), Log(inner.b));
     case kDivide:
       if (!IsExponential(inner.a) && !IsExponential(inner.b)) break;
@@ -126,6 +129,12 @@ int StepBuilder::Log(int a) {
       break;
   }
   return Add({kLog, a, a, a});
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+int StepBuilder::LogOfSum(int log_a, int log_b) {
+  using enum Operation;
+  return Apply(kAdd, log_a, Apply(kSoftplus, Apply(kSubtract, log_b, log_a)));
 }
 
 int StepBuilder::If(int condition, int then, int otherwise) {

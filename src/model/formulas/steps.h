@@ -78,6 +78,7 @@ class StepBuilder {
   int Add(Step step);
   int Power(int base, int exponent);
   int Log(int a);
+  int LogOfSum(int log_a, int log_b);
 
   std::vector<Step> steps_;
   int place_ = 0;
