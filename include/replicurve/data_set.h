@@ -11,6 +11,8 @@
 #include "replicurve/input.h"
 #include "replicurve/kernel.h"
 #include "replicurve/loss.h"
+#include "replicurve/penalty.h"
+#include "replicurve/selection.h"
 
 // Real data (docs/real-data.md).
 namespace replicurve {
@@ -64,10 +66,21 @@ struct Learner {
   std::optional<Kernel> kernel;
   bool intercept = true;  // Unpenalised.
 
-  // Any other needs two classes, the features themselves, and an intercept.
+  // Among many classes the logistic loss is the softmax's cross-entropy, and any other loss on
+  // margins sets each class against the rest.
   Loss loss = Loss::Square();
+  Penalty penalty;      // Needs the features themselves.
+  Selection selection;  // Only weights, in y alone, for one output.
 
-  [[nodiscard]] bool is_ridge_regression() const { return loss.is_square(); }
+  [[nodiscard]] bool is_ridge_regression() const {
+    return loss.is_square() && penalty.none() && selection.none();
+  }
+
+  // Whether its loss is on margins, so that its outputs do not estimate the labels.
+  [[nodiscard]] bool IsClassifierOn(const DataSet& data) const {
+    return data.classifies() && (loss.for_classes() || !loss.predicts_label());
+  }
+  [[nodiscard]] bool IsSoftmaxOn(const DataSet& data) const;
 };
 
 // Training on some of a data set's points.

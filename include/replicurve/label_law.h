@@ -51,7 +51,7 @@ class LabelLaw {
   static LabelLaw FromRate(const Formula& formula);
 
   // Real labels y = link(z). The link is smooth except at the `kinks`, where it may also jump.
-  static LabelLaw Real(std::function<double(double)> link, std::vector<double> kinks = {});
+  static LabelLaw Real(const std::function<double(double)>& link, std::vector<double> kinks = {});
 
   // Classes with the law of y = sign(z + noise), where this noise adds to the problem's own.
   static LabelLaw Classes(Sampler draw, std::vector<NoiseComponent> noise = {});

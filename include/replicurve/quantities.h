@@ -34,6 +34,8 @@ struct Quantities {
   Value posterior_mean_error_rate = kUnknown<Value>;
   Value posterior_mean_mse = kUnknown<Value>;
   Value calibration = kUnknown<Value>;
+  Value calibration_slope = kUnknown<Value>;
+  Value test_brier = kUnknown<Value>;
   Value support_fraction = kUnknown<Value>;
   Value nonzero_fraction = kUnknown<Value>;
   Value intercept = kUnknown<Value>;

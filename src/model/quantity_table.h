@@ -40,6 +40,8 @@ inline constexpr std::array kQuantities = {
     REPLICURVE_QUANTITY(posterior_mean_error_rate),
     REPLICURVE_QUANTITY(posterior_mean_mse),
     REPLICURVE_QUANTITY(calibration),
+    REPLICURVE_QUANTITY(calibration_slope),
+    REPLICURVE_QUANTITY(test_brier),
     REPLICURVE_QUANTITY(support_fraction),
     REPLICURVE_QUANTITY(nonzero_fraction),
     REPLICURVE_QUANTITY(intercept),

@@ -252,7 +252,7 @@ TEST_CASE("Requests that do not fit real data are refused") {
   const auto refusal = [](const std::string& line) { return Refusal([&] { Run(line); }); };
   CHECK_THAT(refusal("predict --samples 21" + data), Mentions("forecast goes beyond"));
   CHECK_THAT(refusal("predict --noise 1" + data), Mentions("--noise does not combine"));
-  CHECK_THAT(refusal("predict --loss hinge" + data), Mentions("no theory here covers"));
+  CHECK_THAT(refusal("predict --loss hinge" + data), Mentions("needs classes"));
   CHECK_THAT(refusal("predict --isotropic 5 --samples 3 --pool 3"),
              Mentions("--pool needs --data"));
   WriteFile("y", "1.5\n2\n3\n");

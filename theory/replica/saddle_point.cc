@@ -153,7 +153,7 @@ SaddlePointSolver::Minima SaddlePointSolver::MinimaOf(const Problem& problem) co
 
 // The ratio below which the data can be fitted; or any lower bound on it that the problem exceeds.
 SeparabilityLimit SaddlePointSolver::FittingLimit(const Problem& problem, const Minima& minima) {
-  const SeparabilityLimit interpolation{1 / minima.single, {.q = Jet(1), .orthogonal = Jet(1)}};
+  SeparabilityLimit interpolation{1 / minima.single, {.q = Jet(1), .orthogonal = Jet(1)}};
   if (minima.unbounded == 0 || std::isinf(spectrum_.rank()) ||
       problem.samples * minima.single > spectrum_.rank())
     return interpolation;

@@ -62,6 +62,8 @@ class NewtonMinimiser {
         arguments_(objective.Arguments(fit.weights)) {
     for (Index i = 0; i < objective.inputs.cols(); ++i)
       feature_sizes_ += objective.inputs.col(i).cwiseAbs2();
+    // A feature of real data may be 0 throughout a training set.
+    feature_sizes_ = (feature_sizes_.array() > 0).select(feature_sizes_, 1);
   }
 
   bool Run() {

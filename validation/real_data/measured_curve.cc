@@ -82,6 +82,8 @@ double MeasuredCurve::Uncertainty(const Measurement& measured) const {
     return error.standard_error() / (error.mean() + negligible);
   };
   const double of_mse = relative(measured.test_mse, 1e-20 * data_.LabelVariance());
+  if (!data_.classifies() && !learner_.loss.predicts_label())  // A formula's value may be near 0.
+    return measured.test_loss.standard_error() / std::max(std::abs(measured.test_loss.mean()), 1.0);
   if (!data_.classifies()) return of_mse;
   const double of_rate = relative(measured.test_error_rate, 0.01);
   return learner_.is_ridge_regression() ? std::max(of_mse, of_rate) : of_rate;
@@ -130,13 +132,23 @@ double MeasuredCurve::BestRidge(double samples, double guess) const {
     Measurement measured;
     AddTrials({samples, ridge, folds}, kSearchingStreams, static_cast<std::size_t>(trials),
               measured);
+    // An uneven loss estimates something else than the label, such as a quantile or a log-rate.
+    const bool by_loss = !data_.classifies() && !learner_.loss.even();
     if (measured.unconverged == 0)
-      tried.push_back({ridge, measured.test_mse.mean(), measured.test_error_rate.mean()});
+      tried.push_back({ridge, (by_loss ? measured.test_loss : measured.test_mse).mean(),
+                       measured.test_error_rate.mean()});
   };
   const double lowest = LeastUsefulRidge(samples);
   double ridge = 10 * samples * trainer_.KernelScale();
-  for (int decade = 0; decade < kMostDecades && ridge >= lowest; ++decade, ridge /= 10)
+  for (int decade = 0; decade < kMostDecades && ridge >= lowest; ++decade, ridge /= 10) {
     consider(ridge);
+    // Small ridges are slow to train, and are given up once two decades have gained nothing.
+    const double best = ChooseRidge(data_, samples, tried);
+    if (!learner_.is_ridge_regression() &&
+        (data_.labels.cols() > 1 || learner_.kernel || data_.is_gram) &&
+        ridge < 0.1 * trainer_.KernelScale() && ridge < best / 50)
+      break;
+  }
   for (const double step : {std::pow(10, 0.5), std::pow(10, 0.25)}) {
     const double centre = ChooseRidge(data_, samples, tried);
     if (std::isnan(centre)) break;

@@ -7,6 +7,7 @@
 
 #include "replicurve/data_set.h"
 #include "validation/data/shuffle.h"
+#include "validation/real_data/fitter.h"
 #include "validation/real_data/ridge_trainer.h"
 #include "validation/train/trainer.h"
 
@@ -29,9 +30,6 @@ class HeldOutTrainer {
   [[nodiscard]] double KernelScale() const;
 
  private:
-  void TrainClassifiers(std::span<const Eigen::Index> order, std::span<const Eigen::Index> sizes,
-                        double ridge, const PoolRidgeTrainer::Report& report,
-                        const StopPoint& stop_point) const;
   [[nodiscard]] Quantities<double> Examine(const Eigen::MatrixXd& outputs, const Shuffle& split,
                                            Eigen::Index size) const;
 
@@ -39,8 +37,7 @@ class HeldOutTrainer {
   const Learner& learner_;
   double label_variance_;
   std::optional<PoolRidgeTrainer> ridge_trainer_;
-  Eigen::MatrixXd whitened_;  // For the other losses.
-  Eigen::VectorXd variances_;
+  std::unique_ptr<Fitter> fitter_;  // For any other student.
 };
 
 }  // namespace replicurve

@@ -89,8 +89,7 @@ Formula FormulaAt(Formula formula, const Grid& grid, std::size_t point) {
     const std::string_view name = axis.parameter->name;
     if (axis.parameter->kind != Parameter::Kind::kNamed || !formula.Uses(name)) continue;
     if (axis.asks_for_best)
-      Refuse("{} cannot be best in a kernel, in an activation or on real data; sweep it instead",
-             name);
+      Refuse("{} cannot be best in a kernel or an activation; sweep it instead", name);
     formula = formula.With(name, axis.At(point));
   }
   return formula;

@@ -136,7 +136,9 @@ void Options::AddDefault(const Parameter& parameter) {
   const bool has_objective = !Has(kBayes) || command_->command == kNetwork;
   if (!has_objective && (parameter == kLoss || parameter == kRidge)) return;
   if (parameter == kLoss && Has(kLossFormula)) return;
-  values_.emplace(parameter.name, parameter.Default(reads_data()));
+  values_.emplace(
+      parameter.name,
+      parameter.Default(reads_data() && !(parameter == kRidge && HasAny({kL1, kPenaltyFormula}))));
 }
 
 bool Options::Meets(const Condition& condition) const {

@@ -20,6 +20,7 @@ constexpr auto kResultLabels = std::to_array<Description>({
     {"train_error_rate", "training error rate"},
     {"test_auc", "area under the ROC curve"},
     {"kept_samples", "samples kept"},
+    {"test_brier", "Brier score"},
     {"test_sensitivity", "sensitivity"},
     {"test_specificity", "specificity"},
     {"coefficient_bias", "slope of the weights on the teacher's"},

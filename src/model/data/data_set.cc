@@ -1,6 +1,7 @@
 #include "replicurve/data_set.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/refuse.h"
@@ -47,16 +48,33 @@ void CheckLearner(const DataSet& data, const Learner& learner) {
   if (data.is_gram && learner.kernel) Refuse("a Gram matrix takes no kernel");
   if (learner.kernel) Check(*learner.kernel);
   if (learner.is_ridge_regression()) return;
-  if (!data.classifies() || data.labels.cols() > 1 || data.is_gram || learner.kernel ||
-      !learner.intercept || !learner.loss.for_classes() || !learner.loss.convex()) {
+  const Loss& loss = learner.loss;
+  if (loss.argument() == Loss::Argument::kMargin && !data.classifies())
+    Refuse("the {} loss needs classes; --task classification makes them of these labels",
+           loss.name());
+  if (!(learner.IsClassifierOn(data) ? loss.OnMargins() : loss).convex())
+    Refuse("the {} loss is not convex, so no student can be trained on it", loss.name());
+  if (!learner.penalty.none() && (data.is_gram || learner.kernel))
+    Refuse("a penalty on the weights needs features of its own, which a kernel lacks");
+  if (!learner.penalty.none() && learner.IsSoftmaxOn(data))
     Refuse(
-        "no theory here covers the {} loss on these data: besides the square loss, it has convex "
-        "losses on the margins of two classes, with the linear kernel and an intercept",
-        learner.loss.name());
-  }
+        "no trainer here covers logistic regression on many classes with a penalty beside the "
+        "ridge");
+  const Selection& selection = learner.selection;
+  if (selection.keep() != nullptr || selection.uses_output() ||
+      (!selection.none() && data.labels.cols() > 1))
+    Refuse("on real data, samples are weighted by y alone, for one output or two classes");
 }
 
 }  // namespace
+
+bool Learner::IsSoftmaxOn(const DataSet& data) const {
+  if (data.labels.cols() == 1 || !IsClassifierOn(data)) return false;
+  const Loss on_margins = loss.OnMargins();
+  return !on_margins.by_label() && std::ranges::all_of(std::array{-3.0, 0.4, 2.0}, [&](double u) {
+    return std::abs(on_margins(u).value - Loss::Logistic()(u).value) < 1e-12;
+  });
+}
 
 Index DataSet::LargestGroup() const {
   std::vector<Index> counts(groups.size());
@@ -111,6 +129,8 @@ void Check(const DataSet& data, const Learner& learner, std::span<const PoolPoin
   if (data.LabelVariance() == 0) Refuse("all {} labels are the same", data.size());
   CheckLearner(data, learner);
   for (const auto& [samples, ridge] : points) {
+    if (ridge == 0 && learner.IsSoftmaxOn(data))
+      Refuse("logistic regression on many classes needs a positive ridge");
     if (!(samples >= 2 && samples <= static_cast<double>(data.size()))) {
       Refuse("the training set must have from 2 to the pool's {} points, not {}{}", data.size(),
              samples, samples > 2 ? "; forecast goes beyond the pool" : "");

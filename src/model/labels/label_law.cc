@@ -77,7 +77,7 @@ const LabelLaw::Definition& LabelLaw::definition() const {
   return definition_ ? *definition_ : *linear.definition_;
 }
 
-LabelLaw LabelLaw::Real(std::function<double(double)> link, std::vector<double> kinks) {
+LabelLaw LabelLaw::Real(const std::function<double(double)>& link, std::vector<double> kinks) {
   if (!std::ranges::all_of(kinks, [](double kink) { return std::isfinite(kink); }))
     Refuse("the kinks of a link must be finite");
   std::ranges::sort(kinks);

@@ -12,12 +12,12 @@ double ClassProbability(const Teacher& teacher, double label, double z) {
 
 Profile ProfileOver(const std::function<double(double)>& function, std::span<const double> kinks,
                     double signal, std::span<const NoiseComponent> noise, double accuracy) {
-  constexpr double kReach = 10;
+  constexpr double kDeviations = 10;
   const auto spread = [signal](const NoiseComponent& part) {
     return std::sqrt(std::max(signal + part.variance, 1e-12));
   };
   return {function, kinks, spread(std::ranges::max(noise, {}, &NoiseComponent::share)),
-          kReach * spread(std::ranges::max(noise, {}, &NoiseComponent::variance)), accuracy};
+          kDeviations * spread(std::ranges::max(noise, {}, &NoiseComponent::variance)), accuracy};
 }
 
 Profile ClassProfile(const Teacher& teacher, double label, double signal,

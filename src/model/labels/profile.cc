@@ -141,14 +141,14 @@ void Profile::Append(Panel panel) {
 
 std::array<double, 4> Profile::Smoothed(double mean, double deviation) const {
   constexpr double kUnderflow = 38;
-  constexpr double kReach = 8.7;
+  constexpr double kNegligibleBeyond = 8.7;
   constexpr double kWidest = 4.4;  // In deviations, for one rule.
   const GaussRule& rule = Rule();
   std::array<double, 4> sums{};
   for (auto panel =
            std::ranges::upper_bound(panels_, mean - kUnderflow * deviation, {}, &Panel::high);
        panel != panels_.end() && panel->low < mean + kUnderflow * deviation; ++panel) {
-    const double reach = panel->flat ? kUnderflow : kReach;
+    const double reach = panel->flat ? kUnderflow : kNegligibleBeyond;
     const double low = std::max((panel->low - mean) / deviation, -reach);
     const double high = std::min((panel->high - mean) / deviation, reach);
     if (!(low < high) || (panel->flat && panel->coefficients[0] == 0)) continue;

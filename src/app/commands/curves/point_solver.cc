@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/refuse.h"
 #include "theory/infinite_size.h"
@@ -24,7 +25,7 @@ PointSolver::PointSolver(const Plan& plan, const Grid& grid, const Spectrum& inp
       input_noise_(grid.Find(kInputNoise)),
       dropout_(grid.Find(kDropout)),
       inputs_(inputs),
-      features_(features),
+      features_(std::move(features)),
       spectrum_(inputs) {
   SetWidth(width());
   for (const Grid::Axis& axis : grid.axes()) {

@@ -16,13 +16,24 @@
 namespace replicurve {
 namespace {
 
-std::vector<Quantity> QuantitiesOf(const DataSet& data, const Learner& learner) {
+// The first is the one that a verdict judges.
+std::vector<Quantity> QuantitiesOf(const DataSet& data, const Learner& learner,
+                                   const Options& options) {
+  const bool regresses = learner.loss.predicts_label() && !learner.IsClassifierOn(data);
+  const bool two_classes = data.classifies() && data.labels.cols() == 1;
+  const bool trained =
+      !HeldOutMethod::AsksForRidgeRegression(options) && HeldOutMethod::AlwaysMeasures(options);
+  const bool has_odds =
+      trained && learner.IsClassifierOn(data) && learner.loss.OnMargins().logit_scale() > 0;
   std::vector<std::string_view> names;
-  if (learner.is_ridge_regression()) names = {"test_mse", "train_mse"};
+  if (regresses) names = {"test_mse", "train_mse"};
   if (data.classifies()) names.insert(names.end(), {"test_error_rate", "train_error_rate"});
-  if (learner.is_ridge_regression() && !data.classifies()) names.emplace_back("test_r2");
-  if (learner.is_ridge_regression() && data.classifies() && data.labels.cols() == 1)
-    names.emplace_back("test_auc");
+  if (regresses && !data.classifies()) names.emplace_back("test_r2");
+  if (two_classes && (regresses || trained)) names.emplace_back("test_auc");
+  if (two_classes && trained) names.insert(names.end(), {"test_sensitivity", "test_specificity"});
+  if (trained) names.emplace_back("test_loss");
+  if (has_odds && (two_classes || learner.IsSoftmaxOn(data))) names.emplace_back("test_brier");
+  if (has_odds && two_classes) names.emplace_back("calibration_slope");
   std::vector<Quantity> quantities;
   quantities.reserve(names.size());
   for (const std::string_view name : names)
@@ -144,7 +155,7 @@ class PoolStudy {
     const DataSet& data = source_.data();
     const Learner learner = source_.LearnerAt(grid_, setting);
     const Simulation simulation = validates_ ? Simulate(learner, answers) : Simulation();
-    const std::vector<Quantity> quantities = QuantitiesOf(data, learner);
+    const std::vector<Quantity> quantities = QuantitiesOf(data, learner, options_);
     const bool chooses =
         std::ranges::any_of(points_, [](const PoolPoint& point) { return !point.ridge; });
     for (std::size_t i = 0; i < points_.size(); ++i) {

@@ -37,7 +37,12 @@ HeldOutMethod::HeldOutMethod(const DataSet& data, const Learner& learner, const 
 // without training. So they are measured unless that theory is asked for.
 bool HeldOutMethod::AlwaysMeasures(const Options& options) {
   return options.Has(kMethod) ? options.Text(kMethod) == "measured"
-                              : options.TextOr(kLoss, "") != "square";
+                              : !AsksForRidgeRegression(options);
+}
+
+bool HeldOutMethod::AsksForRidgeRegression(const Options& options) {
+  return options.TextOr(kLoss, "") == "square" &&
+         !options.HasAny({kL1, kPenaltyFormula, kWeightFormula});
 }
 
 std::vector<HeldOutAnswer> HeldOutMethod::Answer(std::span<const PoolPoint> points) {

@@ -30,6 +30,7 @@ class HeldOutMethod {
 
   // Whether the options leave no point to a theory.
   [[nodiscard]] static bool AlwaysMeasures(const Options& options);
+  [[nodiscard]] static bool AsksForRidgeRegression(const Options& options);
 
   [[nodiscard]] std::vector<HeldOutAnswer> Answer(std::span<const PoolPoint> points);
 

@@ -62,7 +62,13 @@ LoadedData LoadData(const Options& options) {
 }
 
 DataSource::DataSource(const Options& options)
-    : options_(options), sweeps_(SweepsIn(options, {kLossFormula}, KernelSweeps(options))) {
+    : options_(options),
+      sweeps_(SweepsIn(options, {kLossFormula, kWeightFormula, kPenaltyFormula},
+                       options.SweepsOf({kHuberDelta, kL1}, KernelSweeps(options)))) {
+  for (const auto& [parameter, sweep] : sweeps_) {
+    if (sweep.size() < 1e6 && std::ranges::count(sweep.Values(), kBest) > 0)
+      Refuse("on real data only the ridge can be best; sweep {} instead", parameter->name);
+  }
   options.RefuseWith(kGram, {kKernel, kStandardize, kEncode});
   options.RefuseWith(kIntercept, {kNoIntercept});
   RefuseUnusedKernelOptions(options);
@@ -80,9 +86,11 @@ DataSource::DataSource(const Options& options)
 }
 
 Learner DataSource::LearnerAt(const Grid& grid, std::size_t point) const {
-  Learner learner{.intercept = !options_.Has(kNoIntercept), .loss = LossOf(options_)};
-  if (const Formula* formula = learner.loss.formula())
-    learner.loss = Loss::FromFormula(FormulaAt(*formula, grid, point));
+  const Problem parts = ProblemGrid(FixedPartOf(options_), grid).At(point);
+  Learner learner{.intercept = !options_.Has(kNoIntercept),
+                  .loss = parts.loss,
+                  .penalty = parts.penalty,
+                  .selection = parts.selection};
   if (HasNonlinearKernel(options_)) learner.kernel = KernelOf(options_, grid, point, spread_);
   return learner;
 }

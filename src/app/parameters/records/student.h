@@ -18,14 +18,14 @@ inline constexpr SweptChoice kLoss("loss", AllLosses, kCurveCommands,
 inline constexpr FormulaText kLossFormula("loss-formula", "TEXT", kCurveCommands,
     "Or the loss as a formula in the label y and the output f, convex in f", {.on_data = true});
 inline constexpr FormulaText kWeightFormula("weight-formula", "TEXT", kCurveCommands,
-    "Multiplies a sample's loss: a formula in y and z");
+    "Multiplies a sample's loss: a formula in y and z", {.on_data = true});
 inline constexpr FormulaText kKeepFormula("keep-formula", "TEXT", kLabelled,
     "The probability that a sample is kept, in y and z; --samples counts them before");
 inline constexpr FormulaText kPenaltyFormula("penalty-formula", "TEXT", kCurveCommands,
-    "A convex penalty on each weight, as a formula in w");
+    "A convex penalty on each weight, as a formula in w", {.on_data = true});
 inline constexpr Swept kHuberDelta("huber-delta", "D|best", kCurveCommands, "Where Huber's loss turns linear",
     {.label = "Huber's δ", .range = {.least = 1e-100, .best = true}, .fallback = "1", .only_for = {&kLoss, "huber"},
-     .hyperparameter = Hyperparameter::kLossParameter});
+     .on_data = true, .hyperparameter = Hyperparameter::kLossParameter});
 inline constexpr Swept kRidge("ridge", "X|best", kCurveCommands,
     "The penalty (X/2)|w|^2; 0 is the limit: minimum norm, or maximum margin",
     {.range = {.least = -kRidges.most, .most = kRidges.most, .best = true}, .fallback = "0", .data_fallback = "best",
@@ -33,7 +33,7 @@ inline constexpr Swept kRidge("ridge", "X|best", kCurveCommands,
 inline constexpr Flag kNegativeRidge("negative-ridge", "", kCurveCommands,
     "Admit a ridge below 0, given or best, for ridge regression");
 inline constexpr Swept kL1("l1", "X|best", kCurveCommands, "The penalty X |w|_1",
-    {.label = "L1 penalty", .range = {.best = true}, .hyperparameter = Hyperparameter::kL1});
+    {.label = "L1 penalty", .range = {.best = true}, .on_data = true, .hyperparameter = Hyperparameter::kL1});
 inline constexpr Flag kIntercept("intercept", "", kLabelled, "Add an unpenalised intercept", {.on_data = true});
 inline constexpr Swept kTemperature("temperature", "T|best", kCurveCommands,
     "Draw the student with the weight exp(-objective / T)",

@@ -1,0 +1,182 @@
+// Any convex loss on a kernel, by coordinate ascent in the dual. The student is f = K a + b. A step
+// takes one point out, to h = f_i - K_ii a_i, and puts it back at the proximal point of its loss:
+//
+//   f_i = prox(h, K_ii / ridge),      a_i = (f_i - h) / K_ii.
+//
+// An intercept demands that the a_i sum to 0. That enters as an augmented Lagrangian: K gains a
+// constant c, and after each sweep b gains c times that sum.
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "base/lanes.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "linalg/dense.h"
+#include "linalg/lapack.h"
+#include "model/data/gram.h"
+#include "validation/real_data/fitter.h"
+
+namespace replicurve {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+// A sweep that moves no output by more than this share of the labels' size is the last.
+constexpr double kDualTolerance = 1e-4;
+constexpr int kMostDualSweeps = 3000;
+
+REPLICURVE_VECTORISED void AddMultiple(Index size, double factor, const double* __restrict column,
+                                       double* __restrict sum) {
+#pragma omp simd
+  for (Index i = 0; i < size; ++i) sum[i] += factor * column[i];
+}
+
+struct DualSolution {
+  VectorXd coefficients;
+  VectorXd outputs;
+};
+
+// `kernel` includes the constant.
+std::optional<DualSolution> AscendDual(const MatrixXd& kernel, double constant,
+                                       const Problem& problem, const Targets& targets,
+                                       const StopPoint& stop_point) {
+  const Index size = targets.size();
+  const bool classes = problem.teacher.classifies();
+  const bool residuals = !classes && !problem.loss.by_label();
+  const VectorXd& y = targets.labels;
+  const double centre = residuals && problem.intercept ? y.mean() : 0;
+  const double unit = residuals ? std::sqrt((y.array() - centre).square().mean()) : 1;
+  std::vector<Loss> losses;
+  for (const double label : y) losses.push_back(problem.loss.AtLabel(label));
+
+  DualSolution dual{VectorXd::Zero(size), VectorXd::Constant(size, centre)};
+  auto& [a, f] = dual;
+  Rows order(size);
+  std::iota(order.begin(), order.end(), 0);
+  RandomStream random(0, size);
+  double imbalance = 0;
+  double stride = 1;
+  for (int sweep = 0; sweep < kMostDualSweeps; ++sweep) {
+    stop_point();
+    if (sweep % 4 == 0) random.Shuffle(std::span(order));
+    double largest = 0;
+    for (const Index i : order) {
+      const double own = kernel(i, i);
+      if (!targets.keeps(i) || !(own > 0)) continue;
+      const double sign = classes ? y(i) : 1;
+      const double u = sign * (f(i) - own * a(i)) - (residuals ? y(i) : 0);
+      const double step = (targets.weights.size() > 0 ? targets.weights(i) : 1) / problem.ridge;
+      const double change = -sign * step * losses[i].Prox(u, step * own).slope - a(i);
+      if (change == 0) continue;
+      a(i) += change;
+      AddMultiple(size, change, kernel.col(i).data(), f.data());
+      largest = std::max(largest, std::abs(change) * own);
+    }
+    // Under a strong ridge every a_i is small, and b needs longer strides to keep pace.
+    const double remaining = a.sum() / std::exchange(imbalance, a.sum());
+    stride = remaining > 0.9 && remaining < 1.1 ? 2 * stride
+             : remaining < 0                    ? std::max(stride / 8, 1.0)
+                                                : stride;
+    const double shift = stride * constant * imbalance;
+    f.array() += shift;
+    if (!std::isfinite(shift + largest)) return {};
+    // Under a strong ridge all outputs are small, and so must the tolerance be.
+    const double spread = (f.array() - f.mean()).abs().maxCoeff();
+    if (std::max(largest, std::abs(shift)) <= kDualTolerance * std::min(unit, spread + 1e-6 * unit))
+      return dual;
+  }
+  return {};
+}
+
+class KernelFitter final : public Fitter {
+ public:
+  KernelFitter(const DataSet& data, const Learner& learner, int threads)
+      : data_(data), problem_(ProblemOf(data, learner)), gram_(PoolGram(data, learner, threads)) {}
+
+  // Where the ascent is slow, as at a small ridge, Newton's method takes over.
+  [[nodiscard]] std::optional<MatrixXd> Fit(const Rows& training, double ridge,
+                                            const StopPoint& stop_point) const override {
+    Problem problem = problem_;
+    problem.ridge = ridge;
+    if (ridge > 0 && std::isfinite(ridge)) {
+      if (std::optional<MatrixXd> outputs = InDual(problem, training, stop_point)) return outputs;
+    }
+    const MatrixXd features = SpanFeatures(gram_, training);
+    return FitFeatures(data_, problem, features, VectorXd::Ones(features.rows()), training,
+                       stop_point);
+  }
+
+  [[nodiscard]] double Cost(double size) const override {
+    constexpr double kSweeps = 150;
+    return size * (20 * static_cast<double>(data_.size()) +
+                   static_cast<double>(data_.labels.cols()) * kSweeps * (2 * size + 600));
+  }
+
+  [[nodiscard]] double WorkBytes(double size) const override {
+    return sizeof(double) * size * (5 * size + 2 * static_cast<double>(data_.size()));
+  }
+
+  [[nodiscard]] double KernelScale() const override { return gram_.diagonal().mean(); }
+
+ private:
+  [[nodiscard]] std::optional<MatrixXd> InDual(const Problem& problem, const Rows& training,
+                                               const StopPoint& stop_point) const {
+    MatrixXd kernel = gram_(training, training);
+    double constant = 0;
+    if (problem.intercept) {  // Centring then changes nothing, and removes the slowest mode.
+      const VectorXd means = kernel.rowwise().mean();
+      constant = (kernel.diagonal().mean() - means.mean()) / 4;
+      for (Index j = 0; j < kernel.cols(); ++j)
+        kernel.col(j).array() += (means.mean() + constant - means(j)) - means.array();
+    }
+    MatrixXd outputs = MatrixXd::Zero(data_.size(), data_.labels.cols());
+    for (Index k = 0; k < outputs.cols(); ++k) {
+      auto dual =
+          AscendDual(kernel, constant, problem, TargetsOf(data_, problem, training, k), stop_point);
+      if (!dual || (problem.intercept && !(constant > 0))) return {};
+      VectorXd& a = dual->coefficients;
+      if (problem.intercept) a.array() -= a.mean();
+      for (Index i = 0; i < a.size(); ++i)
+        AddMultiple(data_.size(), a(i), gram_.col(training[i]).data(), outputs.col(k).data());
+      if (problem.intercept)
+        outputs.col(k).array() += (dual->outputs - outputs(training, k)).mean();
+    }
+    return outputs;
+  }
+
+  const DataSet& data_;
+  Problem problem_;
+  MatrixXd gram_;
+};
+
+}  // namespace
+
+MatrixXd PoolGram(const DataSet& data, const Learner& learner, int threads) {
+  RequireMemory(sizeof(double) * Square(static_cast<double>(data.size())), "the kernel's matrix");
+  MatrixXd gram(data.size(), data.size());
+  FillGram(data, learner, gram, threads);
+  MirrorLower(gram);
+  return gram;
+}
+
+// With K = L L' on the pivots, the features of a point x are L^-1 K(pivots, x).
+MatrixXd SpanFeatures(const MatrixXd& gram, const Rows& training) {
+  MatrixXd factor = gram(training, training);
+  const auto [order, rank] = FactorPivoted(factor);
+  if (rank == 0) return MatrixXd::Zero(1, gram.cols());
+  Rows pivots(rank);
+  for (Index i = 0; i < rank; ++i) pivots[i] = training[order[i]];
+  MatrixXd features = gram(pivots, Eigen::indexing::all);
+  SolveLower(factor.topLeftCorner(rank, rank), features);
+  return features;
+}
+
+std::unique_ptr<Fitter> FitterOnKernel(const DataSet& data, const Learner& learner, int threads) {
+  return std::make_unique<KernelFitter>(data, learner, threads);
+}
+
+}  // namespace replicurve

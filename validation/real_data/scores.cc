@@ -1,0 +1,75 @@
+#include "validation/real_data/scores.h"
+
+#include <Eigen/LU>
+#include <cmath>
+
+#include "base/numbers.h"
+#include "validation/real_data/fitter.h"
+
+namespace replicurve {
+namespace {
+
+using Eigen::ArrayXd;
+using Eigen::ArrayXXd;
+
+ArrayXd Expit(const ArrayXd& x) { return (1 + (-x).exp()).inverse(); }
+
+// The slope of a logistic regression of the outcomes on the student's log-odds (Cox 1958). It is 1
+// for a calibrated student, and less for an overconfident one. NaN if the outcomes are separable.
+double CalibrationSlope(const ArrayXd& log_odds, const ArrayXd& positive) {
+  const ArrayXd x = log_odds - log_odds.mean();
+  Eigen::Vector2d fit = Eigen::Vector2d::Zero();
+  for (int i = 0; i < 25; ++i) {
+    const ArrayXd p = Expit(fit(0) + fit(1) * x);
+    const ArrayXd w = p * (1 - p);
+    const Eigen::Matrix2d hessian{{w.sum(), (w * x).sum()},
+                                  {(w * x).sum(), (w * x.square()).sum()}};
+    const Eigen::Vector2d step =
+        hessian.inverse() * Eigen::Vector2d((positive - p).sum(), ((positive - p) * x).sum());
+    fit += step;
+    if (std::abs(step(1)) <= 1e-4 * std::abs(fit(1))) return fit(1);
+  }
+  return kNan;
+}
+
+void AddSoftmaxScores(const ArrayXXd& outputs, const ArrayXXd& one_hot,
+                      Quantities<double>& measured) {
+  const ArrayXXd shifted = outputs.colwise() - outputs.rowwise().maxCoeff();
+  const ArrayXXd odds = shifted.exp();
+  const ArrayXd totals = odds.rowwise().sum();
+  measured.test_brier = (odds.colwise() / totals - one_hot).square().rowwise().sum().mean();
+  // A class that the training set lacks has the probability 0.
+  const ArrayXd own = (shifted * one_hot).rowwise().sum();
+  measured.test_loss = own.minCoeff() <= kNeverPredicted ? kInfinity : (totals.log() - own).mean();
+}
+
+}  // namespace
+
+void AddScores(const DataSet& data, const Learner& learner, const Eigen::MatrixXd& outputs,
+               std::span<const Eigen::Index> test, Quantities<double>& measured) {
+  const ArrayXXd f = outputs(test, Eigen::indexing::all);
+  if (learner.IsSoftmaxOn(data))
+    return AddSoftmaxScores(f, data.labels(test, Eigen::indexing::all), measured);
+  const Problem problem = ProblemOf(data, learner);
+  const bool classes = problem.teacher.classifies();
+  double total = 0;
+  for (Eigen::Index k = 0; k < f.cols(); ++k) {
+    const Eigen::VectorXd y = TargetsOf(data, problem, test, k).labels;
+    for (Eigen::Index i = 0; i < y.size(); ++i)
+      total += problem.loss.ValueAt(
+          y(i), classes ? y(i) * f(i, k) : f(i, k) - (problem.loss.by_label() ? 0 : y(i)));
+  }
+  measured.test_loss = total / static_cast<double>(f.rows());
+  if (!data.classifies() || f.cols() > 1) return;
+
+  const ArrayXd positive = (data.labels(test, 0).array() + 1) / 2;
+  const ArrayXd called = (f.col(0).sign() + 1) / 2;
+  measured.test_sensitivity = (positive * called).sum() / positive.sum();
+  measured.test_specificity = ((1 - positive) * (1 - called)).sum() / (1 - positive).sum();
+  if (problem.loss.logit_scale() == 0) return;
+  const ArrayXd log_odds = problem.loss.logit_scale() * f.col(0);
+  measured.test_brier = (Expit(log_odds) - positive).square().mean();
+  measured.calibration_slope = CalibrationSlope(log_odds, positive);
+}
+
+}  // namespace replicurve
