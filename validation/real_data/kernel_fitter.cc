@@ -35,13 +35,13 @@ REPLICURVE_VECTORISED void AddMultiple(Index size, double factor, const double* 
   for (Index i = 0; i < size; ++i) sum[i] += factor * column[i];
 }
 
-struct DualSolution {
+struct DualStudent {
   VectorXd coefficients;
   VectorXd outputs;
 };
 
 // `kernel` includes the constant.
-std::optional<DualSolution> AscendDual(const MatrixXd& kernel, double constant,
+std::optional<DualStudent> AscendDual(const MatrixXd& kernel, double constant,
                                        const Problem& problem, const Targets& targets,
                                        const StopPoint& stop_point) {
   const Index size = targets.size();
@@ -53,7 +53,7 @@ std::optional<DualSolution> AscendDual(const MatrixXd& kernel, double constant,
   std::vector<Loss> losses;
   for (const double label : y) losses.push_back(problem.loss.AtLabel(label));
 
-  DualSolution dual{VectorXd::Zero(size), VectorXd::Constant(size, centre)};
+  DualStudent dual{VectorXd::Zero(size), VectorXd::Constant(size, centre)};
   auto& [a, f] = dual;
   Rows order(size);
   std::iota(order.begin(), order.end(), 0);

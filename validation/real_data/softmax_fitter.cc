@@ -38,11 +38,11 @@ class SoftmaxRegression {
   // It has converged once a full step would gain less than this share of the objective.
   [[nodiscard]] std::optional<MatrixXd> Train(const StopPoint& stop_point) {
     constexpr double kGain = 1e-6;
-    constexpr int kMostSteps = 200;
+    constexpr int kMostSoftmaxSteps = 200;
     MatrixXd weights = MatrixXd::Zero(inputs_.rows(), one_hot_.cols());
     MatrixXd outputs = MatrixXd::Zero(one_hot_.rows(), one_hot_.cols());
     double objective = Evaluate(weights, outputs);
-    for (int i = 0; i < kMostSteps; ++i) {
+    for (int i = 0; i < kMostSoftmaxSteps; ++i) {
       stop_point();
       const MatrixXd gradient =
           inputs_ * (probabilities_.matrix() - one_hot_) + ridges_.asDiagonal() * weights;
@@ -52,10 +52,11 @@ class SoftmaxRegression {
       if (!std::isfinite(gain)) return {};
       if (gain <= kGain * objective) return weights + step;
       double length = 1;
-      double next = 0;
-      while (!((next = Evaluate(weights + length * step, outputs + length * change)) <=
-               objective - 0.01 * length * gain)) {
-        if ((length /= 2) < 1e-12) return {};
+      double next = Evaluate(weights + step, outputs + change);
+      while (!(next <= objective - 0.01 * length * gain)) {
+        length /= 2;
+        if (length < 1e-12) return {};
+        next = Evaluate(weights + length * step, outputs + length * change);
       }
       weights += length * step;
       outputs += length * change;
