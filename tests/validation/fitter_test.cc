@@ -2,12 +2,16 @@
 
 #include "validation/real_data/fitter.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
+#include "base/numbers.h"
 #include "model/data/gram.h"
 #include "tests/data_sets.h"
 #include "tests/testing.h"
+#include "validation/real_data/trainer.h"
 
 namespace replicurve::testing {
 namespace {
@@ -54,6 +58,39 @@ TEST_CASE("Ascent in the dual finds the student that Newton's method does on the
       CHECK((dual - primal).norm() < 2e-3 * primal.norm());
     }
   }
+}
+
+TEST_CASE("An infinite ridge leaves the intercept free") {
+  DataSet data = GaussianData(150, 6, 0.3, 1);
+  data.labels.array() += 10;
+  Eigen::VectorXd sorted = data.labels.col(0).head(31);
+  std::ranges::sort(sorted);
+  const Learner absolute{.loss = Loss::Absolute()};
+  const Learner huber{.loss = Loss::Huber(1e-4)};
+  for (const double ridge : {1e12, 1e20, kInfinity}) {
+    for (const Learner* learner : {&absolute, &huber}) {
+      const Eigen::MatrixXd outputs = Outputs(FitterOnFeatures(data, *learner), 31, ridge);
+      CHECK((outputs.array() - sorted(15)).abs().maxCoeff() < 1e-6);
+    }
+  }
+}
+
+TEST_CASE("A logistic student's scores have their limits at both ends of the ridge") {
+  const DataSet data = GaussianClasses(150, 20, 0.3, 1);
+  const Learner learner{.loss = Loss::Logistic()};
+  const HeldOutTrainer trainer(data, learner, 1);
+  RandomStream random(1, 0);
+  const Shuffle split(data, random);
+  const auto at = [&](double ridge) {
+    const auto outcome = trainer.Train(split, std::array{15.0}, ridge, [] {}).front();
+    REQUIRE(outcome);
+    return outcome.value_or(Quantities<double>{});
+  };
+  const Quantities<double> certain = at(0);  // 15 points in 20 dimensions are separable.
+  CHECK(certain.test_loss == kInfinity);
+  CHECK(std::abs(certain.test_brier - certain.test_error_rate) < 1e-12);
+  CHECK(certain.calibration_slope == 0);
+  CHECK(std::abs(at(kInfinity).test_auc - at(1e5).test_auc) < 1e-3);
 }
 
 // At the minimum, F = K (Y - P) / ridge + b, and each class has as much probability as points.

@@ -104,7 +104,10 @@ class NewtonMinimiser {
       return label_size * std::max(1.0, 0.01 / pull);
     }
     const double pull = std::abs(objective_.LossOf(0)(-label_size).slope);
-    return reach > 0 ? reach / 10 : label_size / (pull > 0 ? std::min(1.0, pull) : 1);
+    const double unpenalised = label_size / (pull > 0 ? std::min(1.0, pull) : 1);
+    if (!(reach > 0)) return unpenalised;
+    // No ridge holds back an intercept.
+    return penalised.all() ? reach / 10 : std::max(reach / 10, 1e-6 * unpenalised);
   }
 
   [[nodiscard]] Derivatives OfLoss(const VectorXd& arguments) const {

@@ -73,7 +73,9 @@ VectorXd NewtonSystem::Solve(const VectorXd& curvatures, const VectorXd& diagona
     curved_.push_back(i);
     full_diagonal_ += curvatures(i) * inputs_.col(i).cwiseAbs2();
   }
-  const double flat = full_diagonal_.maxCoeff() > 0 ? full_diagonal_.maxCoeff() : 1;
+  // A flat direction borrows a curvature, but not that of a huge ridge, which would freeze it.
+  const double largest = full_diagonal_.maxCoeff();
+  const double flat = largest > 0 ? std::min(largest, static_cast<double>(inputs_.cols())) : 1;
   full_diagonal_ = (full_diagonal_.array() > 0).select(full_diagonal_, flat);
   diagonal_ = diagonal + kDamping * full_diagonal_;
 

@@ -1,7 +1,9 @@
 // Any convex loss and penalty on the features themselves, by the trainers of a simulation.
 
 #include <algorithm>
+#include <cmath>
 
+#include "base/numbers.h"
 #include "model/data/gram.h"
 #include "validation/real_data/fitter.h"
 #include "validation/train/convex_student.h"
@@ -18,7 +20,8 @@ class FeatureFitter final : public Fitter {
   FeatureFitter(const DataSet& data, const Learner& learner)
       : data_(data), problem_(ProblemOf(data, learner)), whitened_(CentredFeatures(data, learner)) {
     variances_ = whitened_.rowwise().squaredNorm() / static_cast<double>(data.size());
-    variances_ = (variances_.array() > 0).select(variances_, variances_.maxCoeff()).eval();
+    const double largest = variances_.maxCoeff();
+    variances_ = (variances_.array() > 0).select(variances_, largest > 0 ? largest : 1).eval();
     whitened_.array().colwise() /= variances_.array().sqrt();
   }
 
@@ -93,9 +96,10 @@ std::optional<MatrixXd> FitFeatures(const DataSet& data, const Problem& problem,
       fitted = true;
       return Quantities<double>{};
     };
-    static_cast<void>(ConvexStudent(coordinates, stop_point)
-                          .Train(sized, TargetsOf(data, problem, training, k), keep_outputs));
-    if (!fitted) return {};
+    const Outcome outcome = ConvexStudent(coordinates, stop_point)
+                                .Train(sized, TargetsOf(data, problem, training, k), keep_outputs);
+    if (!outcome || !fitted) return {};
+    if (std::isinf(outcome->q)) outputs.col(k) *= Square(kUnboundedMargin);
   }
   return outputs;
 }

@@ -15,8 +15,9 @@ namespace replicurve {
 
 using Rows = std::vector<Eigen::Index>;
 
-// The output of a class that the training set lacks is this far below all the others.
-inline constexpr double kNeverPredicted = -1e9;
+// A margin of this size stands for an infinite one. A student has those if its training set lacks a
+// class, or if it is separable and nothing but the loss, such as the logistic, limits the weights.
+inline constexpr double kUnboundedMargin = 1e9;
 
 class Fitter {
  public:

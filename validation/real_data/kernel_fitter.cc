@@ -42,12 +42,16 @@ struct DualStudent {
 
 // `kernel` includes the constant.
 std::optional<DualStudent> AscendDual(const MatrixXd& kernel, double constant,
-                                       const Problem& problem, const Targets& targets,
-                                       const StopPoint& stop_point) {
+                                      const Problem& problem, const Targets& targets,
+                                      const StopPoint& stop_point) {
   const Index size = targets.size();
   const bool classes = problem.teacher.classifies();
   const bool residuals = !classes && !problem.loss.by_label();
   const VectorXd& y = targets.labels;
+  // With one class only, the intercept may have no optimum.
+  if (classes && problem.intercept && y.minCoeff() == y.maxCoeff() &&
+      std::isinf(problem.loss.AtLabel(1).minimisers().low))
+    return {};
   const double centre = residuals && problem.intercept ? y.mean() : 0;
   const double unit = residuals ? std::sqrt((y.array() - centre).square().mean()) : 1;
   std::vector<Loss> losses;

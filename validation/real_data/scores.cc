@@ -40,7 +40,8 @@ void AddSoftmaxScores(const ArrayXXd& outputs, const ArrayXXd& one_hot,
   measured.test_brier = (odds.colwise() / totals - one_hot).square().rowwise().sum().mean();
   // A class that the training set lacks has the probability 0.
   const ArrayXd own = (shifted * one_hot).rowwise().sum();
-  measured.test_loss = own.minCoeff() <= kNeverPredicted ? kInfinity : (totals.log() - own).mean();
+  measured.test_loss =
+      own.minCoeff() <= -kUnboundedMargin ? kInfinity : (totals.log() - own).mean();
 }
 
 }  // namespace
@@ -60,6 +61,7 @@ void AddScores(const DataSet& data, const Learner& learner, const Eigen::MatrixX
           y(i), classes ? y(i) * f(i, k) : f(i, k) - (problem.loss.by_label() ? 0 : y(i)));
   }
   measured.test_loss = total / static_cast<double>(f.rows());
+  if (classes && measured.test_loss >= kUnboundedMargin) measured.test_loss = kInfinity;
   if (!data.classifies() || f.cols() > 1) return;
 
   const ArrayXd positive = (data.labels(test, 0).array() + 1) / 2;
@@ -69,7 +71,8 @@ void AddScores(const DataSet& data, const Learner& learner, const Eigen::MatrixX
   if (problem.loss.logit_scale() == 0) return;
   const ArrayXd log_odds = problem.loss.logit_scale() * f.col(0);
   measured.test_brier = (Expit(log_odds) - positive).square().mean();
-  measured.calibration_slope = CalibrationSlope(log_odds, positive);
+  const bool unbounded = f.abs().maxCoeff() >= kUnboundedMargin;
+  measured.calibration_slope = unbounded ? 0 : CalibrationSlope(log_odds, positive);
 }
 
 }  // namespace replicurve

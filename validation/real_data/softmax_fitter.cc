@@ -49,7 +49,7 @@ class SoftmaxRegression {
       MatrixXd change;
       const MatrixXd step = NewtonStep(gradient, change);
       const double gain = -InnerProduct(gradient, step);
-      if (!std::isfinite(gain)) return {};
+      if (!std::isfinite(gain) || gain < 0) return {};
       if (gain <= kGain * objective) return weights + step;
       double length = 1;
       double next = Evaluate(weights + step, outputs + change);
@@ -80,8 +80,8 @@ class SoftmaxRegression {
   [[nodiscard]] MatrixXd NewtonStep(const MatrixXd& gradient, MatrixXd& change) const {
     constexpr double kResidual = 0.15;
     constexpr int kMostIterations = 300;
-    MatrixXd factor =
-        std::max((probabilities_ * (1 - probabilities_)).mean(), 1e-300) * second_moments_;
+    const double curvature = std::max((probabilities_ * (1 - probabilities_)).mean(), 1e-300);
+    MatrixXd factor = curvature * second_moments_;
     factor.diagonal() = factor.diagonal() * (1 + 1e-10) + ridges_;
     if (!FactorCholesky(factor)) return MatrixXd::Constant(gradient.rows(), gradient.cols(), kNan);
     const auto preconditioned = [&](MatrixXd residual) {
@@ -93,13 +93,17 @@ class SoftmaxRegression {
     MatrixXd residual = -gradient;
     MatrixXd direction = preconditioned(residual);
     MatrixXd moved(change.rows(), change.cols());
+    // Adding one vector to every class's weights changes no probability. The gradient has no such
+    // part, so a curvature there leaves the step alone, and keeps rounding from growing.
+    const VectorXd flat = second_moments_.diagonal() * curvature;
     double size = InnerProduct(residual, direction);
     const double goal = Square(kResidual) * size;
     for (int i = 0; i < kMostIterations && size > goal; ++i) {
       SetInnerProducts(moved, inputs_, direction);
       const Eigen::ArrayXd means = (probabilities_ * moved.array()).rowwise().sum();
       const MatrixXd bent = probabilities_ * (moved.array().colwise() - means);
-      const MatrixXd image = inputs_ * bent + ridges_.asDiagonal() * direction;
+      MatrixXd image = inputs_ * bent + ridges_.asDiagonal() * direction;
+      image.colwise() += flat.cwiseProduct(direction.rowwise().mean());
       const double length = size / InnerProduct(direction, image);
       step += length * direction;
       change += length * moved;
@@ -125,7 +129,8 @@ class Softmax final : public Fitter {
       : data_(data),
         intercepts_(learner.intercept ? 1 : 0),
         by_gram_(data.is_gram || learner.kernel || data.inputs.rows() > data.size()),
-        pool_(by_gram_ ? PoolGram(data, learner, threads) : CentredFeatures(data, learner)) {}
+        pool_(by_gram_ ? PoolGram(data, learner, threads) : CentredFeatures(data, learner)),
+        trace_(by_gram_ ? pool_.trace() : pool_.squaredNorm()) {}
 
   [[nodiscard]] std::optional<MatrixXd> Fit(const Rows& training, double ridge,
                                             const StopPoint& stop_point) const override {
@@ -147,7 +152,7 @@ class Softmax final : public Fitter {
     MatrixXd found = features.transpose() * weights->topRows(features.rows());
     if (intercepts_ > 0) found.rowwise() += weights->row(features.rows());
     MatrixXd outputs =
-        (found.rowwise().minCoeff().array() + 2 * kNeverPredicted).replicate(1, labels.cols());
+        (found.rowwise().minCoeff().array() - 2 * kUnboundedMargin).replicate(1, labels.cols());
     outputs(Eigen::indexing::all, seen) = found;
     return outputs;
   }
@@ -168,7 +173,7 @@ class Softmax final : public Fitter {
   }
 
   [[nodiscard]] double KernelScale() const override {
-    return (by_gram_ ? pool_.trace() : pool_.squaredNorm()) / static_cast<double>(data_.size());
+    return trace_ / static_cast<double>(data_.size());
   }
 
  private:
@@ -176,6 +181,7 @@ class Softmax final : public Fitter {
   Index intercepts_;
   bool by_gram_;
   MatrixXd pool_;  // The Gram matrix or the features.
+  double trace_;
 };
 
 }  // namespace

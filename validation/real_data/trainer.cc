@@ -1,5 +1,8 @@
 #include "validation/real_data/trainer.h"
 
+#include <algorithm>
+
+#include "base/numbers.h"
 #include "model/data/ranking.h"
 #include "validation/real_data/scores.h"
 #include "validation/statistics/errors.h"
@@ -49,8 +52,15 @@ std::vector<Outcome> HeldOutTrainer::Train(const Shuffle& split, std::span<const
   if (ridge_trainer_) ridge_trainer_->Train(split.order(), sizes, ridge, report);
   for (std::size_t k = 0; fitter_ && k < sizes.size(); ++k) {
     const Rows training(split.order().begin(), split.order().begin() + sizes[k]);
-    if (const std::optional<MatrixXd> outputs = fitter_->Fit(training, ridge, stop_point))
-      report(k, *outputs);
+    // Past this ridge a classifier's weights only shrink, until rounding hides their ranking.
+    const double strongest = data_.classifies() && learner_.selection.none()
+                                 ? 1e4 * static_cast<double>(sizes[k]) * KernelScale()
+                                 : kInfinity;
+    const auto outputs = fitter_->Fit(training, std::min(ridge, strongest), stop_point);
+    if (outputs) report(k, *outputs);
+    if (Outcome& outcome = outcomes[k];
+        outcome && ridge > strongest && outcome->calibration_slope != 0)
+      outcome->calibration_slope *= ridge / strongest;
   }
   return outcomes;
 }
