@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/distinct.h"
 #include "base/numbers.h"
 #include "base/refuse.h"
 #include "io/results/columns.h"
@@ -78,8 +79,7 @@ std::string ColumnMeant(const Table& table, const std::string& name) {
 
 std::vector<double> Distinct(std::vector<double> values) {
   std::erase_if(values, [](double value) { return std::isnan(value); });
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  SortDistinct(values);
   return values;
 }
 

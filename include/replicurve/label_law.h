@@ -96,8 +96,8 @@ class LabelLaw {
 
   // These describe any real labels: a link, counts, or labels that scatter with e.
   [[nodiscard]] bool counts() const;
-  [[nodiscard]] double Centre(
-      double z) const;  // The link, the mean count, or the label at e = 0. It may be NaN.
+  // The link, the mean count, or the label at e = 0. It may be NaN.
+  [[nodiscard]] double Centre(double z) const;
   [[nodiscard]] double Slope(double z) const;  // Of the centre; NaN if that is unknown.
 
   // A Bayes-optimal student has closed forms for some laws. For any other real labels it needs

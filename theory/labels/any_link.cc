@@ -9,6 +9,7 @@
 #include <numeric>
 #include <set>
 
+#include "base/distinct.h"
 #include "model/labels/evidence.h"
 #include "theory/labels/continued.h"
 #include "theory/labels/profile_density.h"
@@ -24,8 +25,7 @@ constexpr double kOfProfiles = 0.01;  // Their ten digits do not repay a finer q
 template <typename Integrand>
 Eigen::Array3d Integral(std::vector<double> edges, const Integrand& integrand,
                         double importance = 1) {
-  std::ranges::sort(edges);
-  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  SortDistinct(edges);
   const auto sums = IntegrateAdaptively<Three>(
       edges, [&](double x) { return Three{integrand(x)}; }, importance);
   return sums ? sums->values : Eigen::Array3d::Constant(kNan);

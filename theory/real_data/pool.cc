@@ -23,8 +23,7 @@ std::vector<PoolSolution> PredictHeldOut(const DataSet& data, const Learner& lea
       !learner.intercept || !learner.penalty.none() || !learner.selection.none()) {
     Refuse(
         "no theory here covers the {} loss on these data: the mixture takes a loss on the margins "
-        "of two "
-        "classes, with the linear kernel and an intercept. Other students are measured",
+        "of two classes, with the linear kernel and an intercept. Other students are measured",
         learner.loss.name());
   }
   return PredictAsMixture(data, learner, points, ThreadsFor(options.threads));

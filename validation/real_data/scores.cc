@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "validation/real_data/fitter.h"
+#include "validation/train/test_set.h"
 
 namespace replicurve {
 namespace {
@@ -53,14 +54,9 @@ void AddScores(const DataSet& data, const Learner& learner, const Eigen::MatrixX
     return AddSoftmaxScores(f, data.labels(test, Eigen::indexing::all), measured);
   const Problem problem = ProblemOf(data, learner);
   const bool classes = problem.teacher.classifies();
-  double total = 0;
-  for (Eigen::Index k = 0; k < f.cols(); ++k) {
-    const Eigen::VectorXd y = TargetsOf(data, problem, test, k).labels;
-    for (Eigen::Index i = 0; i < y.size(); ++i)
-      total += problem.loss.ValueAt(
-          y(i), classes ? y(i) * f(i, k) : f(i, k) - (problem.loss.by_label() ? 0 : y(i)));
-  }
-  measured.test_loss = total / static_cast<double>(f.rows());
+  measured.test_loss = 0;
+  for (Eigen::Index k = 0; k < f.cols(); ++k)
+    measured.test_loss += MeanLoss(problem, f.col(k), TargetsOf(data, problem, test, k).labels);
   if (classes && measured.test_loss >= kUnboundedMargin) measured.test_loss = kInfinity;
   if (!data.classifies() || f.cols() > 1) return;
 

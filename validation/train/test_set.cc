@@ -159,6 +159,10 @@ void MeasureOnTestSet(const Problem& problem, const VectorXd& outputs,
   measured.q = centred.squaredNorm() / count;
 }
 
+double MeanLoss(const Problem& problem, const VectorXd& outputs, const VectorXd& labels) {
+  return Average(problem, outputs, {labels}).loss;
+}
+
 void MeasureTraining(const Problem& problem, const VectorXd& outputs, const Targets& targets,
                      Quantities<double>& measured) {
   const Averages averages = Average(problem, outputs, targets);

@@ -41,6 +41,10 @@ void MeasureOnTestSet(const Problem& problem, const Eigen::VectorXd& outputs,
                       const Eigen::VectorXd& teacher_outputs, const LabelDraws& draws,
                       Quantities<double>& measured);
 
+// Over all these points, unweighted.
+[[nodiscard]] double MeanLoss(const Problem& problem, const Eigen::VectorXd& outputs,
+                              const Eigen::VectorXd& labels);
+
 // The training errors and loss of these outputs, over the samples that are kept.
 void MeasureTraining(const Problem& problem, const Eigen::VectorXd& outputs, const Targets& targets,
                      Quantities<double>& measured);

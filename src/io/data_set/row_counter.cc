@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/distinct.h"
 #include "base/numbers.h"
 #include "io/data_set/column_kinds.h"
 
@@ -51,8 +52,7 @@ struct Numbering {
     falls = std::ranges::is_sorted(values, std::greater());
     for (std::size_t i = 1; i < values.size(); ++i)
       unit_steps += values[i] == values[i - 1] + 1 ? 1 : 0;
-    std::ranges::sort(values);
-    values.erase(std::unique(values.begin(), values.end()), values.end());
+    SortDistinct(values);
     distinct = static_cast<double>(values.size());
     least = values.front();
     span = values.back() - least + 1;

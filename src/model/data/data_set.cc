@@ -71,8 +71,9 @@ void CheckLearner(const DataSet& data, const Learner& learner) {
 bool Learner::IsSoftmaxOn(const DataSet& data) const {
   if (data.labels.cols() == 1 || !IsClassifierOn(data)) return false;
   const Loss on_margins = loss.OnMargins();
+  static const Loss logistic = Loss::Logistic();
   return !on_margins.by_label() && std::ranges::all_of(std::array{-3.0, 0.4, 2.0}, [&](double u) {
-    return std::abs(on_margins(u).value - Loss::Logistic()(u).value) < 1e-12;
+    return std::abs(on_margins(u).value - logistic(u).value) < 1e-12;
   });
 }
 

@@ -1,4 +1,5 @@
 #include "model/kernels/normal_rule.h"
+#include "base/distinct.h"
 
 #include <algorithm>
 #include <array>
@@ -59,8 +60,7 @@ std::span<const QuadratureNode> NormalPanelRule() {
 void TidyEdges(std::vector<double>& edges, double reach) {
   std::erase_if(edges, [reach](double z) { return !(std::abs(z) < reach); });
   edges.insert(edges.end(), {-reach, reach});
-  std::ranges::sort(edges);
-  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  SortDistinct(edges);
 }
 
 NormalMean ResolveNormalMean(const ScalarFunction& f, std::span<const double> kinks, double reach) {

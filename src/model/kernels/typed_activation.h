@@ -35,8 +35,8 @@ class TypedActivation {
     AngleSeries slope;
   };
 
-  [[nodiscard]] const DualForms& dual()
-      const;  // Only kernels need it, so it is found on first use.
+  // Only kernels need it, so it is found on first use.
+  [[nodiscard]] const DualForms& dual() const;
   [[nodiscard]] DualForms FindDual() const;
 
   Expression expression_;

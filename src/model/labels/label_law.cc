@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/distinct.h"
 #include "base/normal.h"
 #include "base/numbers.h"
 #include "base/refuse.h"
@@ -80,8 +81,7 @@ const LabelLaw::Definition& LabelLaw::definition() const {
 LabelLaw LabelLaw::Real(const std::function<double(double)>& link, std::vector<double> kinks) {
   if (!std::ranges::all_of(kinks, [](double kink) { return std::isfinite(kink); }))
     Refuse("the kinks of a link must be finite");
-  std::ranges::sort(kinks);
-  kinks.erase(std::unique(kinks.begin(), kinks.end()), kinks.end());
+  SortDistinct(kinks);
   return LabelLaw({.draw = [link](double z, double /*chance*/) { return link(z); },
                    .link = link,
                    .kinks = kinks,

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "base/distinct.h"
 #include "base/normal_slice.h"
 #include "base/refuse.h"
 #include "model/formulas/kinks.h"
@@ -45,8 +46,7 @@ std::vector<double> EdgesOf(const ScalarFunction& label_size, std::span<const do
   }
   const auto [low, high] = std::ranges::minmax(edges);
   for (const double kink : kinks) edges.push_back(std::clamp(kink / deviation, low, high));
-  std::ranges::sort(edges);
-  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  SortDistinct(edges);
   return edges;
 }
 
