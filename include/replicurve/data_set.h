@@ -66,8 +66,8 @@ struct Learner {
   std::optional<Kernel> kernel;
   bool intercept = true;  // Unpenalised.
 
-  // Among many classes the logistic loss is the softmax's cross-entropy, and any other loss on
-  // margins sets each class against the rest.
+  // Among many classes the logistic loss means the softmax, and any other loss on margins sets each
+  // class against the rest.
   Loss loss = Loss::Square();
   Penalty penalty;      // Needs the features themselves.
   Selection selection;  // Only weights, in y alone, for one output.
@@ -80,6 +80,8 @@ struct Learner {
   [[nodiscard]] bool IsClassifierOn(const DataSet& data) const {
     return data.classifies() && (loss.for_classes() || !loss.predicts_label());
   }
+
+  // Whether it trains the outputs of more than two classes together, by their cross-entropy.
   [[nodiscard]] bool IsSoftmaxOn(const DataSet& data) const;
 };
 
@@ -114,6 +116,9 @@ struct DataFiles {
   // These may count the rows, or hold a value such as -999, and are still read as they are.
   std::vector<std::string> trusted_columns;
   std::optional<char> decimal_mark;  // '.' or ',', for a file that leaves it open.
+
+  // Fill each missing feature with the median of its column, or for a test set the training data's.
+  bool impute = false;
 };
 
 // Throws InputError, naming the file, the cell and the option that would mend it.

@@ -77,6 +77,11 @@ class Loss {
   static Loss SquaredHinge();       // max(0, 1 - u)^2
   static Loss ZeroOne();            // 1 where u < 0. Not convex: for a Gibbs student only.
 
+  // The cross-entropy ln sum exp f - f_y of one output for each class, all of them penalised. Two
+  // outputs are opposite, so the student is their coordinate f = (f_+ - f_-) / sqrt(2), and the
+  // loss ln(1 + exp(-sqrt(2) u)). That is the logistic student at half the ridge.
+  static Loss Softmax();
+
   // One of Losses(). Throws InputError for any other name.
   static Loss Named(std::string_view name);
 
@@ -117,6 +122,7 @@ class Loss {
   [[nodiscard]] bool kinked() const;  // The slope jumps somewhere.
   [[nodiscard]] bool even() const;    // loss(-u) = loss(u)
   [[nodiscard]] bool is_square() const;
+  [[nodiscard]] bool is_softmax() const;
   [[nodiscard]] bool piecewise_constant() const;
 
   // Where the loss is least. Both ends are infinite if it falls for ever.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <vector>
 
 namespace replicurve {
 
@@ -46,6 +47,9 @@ struct Quantities {
   Value mmse = kUnknown<Value>;
   Value uninformed_error_rate = kUnknown<Value>;
   Value uninformed_mmse = kUnknown<Value>;
+
+  // Among more than two classes, the share of each one's test points that is right. May be empty.
+  std::vector<Value> class_recall;
 };
 
 }  // namespace replicurve

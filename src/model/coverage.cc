@@ -160,6 +160,8 @@ const char* AgainstLoss(const Problem& problem, const Circumstances& given) {
 
 const char* AgainstPenalty(const Spectrum& spectrum, const Problem& problem) {
   const bool l1 = !problem.penalty.none();
+  if (l1 && problem.loss.is_softmax())
+    return "the softmax loss takes a ridge only; on two classes, --loss logistic takes {2}";
   if (l1 && problem.temperature() > 0) return "no theory here covers {2} at a temperature";
   if (l1 && spectrum.level_count() > kMostLassoLevels)
     return "an L1 penalty needs a spectrum of at most 100000 levels, not {1}";

@@ -8,7 +8,7 @@
 
 namespace replicurve {
 
-// A field of Quantities, for loops over all of them.
+// A single number of Quantities, for loops over all of them.
 struct Quantity {
   std::string_view name;
   double Quantities<double>::*value;
@@ -53,7 +53,8 @@ inline constexpr std::array kQuantities = {
     REPLICURVE_QUANTITY(uninformed_error_rate),
     REPLICURVE_QUANTITY(uninformed_mmse),
 };
-static_assert(sizeof(Quantities<double>) == kQuantities.size() * sizeof(double));
+static_assert(sizeof(Quantities<double>) ==
+              kQuantities.size() * sizeof(double) + sizeof(Quantities<double>::class_recall));
 
 #undef REPLICURVE_QUANTITY
 

@@ -4,6 +4,7 @@
 
 #include "replicurve/problem.h"
 #include "validation/data/random_stream.h"
+#include "validation/data/sample_weights.h"
 
 namespace replicurve {
 
@@ -13,7 +14,8 @@ struct Targets {
   Eigen::VectorXd weights;  // 0 for a sample that is not kept. Empty if all are 1.
 
   [[nodiscard]] Eigen::Index size() const { return labels.size(); }
-  [[nodiscard]] bool keeps(Eigen::Index i) const { return weights.size() == 0 || weights(i) > 0; }
+  [[nodiscard]] double weight(Eigen::Index i) const { return WeightAt(weights, i); }
+  [[nodiscard]] bool keeps(Eigen::Index i) const { return weight(i) > 0; }
   [[nodiscard]] Eigen::Index kept() const { return size() - (weights.array() == 0).count(); }
 };
 

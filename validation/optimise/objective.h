@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "replicurve/loss.h"
+#include "validation/data/sample_weights.h"
 
 namespace replicurve {
 
@@ -26,9 +27,7 @@ struct Objective {
   [[nodiscard]] const Loss& LossOf(Eigen::Index point) const {
     return own_losses.empty() ? loss : own_losses[point];
   }
-  [[nodiscard]] double WeightOf(Eigen::Index point) const {
-    return point_weights.size() == 0 ? 1 : point_weights(point);
-  }
+  [[nodiscard]] double WeightOf(Eigen::Index point) const { return WeightAt(point_weights, point); }
 
   // A point's term of the sum, and its proximal map.
   [[nodiscard]] Loss::Value Term(Eigen::Index point, double u) const {

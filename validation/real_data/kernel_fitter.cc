@@ -73,7 +73,7 @@ std::optional<DualStudent> AscendDual(const MatrixXd& kernel, double constant,
       if (!targets.keeps(i) || !(own > 0)) continue;
       const double sign = classes ? y(i) : 1;
       const double u = sign * (f(i) - own * a(i)) - (residuals ? y(i) : 0);
-      const double step = (targets.weights.size() > 0 ? targets.weights(i) : 1) / problem.ridge;
+      const double step = targets.weight(i) / problem.ridge;
       const double change = -sign * step * losses[i].Prox(u, step * own).slope - a(i);
       if (change == 0) continue;
       a(i) += change;

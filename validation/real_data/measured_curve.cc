@@ -6,7 +6,6 @@
 
 #include "base/numbers.h"
 #include "linalg/lapack.h"
-#include "model/quantity_table.h"
 #include "model/ridge_choice.h"
 #include "validation/statistics/student_means.h"
 #include "validation/trials/threads.h"
@@ -60,10 +59,7 @@ Outcome MeasuredCurve::Trial(const Plan& plan, std::uint64_t stream) const {
     AddOutcome(trainer_.Train(split, {&plan.samples, 1}, plan.ridge, stop_point_).front(), folds);
   }
   if (folds.unconverged > 0) return {};
-  Quantities<double> means;
-  for (const Quantity& quantity : kQuantities)
-    means.*quantity.value = (folds.*quantity.estimate).mean();
-  return means;
+  return MeansOf(folds);
 }
 
 void MeasuredCurve::AddTrials(const Plan& plan, std::uint64_t first_stream, std::size_t count,

@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "validation/real_data/fitter.h"
+#include "validation/statistics/errors.h"
 #include "validation/train/test_set.h"
 
 namespace replicurve {
@@ -50,6 +51,8 @@ void AddSoftmaxScores(const ArrayXXd& outputs, const ArrayXXd& one_hot,
 void AddScores(const DataSet& data, const Learner& learner, const Eigen::MatrixXd& outputs,
                std::span<const Eigen::Index> test, Quantities<double>& measured) {
   const ArrayXXd f = outputs(test, Eigen::indexing::all);
+  if (data.classifies())
+    MeasureRecall(data.labels(test, Eigen::indexing::all).transpose(), f.transpose(), measured);
   if (learner.IsSoftmaxOn(data))
     return AddSoftmaxScores(f, data.labels(test, Eigen::indexing::all), measured);
   const Problem problem = ProblemOf(data, learner);
@@ -61,9 +64,6 @@ void AddScores(const DataSet& data, const Learner& learner, const Eigen::MatrixX
   if (!data.classifies() || f.cols() > 1) return;
 
   const ArrayXd positive = (data.labels(test, 0).array() + 1) / 2;
-  const ArrayXd called = (f.col(0).sign() + 1) / 2;
-  measured.test_sensitivity = (positive * called).sum() / positive.sum();
-  measured.test_specificity = ((1 - positive) * (1 - called)).sum() / (1 - positive).sum();
   if (problem.loss.logit_scale() == 0) return;
   const ArrayXd log_odds = problem.loss.logit_scale() * f.col(0);
   measured.test_brier = (Expit(log_odds) - positive).square().mean();

@@ -2,6 +2,8 @@
 
 #include <Eigen/Core>
 
+#include "replicurve/quantities.h"
+
 // How far a student's outputs are from the labels. Both have a column an example. Classes are one
 // row of -1 and +1, or one-hot.
 namespace replicurve {
@@ -15,5 +17,10 @@ struct OutputErrors {
 };
 
 [[nodiscard]] OutputErrors ErrorsOf(const Eigen::MatrixXd& labels, const Eigen::MatrixXd& outputs);
+
+// The share of each class that is right: the specificity and sensitivity of two, or the recalls of
+// more. That of a class without examples is unknown.
+void MeasureRecall(const Eigen::MatrixXd& labels, const Eigen::MatrixXd& outputs,
+                   Quantities<double>& measured);
 
 }  // namespace replicurve

@@ -15,6 +15,7 @@ namespace replicurve {
 template <typename Archive>
 void serialize(Archive& archive, Quantities<double>& quantities) {
   for (const Quantity& quantity : kQuantities) archive(quantities.*quantity.value);
+  archive(quantities.class_recall);
 }
 
 // Machines lay a long double out differently, so it goes as hexadecimal text.
@@ -37,6 +38,10 @@ void load(Archive& archive, Estimate& estimate) {
   estimate = Estimate(sums);
 }
 
+inline std::string KeyOfRecall(std::size_t position) {
+  return "class_recall " + std::to_string(position);
+}
+
 // By name, so that a checkpoint outlasts a new quantity.
 template <typename Archive>
 void save(Archive& archive, const Measurement& measurement) {
@@ -45,6 +50,8 @@ void save(Archive& archive, const Measurement& measurement) {
     const Estimate& estimate = measurement.*quantity.estimate;
     if (estimate.count() > 0) named.emplace(quantity.name, estimate);
   }
+  for (std::size_t k = 0; k < measurement.class_recall.size(); ++k)
+    named.emplace(KeyOfRecall(k), measurement.class_recall[k]);
   archive(named, measurement.unconverged, measurement.level_mse);
 }
 
@@ -54,6 +61,10 @@ void load(Archive& archive, Measurement& measurement) {
   archive(named, measurement.unconverged, measurement.level_mse);
   for (const Quantity& quantity : kQuantities)
     measurement.*quantity.estimate = named[std::string(quantity.name)];
+  std::vector<Estimate>& recalls = measurement.class_recall;
+  recalls.clear();
+  while (named.contains(KeyOfRecall(recalls.size())))
+    recalls.push_back(named[KeyOfRecall(recalls.size())]);
 }
 
 }  // namespace replicurve

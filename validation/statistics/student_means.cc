@@ -18,6 +18,20 @@ void AddOutcome(const Outcome& outcome, Measurement& measurement) {
     const double value = *outcome.*quantity.value;
     if (!std::isnan(value)) (measurement.*quantity.estimate).Add(value);
   }
+  const std::vector<double>& recalls = outcome->class_recall;
+  if (measurement.class_recall.empty()) measurement.class_recall.resize(recalls.size());
+  for (std::size_t k = 0; k < recalls.size(); ++k) {
+    if (!std::isnan(recalls[k])) measurement.class_recall[k].Add(recalls[k]);
+  }
+}
+
+Quantities<double> MeansOf(const Measurement& measurement) {
+  Quantities<double> means;
+  for (const Quantity& quantity : kQuantities)
+    means.*quantity.value = (measurement.*quantity.estimate).mean();
+  for (const Estimate& recall : measurement.class_recall)
+    means.class_recall.push_back(recall.mean());
+  return means;
 }
 
 StudentMeans::StudentMeans(const Experiment& experiment)

@@ -12,6 +12,8 @@ namespace replicurve {
 // Counts a student that did not converge, and otherwise adds what is known of it.
 void AddOutcome(const Outcome& outcome, Measurement& measurement);
 
+[[nodiscard]] Quantities<double> MeansOf(const Measurement& measurement);
+
 // Turns the students of successive trials into measurements.
 //
 // For the deviations a and b of two independent students, E a.b is the squared deviation of the

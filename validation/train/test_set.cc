@@ -7,6 +7,7 @@
 
 #include "base/normal.h"
 #include "base/numbers.h"
+#include "validation/statistics/errors.h"
 #include "validation/train/label_score.h"
 
 namespace replicurve {
@@ -60,19 +61,14 @@ void MeasureClasses(const VectorXd& outputs, const VectorXd& labels, Quantities<
   const auto& [negative, positive] = of_class;
   if (negative.empty() || positive.empty()) return;
   const auto lead = [](double a, double b) { return ((a > b ? 1 : 0) + (a >= b ? 1 : 0)) / 2.0; };
-  double found = 0;
-  double cleared = 0;
   double ordered = 0;
-  for (const double output : positive) found += lead(output, 0);
-  for (const double output : negative) cleared += lead(0, output);
   const std::size_t pairs = std::max(positive.size(), negative.size());
   for (std::size_t k = 0, i = 0, j = 0; k < pairs; ++k) {
     ordered += lead(positive[i], negative[j]);
     if (++i == positive.size()) i = 0;
     if (++j == negative.size()) j = 0;
   }
-  measured.test_sensitivity = found / static_cast<double>(positive.size());
-  measured.test_specificity = cleared / static_cast<double>(negative.size());
+  MeasureRecall(labels.transpose(), outputs.transpose(), measured);
   measured.test_auc = ordered / static_cast<double>(pairs);
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "app/parameters/config.h"
@@ -15,6 +16,8 @@
 #include "replicurve/study.h"
 
 namespace replicurve {
+
+struct LoadedData;
 
 // A request that has been checked against the parameters' records, with its defaults filled in.
 class Options {
@@ -71,6 +74,10 @@ class Options {
   // Whether this is such a request, whose table is to be joined with others.
   [[nodiscard]] bool is_for_one_word() const { return is_for_one_word_; }
 
+  // The real data, if they have been read once for all the words of a sweep; or null.
+  [[nodiscard]] const LoadedData* shared_data() const { return shared_data_.get(); }
+  void ShareData(std::shared_ptr<const LoadedData> data) { shared_data_ = std::move(data); }
+
  private:
   [[nodiscard]] const Parameter& RecordOf(std::string_view name) const {
     return FindOption(name, command_->command);
@@ -93,6 +100,7 @@ class Options {
   std::map<std::string, std::string> values_;
   std::shared_ptr<const std::deque<NamedParameter>> named_;
   bool is_for_one_word_ = false;
+  std::shared_ptr<const LoadedData> shared_data_;
 };
 
 }  // namespace replicurve

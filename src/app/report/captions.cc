@@ -4,6 +4,8 @@
 #include <array>
 #include <span>
 
+#include "io/results/columns.h"
+
 namespace replicurve {
 namespace {
 
@@ -21,6 +23,7 @@ constexpr auto kResultLabels = std::to_array<Description>({
     {"test_auc", "area under the ROC curve"},
     {"kept_samples", "samples kept"},
     {"test_brier", "Brier score"},
+    {"calibration_slope", "calibration slope"},
     {"test_sensitivity", "sensitivity"},
     {"test_specificity", "specificity"},
     {"coefficient_bias", "slope of the weights on the teacher's"},
@@ -99,6 +102,7 @@ std::string LabelIn(std::span<const Description> known, std::string_view column)
 }
 
 Caption CaptionOf(std::string_view name) {
+  if (const auto label = RecalledClass(name)) return {"recall of " + std::string(*label), "recall"};
   constexpr std::string_view kNeededSize = "_samples";
   const std::string bound = LabelIn(kBoundLabels, name.substr(0, name.rfind(kNeededSize)));
   if (!bound.empty() && name.ends_with(kNeededSize)) return {bound, "samples needed", true};

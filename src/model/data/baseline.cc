@@ -1,5 +1,7 @@
 #include "model/data/baseline.h"
 
+#include <algorithm>
+
 namespace replicurve {
 
 Eigen::ArrayXd ClassCounts(const DataSet& data) {
@@ -10,7 +12,9 @@ Eigen::ArrayXd ClassCounts(const DataSet& data) {
 
 std::string ClassName(const DataSet& data, Eigen::Index position) {
   const std::vector<std::string>& names = data.classes.empty() ? data.label_names : data.classes;
-  return position < std::ssize(names) ? names[position] : std::to_string(position + 1);
+  const bool named =
+      position < std::ssize(names) && std::ranges::count(names, names[position]) == 1;
+  return named ? names[position] : std::to_string(position + 1);
 }
 
 Baseline::Baseline(const DataSet& data, bool rate) : error(data.LabelVariance()) {

@@ -10,7 +10,7 @@ namespace replicurve {
 // The rows of each class, in the order of DataSet::classes.
 [[nodiscard]] Eigen::ArrayXd ClassCounts(const DataSet& data);
 
-// One-hot columns may have no names, and then go by their position from 1.
+// One-hot columns may have no names of their own, and then go by their position from 1.
 [[nodiscard]] std::string ClassName(const DataSet& data, Eigen::Index position);
 
 // The error of always guessing the commonest class, or the labels' mean.

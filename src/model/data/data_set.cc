@@ -59,7 +59,9 @@ void CheckLearner(const DataSet& data, const Learner& learner) {
   if (!learner.penalty.none() && learner.IsSoftmaxOn(data))
     Refuse(
         "no trainer here covers logistic regression on many classes with a penalty beside the "
-        "ridge");
+        "ridge; --loss squared-hinge takes one");
+  if (!learner.penalty.none() && loss.is_softmax())
+    Refuse("the softmax loss takes a ridge only; on two classes, --loss logistic takes a penalty");
   const Selection& selection = learner.selection;
   if (selection.keep() != nullptr || selection.uses_output() ||
       (!selection.none() && data.labels.cols() > 1))
@@ -70,6 +72,7 @@ void CheckLearner(const DataSet& data, const Learner& learner) {
 
 bool Learner::IsSoftmaxOn(const DataSet& data) const {
   if (data.labels.cols() == 1 || !IsClassifierOn(data)) return false;
+  if (loss.is_softmax()) return true;
   const Loss on_margins = loss.OnMargins();
   static const Loss logistic = Loss::Logistic();
   return !on_margins.by_label() && std::ranges::all_of(std::array{-3.0, 0.4, 2.0}, [&](double u) {

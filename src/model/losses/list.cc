@@ -3,12 +3,25 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
 #include "base/numbers.h"
 #include "base/refuse.h"
 #include "replicurve/loss.h"
 
 namespace replicurve {
+namespace {
+
+constexpr const char* kSoftmaxName = "softmax";
+
+Loss::Value LogisticAt(double u) {
+  const double small = std::exp(-std::abs(u));
+  const double large = 1 / (1 + small);
+  return {std::log1p(small) + (u < 0 ? -u : 0), u < 0 ? -large : -small * large,
+          small * large * large};
+}
+
+}  // namespace
 
 using enum Loss::Argument;
 
@@ -34,15 +47,18 @@ Loss Loss::Huber(double delta) {
   return huber;
 }
 
-Loss Loss::Logistic() {
-  const auto logistic = [](double u) -> Value {
-    const double small = std::exp(-std::abs(u));
-    const double large = 1 / (1 + small);
-    return {std::log1p(small) + (u < 0 ? -u : 0), u < 0 ? -large : -small * large,
-            small * large * large};
+Loss Loss::Logistic() { return Smooth("logistic", kMargin, LogisticAt, 1); }
+
+Loss Loss::Softmax() {
+  using std::numbers::sqrt2;
+  const auto of_two_classes = [](double u) -> Value {
+    const auto [value, slope, curvature] = LogisticAt(sqrt2 * u);
+    return {value, sqrt2 * slope, 2 * curvature};
   };
-  return Smooth("logistic", kMargin, logistic, 1);
+  return Smooth(kSoftmaxName, kMargin, of_two_classes, sqrt2);
 }
+
+bool Loss::is_softmax() const { return name() == kSoftmaxName; }
 
 Loss Loss::Exponential() {
   const auto exponential = [](double u) -> Value {
@@ -68,6 +84,7 @@ std::span<const NamedLoss> Losses() {
   static constexpr auto kLosses = std::to_array<NamedLoss>({
       {"square", "(y - f)^2/2", Loss::Square},
       {"logistic", "ln(1 + exp(-y f))", Loss::Logistic},
+      {kSoftmaxName, "ln sum exp f - f_y, with an output for each class", Loss::Softmax},
       {"hinge", "max(0, 1 - y f)", Loss::Hinge},
       {"squared-hinge", "max(0, 1 - y f)^2", Loss::SquaredHinge},
       {"exponential", "exp(-y f)", Loss::Exponential},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "app/commands/commands.h"
 #include "app/commands/real_data/held_out_method.h"
@@ -15,6 +16,12 @@
 
 namespace replicurve {
 namespace {
+
+// The theories of ridge regression give no recall, so there it needs trained students.
+bool ReportsRecall(const Options& options) {
+  return options.command().command == kValidate || HeldOutMethod::AlwaysMeasures(options) ||
+         !HeldOutMethod::AsksForRidgeRegression(options);
+}
 
 // The first is the one that a verdict judges.
 std::vector<Quantity> QuantitiesOf(const DataSet& data, const Learner& learner,
@@ -30,7 +37,8 @@ std::vector<Quantity> QuantitiesOf(const DataSet& data, const Learner& learner,
   if (data.classifies()) names.insert(names.end(), {"test_error_rate", "train_error_rate"});
   if (regresses && !data.classifies()) names.emplace_back("test_r2");
   if (two_classes && (regresses || trained)) names.emplace_back("test_auc");
-  if (two_classes && trained) names.insert(names.end(), {"test_sensitivity", "test_specificity"});
+  if (two_classes && HeldOutMethod::AlwaysMeasures(options))
+    names.insert(names.end(), {"test_sensitivity", "test_specificity"});
   if (trained) names.emplace_back("test_loss");
   if (has_odds && (two_classes || learner.IsSoftmaxOn(data))) names.emplace_back("test_brier");
   if (has_odds && two_classes) names.emplace_back("calibration_slope");
@@ -140,15 +148,27 @@ class PoolStudy {
   }
 
   // Without a simulation, a value has the standard error of its own measurement, or 0 beside those.
-  void AddValue(const Quantity& quantity, const HeldOutAnswer& answer,
+  // `part` picks its estimate from a measurement.
+  void AddValue(std::string_view name, double value, const auto& part, const HeldOutAnswer& answer,
                 const Measurement* simulated) {
-    const double value = answer.*quantity.value;
-    if (simulated != nullptr)
-      return rows_.AddCompared(quantity.name, value, simulated->*quantity.estimate);
-    rows_.Add(quantity.name, value);
+    if (simulated != nullptr) return rows_.AddCompared(name, value, std::invoke(part, *simulated));
+    rows_.Add(name, value);
     if (!has_measured_) return;
-    rows_.Add(fmt::format("{}{}", quantity.name, kErrorSuffix),
-              answer.measured ? (*answer.measured.*quantity.estimate).standard_error() : 0);
+    rows_.Add(fmt::format("{}{}", name, kErrorSuffix),
+              answer.measured ? std::invoke(part, *answer.measured).standard_error() : 0);
+  }
+
+  void AddRecalls(const HeldOutAnswer& answer, const Measurement* simulated) {
+    const DataSet& data = source_.data();
+    if (!data.classifies() || data.labels.cols() == 1 || !ReportsRecall(options_)) return;
+    for (Eigen::Index k = 0; k < data.labels.cols(); ++k) {
+      const auto recall = [k]<typename Value>(const Quantities<Value>& found) {
+        return found.class_recall.empty() ? kUnknown<Value> : found.class_recall[k];
+      };
+      AddValue(RecallColumn(ClassName(data, k)),
+               answer.measured ? recall(*answer.measured).mean() : recall(answer), recall, answer,
+               simulated);
+    }
   }
 
   void AddRows(std::size_t setting, const std::vector<HeldOutAnswer>& answers) {
@@ -169,7 +189,9 @@ class PoolStudy {
       rows_.Add(kRidge, answer.ridge);
       if (chooses) rows_.AddWord("ridge_choice", points_[i].ridge ? "given" : "best");
       rows_.AddSweeps(grid_, setting);
-      for (const Quantity& quantity : quantities) AddValue(quantity, answer, simulated);
+      for (const Quantity& quantity : quantities)
+        AddValue(quantity.name, answer.*quantity.value, quantity.estimate, answer, simulated);
+      AddRecalls(answer, simulated);
       rows_.Add(baseline_.column, baseline_.error);
       if (!HeldOutMethod::AlwaysMeasures(options_)) {
         rows_.Add("effective_dimension", answer.effective_dimension);
