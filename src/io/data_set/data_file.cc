@@ -114,6 +114,7 @@ class DataReader {
       indicators += encodings.back().values.size();
     }
     Eigen::MatrixXd features = Gather(rows, selection_.plain_features, indicators);
+    if (options_.impute) Impute(features, encoded);
     Index next = features.rows() - static_cast<Index>(indicators);
     for (std::size_t k = 0; k < encoded.size(); ++k) {
       std::map<std::string_view, Index> feature_of;
@@ -130,6 +131,22 @@ class DataReader {
                       encodings[k].column));
     }
     return features;
+  }
+
+  // In an encoded column the missing cells need no filling, since they are a category.
+  void Impute(Eigen::MatrixXd& features, const std::vector<Categories>& encoded) {
+    std::string note = FillWithMedians(features, options_.training, [this](Index feature) {
+      return inputs_.NameOf(selection_.plain_features[feature]);
+    });
+    if (!note.empty()) selection_.notes.push_back(std::move(note));
+    std::vector<std::string> with_gaps;
+    for (std::size_t k = 0; k < encoded.size(); ++k) {
+      if (std::ranges::count(encoded[k].names, "") > 0)
+        with_gaps.push_back(inputs_.NameOf(selection_.encoded_features[k]));
+    }
+    if (!with_gaps.empty())
+      selection_.notes.push_back("missing cells are a category of their own in " +
+                                 TheColumns(with_gaps));
   }
 
   void NameColumns(DataSet& data) const {

@@ -13,7 +13,16 @@
 namespace replicurve {
 namespace {
 
-enum Fault { kMarkInDoubt, kText, kNoCategories, kStrayWord, kGramCell, kMissingCode, kMissing };
+enum Fault {
+  kMarkInDoubt,
+  kText,
+  kNoCategories,
+  kStrayWord,
+  kGramCell,
+  kMissingCode,
+  kMissingFeature,
+  kMissingLabel
+};
 
 // By fault. In them, {0} lists the columns, {1} is "it" or "them", {2} is the value of --missing,
 // and {3} that of --as-is.
@@ -26,7 +35,8 @@ constexpr std::array kRemedies = {
     "are categories, give --encode {0}",
     "",
     "; say that it is with --missing {2}, or that it is not with --as-is {3}",
-    "; --drop-missing leaves out such rows"};
+    "; --impute fills such cells with the column's median, and --drop-missing leaves out such rows",
+    "; a label or a group is never filled in, but --drop-missing leaves out such rows"};
 
 // What one column has in place of numbers.
 struct Gaps {
@@ -46,8 +56,8 @@ struct FileScan {
 // In an encoded column a missing value is a category of its own.
 bool IsChecked(Role role) { return role != Role::kIgnored && role != Role::kEncoded; }
 
-// Returns whether no value is missing.
-bool ScanRow(std::span<FileScan> scans, std::size_t row) {
+// Returns whether no value is missing, apart from features if those will be filled in.
+bool ScanRow(std::span<FileScan> scans, std::size_t row, bool fills) {
   std::size_t missing = 0;
   Gaps* last = nullptr;
   for (auto& [frame, gaps, extremes, values] : scans) {
@@ -58,6 +68,7 @@ bool ScanRow(std::span<FileScan> scans, std::size_t row) {
     for (std::size_t column = 0; column < values.size(); ++column) {
       if (std::isfinite(values[column]) || !IsChecked(frame[column].role)) continue;
       const bool is_missing = frame.IsMissing(row, column);
+      if (is_missing && fills && frame[column].role == Role::kFeature) continue;
       auto& first = is_missing ? gaps[column].first_missing : gaps[column].first_word;
       if (!first) first = row;
       if (!is_missing) continue;
@@ -90,7 +101,7 @@ void CheckColumn(const FileScan& scan, std::size_t column, const DataFiles& opti
     Findings::OfOneKind& found = findings.by_fault[fault];
     if (found.columns.empty()) found.first_case = description;
     found.columns.push_back(frame.NameOf(column));
-    if (role == Role::kLabel && fault != kMissing) findings.in_labels = true;
+    if (role == Role::kLabel && fault != kMissingLabel) findings.in_labels = true;
   };
   if (!IsChecked(role)) return;
   if (options.is_gram && role == Role::kFeature) {
@@ -109,7 +120,9 @@ void CheckColumn(const FileScan& scan, std::size_t column, const DataFiles& opti
     return report(kNoCategories, frame.Fault(*first_word, column) + ", and the column " + why);
   }
   if (first_word && role == Role::kFeature) report(kStrayWord, frame.Fault(*first_word, column));
-  if (first_missing && !options.drop_missing) report(kMissing, frame.Fault(*first_missing, column));
+  if (first_missing && !options.drop_missing)
+    report(role == Role::kFeature ? kMissingFeature : kMissingLabel,
+           frame.Fault(*first_missing, column));
   if (role == Role::kGroup || frame[column].as_is || !scan.extremes.MayHoldCodes(column)) return;
   const std::vector<double> values = frame.ReadColumn(column);
   const std::vector<double> codes = MissingCodesIn(values, frame.columns());
@@ -124,8 +137,9 @@ std::vector<std::string> MessagesOf(const Findings& findings, const DataFiles& o
   constexpr std::size_t kMostListed = 20;
   std::vector<std::string> marks = options.missing_marks;
   for (const double code : findings.codes) marks.push_back(fmt::to_string(code));
+  const bool has_cure = options.drop_missing || options.impute;
   const std::string missing =
-      fmt::format("{}{}", fmt::join(marks, ","), options.drop_missing ? "" : " --drop-missing");
+      fmt::format("{}{}", fmt::join(marks, ","), has_cure ? "" : " --drop-missing (or --impute)");
   std::vector<std::string> messages;
   for (const auto& [fault, found] : findings.by_fault) {
     const std::span others = std::span(found.columns).subspan(1);
@@ -175,7 +189,8 @@ CellReport CheckCells(const ChosenColumns& selection, const DataFiles& options) 
   for (const Frame& frame : selection.files) scans.push_back({frame});
   CellReport report;
   for (std::size_t row = 0; row < rows; ++row) {
-    if (ScanRow(scans, row)) report.complete_rows.push_back(row);
+    if (ScanRow(scans, row, options.impute && !options.is_gram))
+      report.complete_rows.push_back(row);
   }
   Findings findings;
   for (const FileScan& scan : scans) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "io/data_set/frame.h"
 
 // The steps of ReadDataSet: give each column its role, check the cells, and read the labels.
@@ -27,7 +29,7 @@ struct ChosenColumns {
 void MatchByName(ChosenColumns& test, const DataSet& training);
 
 struct CellReport {
-  Places complete_rows;
+  Places complete_rows;             // But for the cells that --impute fills.
   std::vector<std::string> faults;  // One for each kind, with its columns and its remedy.
   bool labels_are_faulty = false;
   std::string left_out;  // The rows that --drop-missing leaves out, if there are any.
@@ -36,6 +38,11 @@ struct CellReport {
 
 // Looks at every cell that is used, so that one message can name all that is wrong with them.
 [[nodiscard]] CellReport CheckCells(const ChosenColumns& selection, const DataFiles& options);
+
+// Replaces each feature that is not finite by its median over the points, which are the columns; or
+// over those of the training data, if there are any. Returns a note, unless nothing was missing.
+[[nodiscard]] std::string FillWithMedians(Eigen::MatrixXd& features, const DataSet* training,
+                                          const std::function<std::string(Eigen::Index)>& name_of);
 
 struct Labels {
   Eigen::MatrixXd values;  // As DataSet has them.

@@ -17,7 +17,8 @@ DataFiles FilesOf(const Options& options) {
                   .seed = static_cast<std::uint64_t>(options.Number(kSeed)),
                   .drop_repeats = options.Has(kDropRepeats),
                   .missing_marks = options.ListOf(kMissing),
-                  .trusted_columns = options.ListOf(kAsIs)};
+                  .trusted_columns = options.ListOf(kAsIs),
+                  .impute = options.Has(kImpute)};
   if (options.Has(kDecimal)) files.decimal_mark = options.Text(kDecimal) == "comma" ? ',' : '.';
   if (options.Has(kTask))
     files.task = options.Text(kTask) == "regression" ? LabelKind::kNumbers : LabelKind::kClasses;
