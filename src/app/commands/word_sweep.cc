@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+#include <memory>
 #include <utility>
 
 #include "app/commands/real_data/source.h"
 #include "app/parameters/problem_options.h"
 #include "app/report/captions.h"
+#include "app/report/crossings.h"
 #include "app/report/joined_tables.h"
 #include "base/refuse.h"
 #include "io/results/columns.h"
@@ -45,13 +48,22 @@ void AddCases(const WordCase& outer, std::vector<WordCase>& cases) {
   cases.push_back(outer);
 }
 
+// Real data are read once for all the words, and other files once for each.
+void ShareInputs(const Options& options, std::vector<WordCase>& cases) {
+  if (options.reads_data()) {
+    const auto data = std::make_shared<const LoadedData>(LoadData(options));
+    for (WordCase& one : cases) one.options.ShareData(data);
+    return;
+  }
+  for (const std::filesystem::path& file : options.InputFiles()) {
+    if (is_fifo(file) && file != options.TextOr(kConfig, ""))
+      Refuse("{} is read once for each word, so it must be a file, not a pipe", file.string());
+  }
+}
+
 // So that a bad word is refused before the work on those ahead of it.
 void CheckCases(const std::vector<WordCase>& cases) {
   for (const WordCase& one : cases) {
-    for (const std::filesystem::path& file : one.options.InputFiles()) {
-      if (is_fifo(file) && file != one.options.TextOr(kConfig, ""))
-        Refuse("{} is read once for each word, so it must be a file, not a pipe", file.string());
-    }
     if ((one.options.command().command & kCurveCommands) == 0) continue;
     if (!one.options.reads_data()) {
       CheckFixedPart(one.options);
@@ -124,6 +136,7 @@ Result RunForEachWord(const Options& options, const std::function<Result(const O
   std::vector<WordCase> cases;
   AddCases({options}, cases);
   if (cases.size() == 1) return run(options);
+  ShareInputs(options, cases);
   CheckCases(cases);
 
   Result joined;
@@ -132,6 +145,11 @@ Result RunForEachWord(const Options& options, const std::function<Result(const O
     AppendRows(joined.table, WithWords(std::move(one.result.table), one));
   }
   joined.notes = JoinMessages(cases, &Result::notes);
+  if ((options.command().command & (kCurveCommands | kForecast)) != 0) {
+    const std::vector<std::string> drawn = options.ListOf(kY);
+    std::ranges::move(NotesOnCrossings(joined.table, drawn.empty() ? "" : drawn.front()),
+                      std::back_inserter(joined.notes));
+  }
   joined.failures = JoinMessages(cases, &Result::failures);
   joined.verdict = JoinVerdicts(cases);
   if (options.Has(kPlotFile)) joined.figure.push_back(JoinFigures(cases));

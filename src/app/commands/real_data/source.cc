@@ -43,6 +43,7 @@ Eigen::Index SeparateCopies(const Options& options, DataSet& data) {
 }  // namespace
 
 LoadedData LoadData(const Options& options) {
+  if (const LoadedData* shared = options.shared_data()) return *shared;
   options.RefuseWith(kKeepRepeats, {kDropRepeats, kTestData});
   LoadedData loaded{ReadDataSet(FilesOf(options))};
   DataSet& data = loaded.data;
