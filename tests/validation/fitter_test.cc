@@ -23,9 +23,9 @@ Rows FirstRows(Eigen::Index count) {
 }
 
 Eigen::MatrixXd Outputs(const std::unique_ptr<Fitter>& fitter, Eigen::Index size, double ridge) {
-  const std::optional<Eigen::MatrixXd> outputs = fitter->Fit(FirstRows(size), ridge, [] {});
+  const std::optional<FittedOutputs> outputs = fitter->Fit(FirstRows(size), ridge, [] {});
   REQUIRE(outputs);
-  return outputs.value_or(Eigen::MatrixXd());
+  return outputs ? outputs->At(FirstRows(outputs->direction.rows())) : Eigen::MatrixXd();
 }
 
 DataSet ThreeClasses() {

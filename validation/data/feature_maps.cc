@@ -13,11 +13,13 @@ namespace replicurve {
 using Eigen::Index;
 using Eigen::MatrixXd;
 
+// With K = L L' on the pivots, the coordinates of a point x are L^-1 K(pivots, x).
 MatrixXd CoordinatesInSpan(MatrixXd gram, const KernelWithOthers& with_others,
                            const StopPoint& stop_point) {
   const auto [order, rank] = FactorPivoted(gram);
   stop_point();
   MatrixXd rest = with_others({order.begin(), order.begin() + rank});
+  if (rank == 0) return MatrixXd::Zero(1, gram.rows() + rest.cols());
   SolveLower(gram.topLeftCorner(rank, rank), rest);
   MatrixXd coordinates(rank, gram.rows() + rest.cols());
   for (Index i = 0; i < gram.rows(); ++i) {

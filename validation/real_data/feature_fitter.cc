@@ -18,27 +18,20 @@ using Eigen::VectorXd;
 class FeatureFitter final : public Fitter {
  public:
   FeatureFitter(const DataSet& data, const Learner& learner)
-      : data_(data), problem_(ProblemOf(data, learner)), whitened_(CentredFeatures(data, learner)) {
+      : Fitter(data, learner), whitened_(CentredFeatures(data, learner)) {
     variances_ = whitened_.rowwise().squaredNorm() / static_cast<double>(data.size());
     const double largest = variances_.maxCoeff();
     variances_ = (variances_.array() > 0).select(variances_, largest > 0 ? largest : 1).eval();
     whitened_.array().colwise() /= variances_.array().sqrt();
   }
 
-  [[nodiscard]] std::optional<MatrixXd> Fit(const Rows& training, double ridge,
-                                            const StopPoint& stop_point) const override {
-    Problem problem = problem_;
-    problem.ridge = ridge;
-    return FitFeatures(data_, problem, whitened_, variances_, training, stop_point);
-  }
-
   [[nodiscard]] double Cost(double size) const override {
     constexpr double kNewtonSteps = 15;
     const auto features = static_cast<double>(whitened_.rows());
     // Conjugate gradients solve a smooth problem in a few products with the features.
-    const bool smooth = problem_.penalty.none() && problem_.loss.AtLabel(1).knots().empty();
+    const bool smooth = problem().penalty.none() && problem().loss.AtLabel(1).knots().empty();
     const double per_feature = std::min({size, features, smooth ? 20 : features}) + 60;
-    return static_cast<double>(data_.labels.cols()) * kNewtonSteps * size *
+    return static_cast<double>(data().labels.cols()) * kNewtonSteps * size *
            (features * per_feature + 2000);
   }
 
@@ -49,8 +42,11 @@ class FeatureFitter final : public Fitter {
   [[nodiscard]] double KernelScale() const override { return variances_.sum(); }
 
  private:
-  const DataSet& data_;
-  Problem problem_;
+  [[nodiscard]] std::optional<FittedOutputs> Minimise(const Rows& training, double ridge,
+                                                      const StopPoint& stop_point) const override {
+    return FitFeatures(data(), ProblemAt(ridge), whitened_, variances_, training, stop_point);
+  }
+
   MatrixXd whitened_;
   VectorXd variances_;
 };
@@ -80,26 +76,26 @@ Targets TargetsOf(const DataSet& data, const Problem& problem, std::span<const I
   return targets;
 }
 
-std::optional<MatrixXd> FitFeatures(const DataSet& data, const Problem& problem,
-                                    const MatrixXd& whitened, const VectorXd& variances,
-                                    const Rows& training, const StopPoint& stop_point) {
+std::optional<FittedOutputs> FitFeatures(const DataSet& data, const Problem& problem,
+                                         const MatrixXd& whitened, const VectorXd& variances,
+                                         const Rows& training, const StopPoint& stop_point) {
   Problem sized = problem;
   sized.samples = static_cast<double>(training.size());
   const Sample sample{.inputs = whitened(Eigen::indexing::all, training)};
   const Coordinates coordinates(variances, sample, SpannedSize({&sized, 1}, variances.size()),
                                 problem.intercept);
-  MatrixXd outputs(data.size(), data.labels.cols());
-  for (Index k = 0; k < outputs.cols(); ++k) {
+  FittedOutputs outputs(MatrixXd(data.size(), data.labels.cols()));
+  for (Index k = 0; k < data.labels.cols(); ++k) {
     bool fitted = false;
     const auto keep_outputs = [&](const VectorXd& weights, double intercept) {
-      outputs.col(k) = (whitened.transpose() * weights).array() + intercept;
+      outputs.direction.col(k) = (whitened.transpose() * weights).array() + intercept;
       fitted = true;
       return Quantities<double>{};
     };
     const Outcome outcome = ConvexStudent(coordinates, stop_point)
                                 .Train(sized, TargetsOf(data, problem, training, k), keep_outputs);
     if (!outcome || !fitted) return {};
-    if (std::isinf(outcome->q)) outputs.col(k) *= Square(kUnboundedMargin);
+    if (std::isinf(outcome->q)) outputs.scales(k) = kInfinity;
   }
   return outputs;
 }

@@ -14,9 +14,10 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "linalg/dense.h"
-#include "linalg/lapack.h"
 #include "model/data/gram.h"
+#include "validation/data/feature_maps.h"
 #include "validation/real_data/fitter.h"
+#include "validation/train/convex_student.h"
 
 namespace replicurve {
 namespace {
@@ -48,10 +49,7 @@ std::optional<DualStudent> AscendDual(const MatrixXd& kernel, double constant,
   const bool classes = problem.teacher.classifies();
   const bool residuals = !classes && !problem.loss.by_label();
   const VectorXd& y = targets.labels;
-  // With one class only, the intercept may have no optimum.
-  if (classes && problem.intercept && y.minCoeff() == y.maxCoeff() &&
-      std::isinf(problem.loss.AtLabel(1).minimisers().low))
-    return {};
+  if (RunawayLabel(problem, targets)) return {};
   const double centre = residuals && problem.intercept ? y.mean() : 0;
   const double unit = residuals ? std::sqrt((y.array() - centre).square().mean()) : 1;
   std::vector<Loss> losses;
@@ -99,36 +97,35 @@ std::optional<DualStudent> AscendDual(const MatrixXd& kernel, double constant,
 class KernelFitter final : public Fitter {
  public:
   KernelFitter(const DataSet& data, const Learner& learner, int threads)
-      : data_(data), problem_(ProblemOf(data, learner)), gram_(PoolGram(data, learner, threads)) {}
-
-  // Where the ascent is slow, as at a small ridge, Newton's method takes over.
-  [[nodiscard]] std::optional<MatrixXd> Fit(const Rows& training, double ridge,
-                                            const StopPoint& stop_point) const override {
-    Problem problem = problem_;
-    problem.ridge = ridge;
-    if (ridge > 0 && std::isfinite(ridge)) {
-      if (std::optional<MatrixXd> outputs = InDual(problem, training, stop_point)) return outputs;
-    }
-    const MatrixXd features = SpanFeatures(gram_, training);
-    return FitFeatures(data_, problem, features, VectorXd::Ones(features.rows()), training,
-                       stop_point);
-  }
+      : Fitter(data, learner), gram_(PoolGram(data, learner, threads)) {}
 
   [[nodiscard]] double Cost(double size) const override {
     constexpr double kSweeps = 150;
-    return size * (20 * static_cast<double>(data_.size()) +
-                   static_cast<double>(data_.labels.cols()) * kSweeps * (2 * size + 600));
+    return size * (20 * static_cast<double>(data().size()) +
+                   static_cast<double>(data().labels.cols()) * kSweeps * (2 * size + 600));
   }
 
   [[nodiscard]] double WorkBytes(double size) const override {
-    return sizeof(double) * size * (5 * size + 2 * static_cast<double>(data_.size()));
+    return sizeof(double) * size * (5 * size + 2 * static_cast<double>(data().size()));
   }
 
   [[nodiscard]] double KernelScale() const override { return gram_.diagonal().mean(); }
 
  private:
-  [[nodiscard]] std::optional<MatrixXd> InDual(const Problem& problem, const Rows& training,
-                                               const StopPoint& stop_point) const {
+  // Where the ascent is slow, as at a small ridge, Newton's method takes over.
+  [[nodiscard]] std::optional<FittedOutputs> Minimise(const Rows& training, double ridge,
+                                                      const StopPoint& stop_point) const override {
+    const Problem problem = ProblemAt(ridge);
+    if (ridge > 0 && std::isfinite(ridge)) {
+      if (auto fitted = InDual(problem, training, stop_point)) return fitted;
+    }
+    const MatrixXd features = SpanFeatures(gram_, training, stop_point);
+    return FitFeatures(data(), problem, features, VectorXd::Ones(features.rows()), training,
+                       stop_point);
+  }
+
+  [[nodiscard]] std::optional<FittedOutputs> InDual(const Problem& problem, const Rows& training,
+                                                    const StopPoint& stop_point) const {
     MatrixXd kernel = gram_(training, training);
     double constant = 0;
     if (problem.intercept) {  // Centring then changes nothing, and removes the slowest mode.
@@ -137,23 +134,22 @@ class KernelFitter final : public Fitter {
       for (Index j = 0; j < kernel.cols(); ++j)
         kernel.col(j).array() += (means.mean() + constant - means(j)) - means.array();
     }
-    MatrixXd outputs = MatrixXd::Zero(data_.size(), data_.labels.cols());
+    FittedOutputs fitted(MatrixXd::Zero(data().size(), data().labels.cols()));
+    MatrixXd& outputs = fitted.direction;
     for (Index k = 0; k < outputs.cols(); ++k) {
-      auto dual =
-          AscendDual(kernel, constant, problem, TargetsOf(data_, problem, training, k), stop_point);
+      auto dual = AscendDual(kernel, constant, problem, TargetsOf(data(), problem, training, k),
+                             stop_point);
       if (!dual || (problem.intercept && !(constant > 0))) return {};
       VectorXd& a = dual->coefficients;
       if (problem.intercept) a.array() -= a.mean();
       for (Index i = 0; i < a.size(); ++i)
-        AddMultiple(data_.size(), a(i), gram_.col(training[i]).data(), outputs.col(k).data());
+        AddMultiple(data().size(), a(i), gram_.col(training[i]).data(), outputs.col(k).data());
       if (problem.intercept)
         outputs.col(k).array() += (dual->outputs - outputs(training, k)).mean();
     }
-    return outputs;
+    return fitted;
   }
 
-  const DataSet& data_;
-  Problem problem_;
   MatrixXd gram_;
 };
 
@@ -167,15 +163,20 @@ MatrixXd PoolGram(const DataSet& data, const Learner& learner, int threads) {
   return gram;
 }
 
-// With K = L L' on the pivots, the features of a point x are L^-1 K(pivots, x).
-MatrixXd SpanFeatures(const MatrixXd& gram, const Rows& training) {
-  MatrixXd factor = gram(training, training);
-  const auto [order, rank] = FactorPivoted(factor);
-  if (rank == 0) return MatrixXd::Zero(1, gram.cols());
-  Rows pivots(rank);
-  for (Index i = 0; i < rank; ++i) pivots[i] = training[order[i]];
-  MatrixXd features = gram(pivots, Eigen::indexing::all);
-  SolveLower(factor.topLeftCorner(rank, rank), features);
+MatrixXd SpanFeatures(const MatrixXd& gram, const Rows& training, const StopPoint& stop_point) {
+  std::vector<bool> trains(gram.cols());
+  for (const Index point : training) trains[point] = true;
+  Rows order = training;
+  for (Index point = 0; point < gram.cols(); ++point) {
+    if (!trains[point]) order.push_back(point);
+  }
+  const auto with_others = [&](Rows pivots) -> MatrixXd {
+    for (Index& pivot : pivots) pivot = training[pivot];
+    return gram(pivots, std::span(order).subspan(training.size()));
+  };
+  const MatrixXd ordered = CoordinatesInSpan(gram(training, training), with_others, stop_point);
+  MatrixXd features(ordered.rows(), ordered.cols());
+  features(Eigen::indexing::all, order) = ordered;
   return features;
 }
 

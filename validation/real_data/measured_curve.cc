@@ -130,8 +130,11 @@ double MeasuredCurve::BestRidge(double samples, double guess) const {
               measured);
     // An uneven loss estimates something else than the label, such as a quantile or a log-rate.
     const bool by_loss = !data_.classifies() && !learner_.loss.even();
+    // The squared error of a student of log-odds is that of its probabilities.
+    const Estimate& squared =
+        measured.test_brier.count() > 0 ? measured.test_brier : measured.test_mse;
     if (measured.unconverged == 0)
-      tried.push_back({ridge, (by_loss ? measured.test_loss : measured.test_mse).mean(),
+      tried.push_back({ridge, (by_loss ? measured.test_loss : squared).mean(),
                        measured.test_error_rate.mean()});
   };
   const double lowest = LeastUsefulRidge(samples);

@@ -137,7 +137,7 @@ void PoolRidgeTrainer::Train(std::span<const Index> order, std::span<const Index
               .colwise()
               .mean()
               .eval();
-    report(k, outputs);
+    report(k, std::move(outputs));
   }
 }
 

@@ -17,7 +17,7 @@ class PoolRidgeTrainer {
 
   // Trains on the leading points of `order` for each of the sizes, and reports the student's
   // outputs on the whole pool.
-  using Report = std::function<void(std::size_t size_index, const Eigen::MatrixXd& outputs)>;
+  using Report = std::function<void(std::size_t size_index, Eigen::MatrixXd outputs)>;
   void Train(std::span<const Eigen::Index> order, std::span<const Eigen::Index> sizes, double ridge,
              const Report& report) const;
 

@@ -1,10 +1,11 @@
 #include "validation/real_data/scores.h"
 
 #include <Eigen/LU>
+#include <algorithm>
 #include <cmath>
 
 #include "base/numbers.h"
-#include "validation/real_data/fitter.h"
+#include "validation/real_data/softmax.h"
 #include "validation/statistics/errors.h"
 #include "validation/train/test_set.h"
 
@@ -12,7 +13,7 @@ namespace replicurve {
 namespace {
 
 using Eigen::ArrayXd;
-using Eigen::ArrayXXd;
+using Eigen::Index;
 
 ArrayXd Expit(const ArrayXd& x) { return (1 + (-x).exp()).inverse(); }
 
@@ -34,41 +35,63 @@ double CalibrationSlope(const ArrayXd& log_odds, const ArrayXd& positive) {
   return kNan;
 }
 
-void AddSoftmaxScores(const ArrayXXd& outputs, const ArrayXXd& one_hot,
-                      Quantities<double>& measured) {
-  const ArrayXXd shifted = outputs.colwise() - outputs.rowwise().maxCoeff();
-  const ArrayXXd odds = shifted.exp();
-  const ArrayXd totals = odds.rowwise().sum();
-  measured.test_brier = (odds.colwise() / totals - one_hot).square().rowwise().sum().mean();
-  // A class that the training set lacks has the probability 0.
-  const ArrayXd own = (shifted * one_hot).rowwise().sum();
-  measured.test_loss =
-      own.minCoeff() <= -kUnboundedMargin ? kInfinity : (totals.log() - own).mean();
+// The test points whose loss counts.
+Rows PointsOfKnownClasses(const DataSet& data, const Rows& ruled_out, std::span<const Index> test) {
+  if (std::ssize(ruled_out) + 1 >= data.labels.cols() && !ruled_out.empty()) return {};
+  Rows points(test.begin(), test.end());
+  std::erase_if(points, [&](Index point) {
+    return std::ranges::any_of(ruled_out, [&](Index k) { return data.labels(point, k) > 0; });
+  });
+  return points;
+}
+
+// An unbounded output has no loss where it is right, and an infinite one where it is wrong.
+double TestLoss(const DataSet& data, const Problem& problem, const FittedOutputs& student,
+                const Rows& points) {
+  const Eigen::MatrixXd outputs = student.At(points);
+  double loss = 0;
+  for (Index k = 0; k < outputs.cols(); ++k) {
+    const Eigen::VectorXd labels = TargetsOf(data, problem, points, k).labels;
+    if (std::isfinite(student.scales(k))) {
+      loss += MeanLoss(problem, outputs.col(k), labels);
+    } else if ((labels.array() * outputs.col(k).array() < 0).any()) {
+      return kInfinity;
+    }
+  }
+  return loss;
 }
 
 }  // namespace
 
-void AddScores(const DataSet& data, const Learner& learner, const Eigen::MatrixXd& outputs,
-               std::span<const Eigen::Index> test, Quantities<double>& measured) {
-  const ArrayXXd f = outputs(test, Eigen::indexing::all);
+void AddScores(const DataSet& data, const Learner& learner, const FittedOutputs& student,
+               std::span<const Index> test, Quantities<double>& measured) {
+  using Eigen::indexing::all;
+  const Eigen::MatrixXd labels = data.labels(test, all);
   if (data.classifies())
-    MeasureRecall(data.labels(test, Eigen::indexing::all).transpose(), f.transpose(), measured);
-  if (learner.IsSoftmaxOn(data))
-    return AddSoftmaxScores(f, data.labels(test, Eigen::indexing::all), measured);
+    MeasureRecall(labels.transpose(), student.direction(test, all).transpose(), measured);
+  const Rows counted = PointsOfKnownClasses(data, student.ruled_out, test);
+  if (learner.IsSoftmaxOn(data)) {
+    const SoftmaxOf softmax(student.At(test), labels);
+    measured.test_brier = (softmax.probabilities - labels.array()).square().rowwise().sum().mean();
+    if (!counted.empty()) {
+      measured.test_loss = softmax.losses.isFinite().select(softmax.losses, 0).sum() /
+                           static_cast<double>(counted.size());
+    }
+    return;
+  }
   const Problem problem = ProblemOf(data, learner);
-  const bool classes = problem.teacher.classifies();
-  measured.test_loss = 0;
-  for (Eigen::Index k = 0; k < f.cols(); ++k)
-    measured.test_loss += MeanLoss(problem, f.col(k), TargetsOf(data, problem, test, k).labels);
-  if (classes && measured.test_loss >= kUnboundedMargin) measured.test_loss = kInfinity;
-  if (!data.classifies() || f.cols() > 1) return;
+  if (!counted.empty()) measured.test_loss = TestLoss(data, problem, student, counted);
+  const double logit_scale = problem.loss.logit_scale();
+  if (!data.classifies() || labels.cols() > 1 || logit_scale == 0) return;
 
-  const ArrayXd positive = (data.labels(test, 0).array() + 1) / 2;
-  if (problem.loss.logit_scale() == 0) return;
-  const ArrayXd log_odds = problem.loss.logit_scale() * f.col(0);
-  measured.test_brier = (Expit(log_odds) - positive).square().mean();
-  const bool unbounded = f.abs().maxCoeff() >= kUnboundedMargin;
-  measured.calibration_slope = unbounded ? 0 : CalibrationSlope(log_odds, positive);
+  const ArrayXd positive = (labels.array() + 1) / 2;
+  measured.test_brier = (Expit(logit_scale * student.At(test)) - positive).square().mean();
+  if (!student.ruled_out.empty()) return;  // A constant output has no slope.
+  const double scale = student.scales(0);
+  measured.calibration_slope =
+      std::isinf(scale)
+          ? 0
+          : CalibrationSlope(logit_scale * student.direction(test, 0), positive) / scale;
 }
 
 }  // namespace replicurve

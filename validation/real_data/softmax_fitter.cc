@@ -13,6 +13,7 @@
 #include "linalg/lapack.h"
 #include "model/data/gram.h"
 #include "validation/real_data/fitter.h"
+#include "validation/real_data/softmax.h"
 
 namespace replicurve {
 namespace {
@@ -68,12 +69,9 @@ class SoftmaxRegression {
  private:
   // Also sets the probabilities.
   double Evaluate(const MatrixXd& weights, const MatrixXd& outputs) {
-    const ArrayXXd shifted = outputs.array().colwise() - outputs.array().rowwise().maxCoeff();
-    probabilities_ = shifted.exp();
-    const Eigen::ArrayXd totals = probabilities_.rowwise().sum();
-    probabilities_.colwise() /= totals;
-    return totals.log().sum() - (shifted * one_hot_.array()).sum() +
-           ridges_.dot(weights.rowwise().squaredNorm()) / 2;
+    SoftmaxOf softmax(outputs, one_hot_);
+    probabilities_ = std::move(softmax.probabilities);
+    return softmax.losses.sum() + ridges_.dot(weights.rowwise().squaredNorm()) / 2;
   }
 
   // `change` becomes that of the outputs.
@@ -126,17 +124,37 @@ class Softmax final : public Fitter {
  public:
   // With more features than points, the Gram matrix is the smaller description.
   Softmax(const DataSet& data, const Learner& learner, int threads)
-      : data_(data),
+      : Fitter(data, learner),
         intercepts_(learner.intercept ? 1 : 0),
         by_gram_(data.is_gram || learner.kernel || data.inputs.rows() > data.size()),
         pool_(by_gram_ ? PoolGram(data, learner, threads) : CentredFeatures(data, learner)),
         trace_(by_gram_ ? pool_.trace() : pool_.squaredNorm()) {}
 
-  [[nodiscard]] std::optional<MatrixXd> Fit(const Rows& training, double ridge,
-                                            const StopPoint& stop_point) const override {
-    const MatrixXd spanned = by_gram_ ? SpanFeatures(pool_, training) : MatrixXd();
+  [[nodiscard]] double Cost(double size) const override {
+    constexpr double kProducts = 50;  // With the Hessian.
+    const double features = by_gram_ ? size : static_cast<double>(pool_.rows());
+    const auto classes = static_cast<double>(data().labels.cols());
+    return kProducts * classes * (size + features) * (4 * features + 300) +
+           features * features *
+               (size + 3 * features + (by_gram_ ? static_cast<double>(data().size()) : 0));
+  }
+
+  [[nodiscard]] double WorkBytes(double size) const override {
+    const double features = by_gram_ ? size : static_cast<double>(pool_.rows());
+    return sizeof(double) * (features + 10 * static_cast<double>(data().labels.cols())) *
+           (3 * features + 2 * static_cast<double>(data().size()));
+  }
+
+  [[nodiscard]] double KernelScale() const override {
+    return trace_ / static_cast<double>(data().size());
+  }
+
+ private:
+  [[nodiscard]] std::optional<FittedOutputs> Minimise(const Rows& training, double ridge,
+                                                      const StopPoint& stop_point) const override {
+    const MatrixXd spanned = by_gram_ ? SpanFeatures(pool_, training, stop_point) : MatrixXd();
     const MatrixXd& features = by_gram_ ? spanned : pool_;
-    const MatrixXd labels = data_.labels(training, Eigen::indexing::all);
+    const MatrixXd labels = data().labels(training, Eigen::indexing::all);
     Rows seen;
     for (Index k = 0; k < labels.cols(); ++k) {
       if (intercepts_ == 0 || labels.col(k).any()) seen.push_back(k);
@@ -144,40 +162,20 @@ class Softmax final : public Fitter {
     MatrixXd inputs = MatrixXd::Ones(features.rows() + intercepts_, labels.rows());
     inputs.topRows(features.rows()) = features(Eigen::indexing::all, training);
     VectorXd ridges = VectorXd::Zero(inputs.rows());
-    ridges.head(features.rows()).setConstant(std::min(ridge, kOverwhelmingRidge));
+    ridges.head(features.rows()).setConstant(ridge);
     const std::optional<MatrixXd> weights =
         SoftmaxRegression(std::move(inputs), labels(Eigen::indexing::all, seen), ridges)
             .Train(stop_point);
     if (!weights) return {};
     MatrixXd found = features.transpose() * weights->topRows(features.rows());
     if (intercepts_ > 0) found.rowwise() += weights->row(features.rows());
-    MatrixXd outputs =
-        (found.rowwise().minCoeff().array() - 2 * kUnboundedMargin).replicate(1, labels.cols());
-    outputs(Eigen::indexing::all, seen) = found;
+    FittedOutputs outputs(MatrixXd::Zero(data().size(), labels.cols()));
+    outputs.direction(Eigen::indexing::all, seen) = found;
+    outputs.scales.setConstant(kInfinity);
+    outputs.scales(seen).setOnes();
     return outputs;
   }
 
-  [[nodiscard]] double Cost(double size) const override {
-    constexpr double kProducts = 50;  // With the Hessian.
-    const double features = by_gram_ ? size : static_cast<double>(pool_.rows());
-    const auto classes = static_cast<double>(data_.labels.cols());
-    return kProducts * classes * (size + features) * (4 * features + 300) +
-           features * features *
-               (size + 3 * features + (by_gram_ ? static_cast<double>(data_.size()) : 0));
-  }
-
-  [[nodiscard]] double WorkBytes(double size) const override {
-    const double features = by_gram_ ? size : static_cast<double>(pool_.rows());
-    return sizeof(double) * (features + 10 * static_cast<double>(data_.labels.cols())) *
-           (3 * features + 2 * static_cast<double>(data_.size()));
-  }
-
-  [[nodiscard]] double KernelScale() const override {
-    return trace_ / static_cast<double>(data_.size());
-  }
-
- private:
-  const DataSet& data_;
   Index intercepts_;
   bool by_gram_;
   MatrixXd pool_;  // The Gram matrix or the features.

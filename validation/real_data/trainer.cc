@@ -1,8 +1,7 @@
 #include "validation/real_data/trainer.h"
 
-#include <algorithm>
+#include <utility>
 
-#include "base/numbers.h"
 #include "model/data/ranking.h"
 #include "validation/real_data/scores.h"
 #include "validation/statistics/errors.h"
@@ -45,28 +44,25 @@ std::vector<Outcome> HeldOutTrainer::Train(const Shuffle& split, std::span<const
   sizes.reserve(samples.size());
   for (const double count : samples) sizes.push_back(split.TrainingSize(count));
   std::vector<Outcome> outcomes(sizes.size());
-  const auto report = [&](std::size_t k, const MatrixXd& outputs) {
-    outcomes[k] = Examine(outputs, split, sizes[k]);
+  const auto report = [&](std::size_t k, const FittedOutputs& student) {
+    outcomes[k] = Examine(student, split, sizes[k]);
     stop_point();
   };
-  if (ridge_trainer_) ridge_trainer_->Train(split.order(), sizes, ridge, report);
+  if (ridge_trainer_) {
+    ridge_trainer_->Train(split.order(), sizes, ridge, [&](std::size_t k, MatrixXd outputs) {
+      report(k, FittedOutputs(std::move(outputs)));
+    });
+  }
   for (std::size_t k = 0; fitter_ && k < sizes.size(); ++k) {
     const Rows training(split.order().begin(), split.order().begin() + sizes[k]);
-    // Past this ridge a classifier's weights only shrink, until rounding hides their ranking.
-    const double strongest = data_.classifies() && learner_.selection.none()
-                                 ? 1e4 * static_cast<double>(sizes[k]) * KernelScale()
-                                 : kInfinity;
-    const auto outputs = fitter_->Fit(training, std::min(ridge, strongest), stop_point);
-    if (outputs) report(k, *outputs);
-    if (Outcome& outcome = outcomes[k];
-        outcome && ridge > strongest && outcome->calibration_slope != 0)
-      outcome->calibration_slope *= ridge / strongest;
+    if (const auto student = fitter_->Fit(training, ridge, stop_point)) report(k, *student);
   }
   return outcomes;
 }
 
-Quantities<double> HeldOutTrainer::Examine(const MatrixXd& outputs, const Shuffle& split,
+Quantities<double> HeldOutTrainer::Examine(const FittedOutputs& student, const Shuffle& split,
                                            Index size) const {
+  const MatrixXd& outputs = student.direction;
   const auto errors_on = [&](std::span<const Index> points) {
     return ErrorsOf(data_.labels(points, Eigen::indexing::all).transpose(),
                     outputs(points, Eigen::indexing::all).transpose());
@@ -74,7 +70,7 @@ Quantities<double> HeldOutTrainer::Examine(const MatrixXd& outputs, const Shuffl
   const OutputErrors test = errors_on(split.TestPoints(size));
   const OutputErrors train = errors_on(split.order().first(size));
   Quantities<double> measured{.test_mse = test.mse, .train_mse = train.mse};
-  AddScores(data_, learner_, outputs, split.TestPoints(size), measured);
+  AddScores(data_, learner_, student, split.TestPoints(size), measured);
   if (!data_.classifies()) {
     measured.test_r2 = 1 - test.mse / label_variance_;
     return measured;

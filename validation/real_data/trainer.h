@@ -30,7 +30,7 @@ class HeldOutTrainer {
   [[nodiscard]] double KernelScale() const;
 
  private:
-  [[nodiscard]] Quantities<double> Examine(const Eigen::MatrixXd& outputs, const Shuffle& split,
+  [[nodiscard]] Quantities<double> Examine(const FittedOutputs& student, const Shuffle& split,
                                            Eigen::Index size) const;
 
   const DataSet& data_;

@@ -12,15 +12,8 @@ namespace {
 
 using Eigen::VectorXd;
 
-// The one label that all the kept samples have, if there is one.
-std::optional<double> OnlyLabel(const Targets& targets) {
-  std::optional<double> label;
-  for (Eigen::Index i = 0; i < targets.size(); ++i) {
-    if (!targets.keeps(i)) continue;
-    if (label && *label != targets.labels(i)) return {};
-    label = targets.labels(i);
-  }
-  return label;
+bool FallsForEver(const Problem& problem) {
+  return problem.teacher.classifies() && std::isinf(problem.loss.AtLabel(1).minimisers().low);
 }
 
 void Resize(VectorXd& values, Eigen::Index size) {
@@ -28,6 +21,16 @@ void Resize(VectorXd& values, Eigen::Index size) {
 }
 
 }  // namespace
+
+std::optional<double> RunawayLabel(const Problem& problem, const Targets& targets) {
+  std::optional<double> label;
+  for (Eigen::Index i = 0; i < targets.size(); ++i) {
+    if (!targets.keeps(i)) continue;
+    if (label && *label != targets.labels(i)) return {};
+    label = targets.labels(i);
+  }
+  return problem.intercept && FallsForEver(problem) ? label : std::nullopt;
+}
 
 void GrowWithoutBound(Quantities<double>& measured) {
   for (double* grows : {&measured.m, &measured.q, &measured.intercept, &measured.test_loss,
@@ -81,11 +84,7 @@ bool ConvexStudent::CanFit(const Problem& problem, const Targets& targets) {
 Outcome ConvexStudent::Train(const Problem& problem, const Targets& targets,
                              const Measurer& measure) {
   if (targets.kept() == 0) return {};
-  const bool falls_for_ever =
-      problem.teacher.classifies() && std::isinf(problem.loss.AtLabel(1).minimisers().low);
-  if (const std::optional<double> label = OnlyLabel(targets);
-      label && problem.intercept && falls_for_ever) {
-    // With one class only, the intercept alone lowers the loss for ever.
+  if (const std::optional<double> label = RunawayLabel(problem, targets)) {
     Quantities<double> measured =
         measure(VectorXd::Zero(coordinates_.eigenvalues().size()), *label);
     measured.train_error_rate = 0;
@@ -130,7 +129,7 @@ Outcome ConvexStudent::Train(const Problem& problem, const Targets& targets,
   }
   measured.support_fraction =
       (slopes.array() != 0).cast<double>().sum() / static_cast<double>(targets.kept());
-  if (constrained && falls_for_ever) GrowWithoutBound(measured);
+  if (constrained && FallsForEver(problem)) GrowWithoutBound(measured);
   return measured;
 }
 

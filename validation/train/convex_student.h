@@ -6,6 +6,9 @@
 
 namespace replicurve {
 
+// The one class of all the kept samples, if the intercept alone then lowers their loss for ever.
+[[nodiscard]] std::optional<double> RunawayLabel(const Problem& problem, const Targets& targets);
+
 // The measurements of a separating student, once its weights have gone to infinity.
 void GrowWithoutBound(Quantities<double>& measured);
 
