@@ -75,6 +75,16 @@ std::string ColumnMeant(const Table& table, const std::string& name) {
   return meant;
 }
 
+// Unless it is a column itself, "recall" stands for that of every class.
+std::vector<std::string> ColumnsMeant(const Table& table, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Column& column : table.columns) {
+    if (name == "recall" && RecalledClass(column.name)) names.push_back(column.name);
+  }
+  if (names.empty() || table.Find(name) != nullptr) return {name};
+  return names;
+}
+
 }  // namespace
 
 std::vector<double> Distinct(std::vector<double> values) {
@@ -118,8 +128,9 @@ Layout LayoutOf(const Table& table, const FigureOptions& options) {
     return use(ColumnMeant(table, typed), typed);
   };
   if (!options.x.empty()) layout.x = use_numbers(options.x);
-  for (const std::string& y : options.y.empty() ? table.view.y : options.y)
-    layout.y.push_back(use_numbers(y));
+  for (const std::string& typed : options.y.empty() ? table.view.y : options.y) {
+    for (const std::string& y : ColumnsMeant(table, typed)) layout.y.push_back(use_numbers(y));
+  }
   if (layout.y.empty()) Refuse("the table has no main result, so the figure needs its y");
   layout.y_label = YLabel(table, layout);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <cctype>
 #include <cmath>
 #include <vector>
 
@@ -53,6 +54,9 @@ std::string FormatRows(const Table& table, std::size_t first, std::size_t end) {
 // A column's name and cells, padded to one width.
 std::vector<std::string> PaddedCells(const Column& column) {
   std::vector<std::string> cells = {column.name};
+  // A name may have a user's label in it, which must not break the line or steer the terminal.
+  std::ranges::replace_if(
+      cells.front(), [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
   cells.insert(cells.end(), column.words.begin(), column.words.end());
   for (const double number : column.numbers) {
     const int digits = IsWhole(number) && std::abs(number) < 1e10 ? 10 : 6;
@@ -98,7 +102,14 @@ std::string AlignedText(const Table& table, std::size_t width) {
   const std::vector<std::string> blank(table.rows() + 1);
   std::vector<std::string> parameters = blank;
   std::vector<std::vector<std::string>> quantities;  // Theory and simulation stay side by side.
+  constexpr long kMostRecalls = 5;  // More would scroll the main results out of sight.
+  const long recalls = std::ranges::count_if(
+      table.columns, [](const Column& column) { return RecalledClass(column.name).has_value(); });
+  bool hidden = false;
   for (const Column& column : table.columns) {
+    if (!ContinuesQuantity(column.name))
+      hidden = recalls > kMostRecalls && RecalledClass(column.name);
+    if (hidden) continue;
     if (column.is_parameter()) {
       Append(parameters, PaddedCells(column));
       continue;
@@ -120,6 +131,10 @@ std::string AlignedText(const Table& table, std::size_t width) {
     Append(lines, quantity);
   }
   flush();
+  if (recalls > kMostRecalls)
+    text +=
+        fmt::format("\nNot shown here: the columns {} of {} classes, which a saved table has.\n",
+                    RecallColumn("CLASS"), recalls);
   return text;
 }
 
