@@ -71,7 +71,7 @@ py::object MakeTableClass() {
 py::object TableOf(Result result, const py::object& table_class) {
   py::object table = table_class();
   for (Column& column : result.table.columns) {
-    const py::str name = column.name;
+    const py::str name = Decoded(column.name);
     table[name] = ArrayOf(std::move(column));
   }
   table.attr("notes") = DecodedList(result.notes);

@@ -137,6 +137,25 @@ def test_what_is_masked_or_missing_to_pandas_is_missing(pilot):
         )
 
 
+def test_impute_fills_a_copy_as_pandas_would(pilot):
+    inputs = pilot.drop(columns="y")
+    holed = inputs.mask(inputs > 1.5)
+    expected = replicurve.predict(data=holed.fillna(holed.median()), labels=pilot.y)
+    array = holed.to_numpy()
+    for data in (holed, holed.astype("Float64"), array, np.ma.masked_invalid(array)):
+        assert_same(replicurve.predict(data=data, labels=pilot.y, impute=True), expected)
+    assert np.isnan(array).any()
+
+
+def test_softmax_gives_each_class_a_recall(pilot):
+    labels = pd.cut(pilot.y, [-np.inf, -1, 1, np.inf], labels=["low", "médium", "high"])
+    inputs = pilot.drop(columns="y")
+    table = replicurve.validate(data=inputs, labels=labels, loss="softmax", ridge=1, samples=50)
+    shares = labels.value_counts(normalize=True)
+    right = sum(share * table[f"test_{name}_recall_sim"][0] for name, share in shares.items())
+    assert right == pytest.approx(1 - table["test_error_rate_sim"][0], abs=0.01)
+
+
 def test_a_frames_header_is_never_a_row(pilot):
     frame = pd.DataFrame(pilot.to_numpy())[[3, 1, 0, 4]]
     expected = replicurve.predict(data=frame, label=4)

@@ -172,7 +172,7 @@ class Softmax final : public Fitter {
     FittedOutputs outputs(MatrixXd::Zero(data().size(), labels.cols()));
     outputs.direction(Eigen::indexing::all, seen) = found;
     outputs.scales.setConstant(kInfinity);
-    outputs.scales(seen).setOnes();
+    for (const Index k : seen) outputs.scales(k) = 1;
     return outputs;
   }
 

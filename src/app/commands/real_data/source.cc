@@ -74,7 +74,9 @@ DataSource::DataSource(const Options& options)
   options.RefuseWith(kIntercept, {kNoIntercept});
   RefuseUnusedKernelOptions(options);
   data_ = LoadData(options).data;
-  if (auto note = HasNonlinearKernel(options) ? NoteOnScales(data_) : NoteOnMasking(data_))
+  if (auto note = HasNonlinearKernel(options)   ? NoteOnScales(data_)
+                  : LossOf(options).is_square() ? NoteOnMasking(data_)
+                                                : std::nullopt)
     data_.notes.push_back(std::move(*note));
   if (!kLengthScale.only_for.words.Contains(options.TextOr(kKernel, "")) ||
       options.Has(kLengthScale))
