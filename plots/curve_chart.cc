@@ -66,10 +66,18 @@ std::vector<std::string> FamilyLabels(const Table& table, const Layout& layout,
   return labels;
 }
 
+// Where no theory gives a result, the line joins its simulated means.
+std::string LineColumn(const Table& table, const Rows& rows, const std::string& y) {
+  const std::string simulated = y + std::string(kSimulatedSuffix);
+  const std::vector<double>& theory = table.Numbers(y);
+  const bool unknown = std::ranges::all_of(rows, [&](auto row) { return std::isnan(theory[row]); });
+  return unknown && table.Find(simulated) != nullptr ? simulated : y;
+}
+
 void AddLine(const Table& table, const Rows& rows, const std::string& x, const std::string& y,
              Series& series) {
   const std::vector<double>& xs = table.Numbers(x);
-  const std::vector<double>& ys = table.Numbers(y);
+  const std::vector<double>& ys = table.Numbers(LineColumn(table, rows, y));
   const auto answers = [&](std::size_t i) { return i < rows.size() && !std::isinf(ys[rows[i]]); };
   for (std::size_t i = 0; i < rows.size(); ++i) {
     series.line.push_back({xs[rows[i]], ys[rows[i]]});
@@ -99,8 +107,9 @@ void AddPoints(const Table& table, const Rows& rows, const std::string& x, const
                Series& series) {
   const std::string simulated = y + std::string(kSimulatedSuffix);
   if (table.Find(y + std::string(kErrorSuffix)) == nullptr) return;
-  series.measured = table.Find(simulated) == nullptr;
-  const std::vector<double>& means = table.Numbers(series.measured ? y : simulated);
+  const std::string& shown = table.Find(simulated) != nullptr ? simulated : y;
+  series.measured = shown == LineColumn(table, rows, y);
+  const std::vector<double>& means = table.Numbers(shown);
   const std::vector<double>& errors = table.Numbers(y + std::string(kErrorSuffix));
   for (const std::size_t row : rows) {
     if (std::isinf(table.Numbers(y)[row])) continue;

@@ -23,7 +23,7 @@ std::string ThreeWaves(const std::array<std::string, 3>& names) {
     const std::size_t label = a + 0.6 * std::sin(7.7 * i) < -0.4 ? 0 : b > 0 ? 1 : 2;
     text += fmt::format("{},{},{}\n", a, b, names.at(label));
   }
-  return " --data " + WriteFile("waves.csv", text) + " --label y ";
+  return " --data " + WriteFile("waves.csv", text) + " --label y --task classification ";
 }
 
 // At 44 samples, a measurement is leave-one-out.
@@ -45,6 +45,8 @@ TEST_CASE("On two classes, softmax is the logistic loss at half the ridge") {
   const Table table = Run(kLeavingOneOut + data + "--loss softmax --ridge 0.5").table;
   CHECK_THAT(table.Numbers("test_loss")[0], WithinRel(0.30958484, 1e-6));  // With C = 4.
   CHECK_THAT(table.Numbers("test_brier")[0], WithinRel(0.09979075, 1e-6));
+  // Of the 45 held-out log-odds, each less its student's mean over the pool.
+  CHECK_THAT(table.Numbers("calibration_slope")[0], WithinRel(1.285230, 1e-4));
   const std::string theory = "predict --isotropic 50 --flip 0.1 --samples 100 --loss ";
   for (const char* column : {"test_error_rate", "test_loss", "free_energy", "calibration"}) {
     CHECK_THAT(First(column, theory + "softmax --ridge 2"),
@@ -108,7 +110,9 @@ TEST_CASE("A class that training never saw counts as wrong, but not in the log-l
     for (int i = 0; i < 44; ++i) text += fmt::format("{},{}\n", std::sin(i), others[i % 2]);
     return WriteFile("rare.csv", text);
   };
-  const Table three = Run(infinite + with_one_rare_row("ab")).table;
+  const Result result = Run(infinite + with_one_rare_row("ab"));
+  CHECK_THAT(result.notes.back(), Mentions("may lack a class, such as 'rare'"));
+  const Table& three = result.table;
   CHECK_THAT(three.Numbers("test_loss")[0], WithinRel(-std::log(21.0 / 44), 1e-5));
   CHECK(three.Numbers("test_rare_recall")[0] == 0);
   const Table two = Run(infinite + with_one_rare_row("aa")).table;

@@ -52,14 +52,8 @@ int MeasuredCurve::FoldsFor(double samples, double work) const {
 
 Outcome MeasuredCurve::Trial(const Plan& plan, std::uint64_t stream) const {
   RandomStream random(seed_, stream);
-  Shuffle split(data_, random);
-  Measurement folds;
-  for (int fold = 0; fold < plan.folds; ++fold) {
-    if (fold > 0) split.NextFold(split.TrainingSize(plan.samples));
-    AddOutcome(trainer_.Train(split, {&plan.samples, 1}, plan.ridge, stop_point_).front(), folds);
-  }
-  if (folds.unconverged > 0) return {};
-  return MeansOf(folds);
+  return trainer_.CrossValidate(Shuffle(data_, random), plan.samples, plan.folds, plan.ridge,
+                                stop_point_);
 }
 
 void MeasuredCurve::AddTrials(const Plan& plan, std::uint64_t first_stream, std::size_t count,

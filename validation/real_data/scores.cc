@@ -17,9 +17,8 @@ using Eigen::Index;
 
 ArrayXd Expit(const ArrayXd& x) { return (1 + (-x).exp()).inverse(); }
 
-// The slope of a logistic regression of the outcomes on the student's log-odds (Cox 1958). It is 1
-// for a calibrated student, and less for an overconfident one. NaN if the outcomes are separable.
-double CalibrationSlope(const ArrayXd& log_odds, const ArrayXd& positive) {
+// By Newton's method, with a free intercept.
+double LogisticSlope(const ArrayXd& log_odds, const ArrayXd& positive) {
   const ArrayXd x = log_odds - log_odds.mean();
   Eigen::Vector2d fit = Eigen::Vector2d::Zero();
   for (int i = 0; i < 25; ++i) {
@@ -33,6 +32,12 @@ double CalibrationSlope(const ArrayXd& log_odds, const ArrayXd& positive) {
     if (std::abs(step(1)) <= 1e-4 * std::abs(fit(1))) return fit(1);
   }
   return kNan;
+}
+
+// What turns an output into log-odds; 0 unless there are two classes and the loss has such a scale.
+double LogitScale(const DataSet& data, const Learner& learner) {
+  const bool two_classes = data.labels.cols() == 1 && learner.IsClassifierOn(data);
+  return two_classes ? learner.loss.OnMargins().logit_scale() : 0;
 }
 
 // The test points whose loss counts.
@@ -63,6 +68,28 @@ double TestLoss(const DataSet& data, const Problem& problem, const FittedOutputs
 
 }  // namespace
 
+void Calibration::Add(const DataSet& data, const Learner& learner, const FittedOutputs& student,
+                      std::span<const Index> test) {
+  const double logit_scale = LogitScale(data, learner);
+  if (logit_scale == 0 || !student.ruled_out.empty()) return;
+  // A fold with more positives leaves fewer to train on, and its lower intercept would flatten the
+  // slope. Centring each student on the pool removes that.
+  const double centre = student.direction.mean();
+  for (const Index point : test) {
+    log_odds_.push_back(logit_scale * (student.direction(point, 0) - centre));
+    positive_.push_back(data.labels(point, 0) > 0 ? 1 : 0);
+  }
+  scale_ = std::max(scale_, student.scales(0));
+}
+
+double Calibration::Slope() const {
+  if (log_odds_.empty()) return kNan;
+  if (std::isinf(scale_)) return 0;
+  const auto size = std::ssize(log_odds_);
+  return LogisticSlope(ArrayXd::Map(log_odds_.data(), size), ArrayXd::Map(positive_.data(), size)) /
+         scale_;
+}
+
 void AddScores(const DataSet& data, const Learner& learner, const FittedOutputs& student,
                std::span<const Index> test, Quantities<double>& measured) {
   using Eigen::indexing::all;
@@ -81,17 +108,11 @@ void AddScores(const DataSet& data, const Learner& learner, const FittedOutputs&
   }
   const Problem problem = ProblemOf(data, learner);
   if (!counted.empty()) measured.test_loss = TestLoss(data, problem, student, counted);
-  const double logit_scale = problem.loss.logit_scale();
-  if (!data.classifies() || labels.cols() > 1 || logit_scale == 0) return;
+  const double logit_scale = LogitScale(data, learner);
+  if (logit_scale == 0) return;
 
   const ArrayXd positive = (labels.array() + 1) / 2;
   measured.test_brier = (Expit(logit_scale * student.At(test)) - positive).square().mean();
-  if (!student.ruled_out.empty()) return;  // A constant output has no slope.
-  const double scale = student.scales(0);
-  measured.calibration_slope =
-      std::isinf(scale)
-          ? 0
-          : CalibrationSlope(logit_scale * student.direction(test, 0), positive) / scale;
 }
 
 }  // namespace replicurve

@@ -5,6 +5,7 @@
 #include "model/data/ranking.h"
 #include "validation/real_data/scores.h"
 #include "validation/statistics/errors.h"
+#include "validation/statistics/student_means.h"
 
 namespace replicurve {
 
@@ -38,26 +39,53 @@ double HeldOutTrainer::KernelScale() const {
                  : ridge_trainer_->trace() / static_cast<double>(data_.size());
 }
 
+void HeldOutTrainer::Fit(const Shuffle& split, std::span<const Index> sizes, double ridge,
+                         const StopPoint& stop_point, const Report& report) const {
+  if (ridge_trainer_) {
+    ridge_trainer_->Train(split.order(), sizes, ridge, [&](std::size_t k, MatrixXd outputs) {
+      report(k, FittedOutputs(std::move(outputs)));
+      stop_point();
+    });
+  }
+  for (std::size_t k = 0; fitter_ && k < sizes.size(); ++k) {
+    const Rows training(split.order().begin(), split.order().begin() + sizes[k]);
+    if (const auto student = fitter_->Fit(training, ridge, stop_point)) report(k, *student);
+    stop_point();
+  }
+}
+
 std::vector<Outcome> HeldOutTrainer::Train(const Shuffle& split, std::span<const double> samples,
                                            double ridge, const StopPoint& stop_point) const {
   std::vector<Index> sizes;
   sizes.reserve(samples.size());
   for (const double count : samples) sizes.push_back(split.TrainingSize(count));
   std::vector<Outcome> outcomes(sizes.size());
-  const auto report = [&](std::size_t k, const FittedOutputs& student) {
-    outcomes[k] = Examine(student, split, sizes[k]);
-    stop_point();
-  };
-  if (ridge_trainer_) {
-    ridge_trainer_->Train(split.order(), sizes, ridge, [&](std::size_t k, MatrixXd outputs) {
-      report(k, FittedOutputs(std::move(outputs)));
-    });
-  }
-  for (std::size_t k = 0; fitter_ && k < sizes.size(); ++k) {
-    const Rows training(split.order().begin(), split.order().begin() + sizes[k]);
-    if (const auto student = fitter_->Fit(training, ridge, stop_point)) report(k, *student);
-  }
+  Fit(split, sizes, ridge, stop_point, [&](std::size_t k, const FittedOutputs& student) {
+    Calibration calibration;
+    calibration.Add(data_, learner_, student, split.TestPoints(sizes[k]));
+    outcomes[k].emplace(Examine(student, split, sizes[k])).calibration_slope = calibration.Slope();
+  });
   return outcomes;
+}
+
+Outcome HeldOutTrainer::CrossValidate(Shuffle split, double samples, int folds, double ridge,
+                                      const StopPoint& stop_point) const {
+  Measurement measured;
+  Calibration calibration;
+  for (int fold = 0; fold < folds; ++fold) {
+    if (fold > 0) split.NextFold(split.TrainingSize(samples));
+    const Index size = split.TrainingSize(samples);
+    Outcome outcome;
+    Fit(split, {&size, 1}, ridge, stop_point, [&](std::size_t /*k*/, const FittedOutputs& student) {
+      outcome = Examine(student, split, size);
+      calibration.Add(data_, learner_, student, split.TestPoints(size));
+    });
+    if (!outcome) return {};
+    AddOutcome(outcome, measured);
+  }
+  Quantities<double> means = MeansOf(measured);
+  means.calibration_slope = calibration.Slope();
+  return means;
 }
 
 Quantities<double> HeldOutTrainer::Examine(const FittedOutputs& student, const Shuffle& split,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -23,6 +24,10 @@ class HeldOutTrainer {
   [[nodiscard]] std::vector<Outcome> Train(const Shuffle& split, std::span<const double> samples,
                                            double ridge, const StopPoint& stop_point) const;
 
+  // The mean over so many folds, whose test sets are disjoint. Empty if any does not converge.
+  [[nodiscard]] Outcome CrossValidate(Shuffle split, double samples, int folds, double ridge,
+                                      const StopPoint& stop_point) const;
+
   [[nodiscard]] double WorkBytes(double largest_size) const;
   [[nodiscard]] double Cost(double size) const;  // Of a student, in floating-point operations.
 
@@ -30,6 +35,11 @@ class HeldOutTrainer {
   [[nodiscard]] double KernelScale() const;
 
  private:
+  // Reports the student of each size that converges.
+  using Report = std::function<void(std::size_t size_index, const FittedOutputs& student)>;
+  void Fit(const Shuffle& split, std::span<const Eigen::Index> sizes, double ridge,
+           const StopPoint& stop_point, const Report& report) const;
+
   [[nodiscard]] Quantities<double> Examine(const FittedOutputs& student, const Shuffle& split,
                                            Eigen::Index size) const;
 

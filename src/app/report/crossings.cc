@@ -187,6 +187,12 @@ double CrossingWithin(std::span<const Lead> leads) {
   return std::round(size / unit) * unit;  // Two digits.
 }
 
+std::string SizesFrom(const Lead& first, const Lead& last) {
+  return &first == &last
+             ? fmt::format("at {:.0f} samples", first.samples)
+             : fmt::format("from {:.0f} to {:.0f} samples", first.samples, last.samples);
+}
+
 std::optional<std::string> Compare(const LearningCurve& one, const LearningCurve& other,
                                    const Criterion& criterion) {
   const std::vector<Lead> leads = LeadsOf(one, other);
@@ -199,14 +205,9 @@ std::optional<std::string> Compare(const LearningCurve& one, const LearningCurve
       crossings.push_back(CrossingWithin({clear.back(), &lead + 1}));
     clear.push_back(&lead);
   }
-  const auto range = [](const Lead& first, const Lead& last) {
-    return &first == &last
-               ? fmt::format("at {:.9g} samples", first.samples)
-               : fmt::format("from {:.9g} to {:.9g} samples", first.samples, last.samples);
-  };
   if (clear.empty()) {
     return fmt::format("{} and {} cannot be told apart by their {}, {}", one.student, other.student,
-                       criterion.name(), range(leads.front(), leads.back()));
+                       criterion.name(), SizesFrom(leads.front(), leads.back()));
   }
   const bool one_starts = clear.front()->margin > 0;
   const std::string& early = (one_starts ? one : other).student;
@@ -221,11 +222,12 @@ std::optional<std::string> Compare(const LearningCurve& one, const LearningCurve
         "the curves cross at about {:.9g} samples: {} at first, and then takes turns with {}",
         fmt::join(crossings, " and "), has, late);
   if (clear.size() == leads.size())
-    return fmt::format("{} than {} throughout, {}", has, late, range(leads.front(), leads.back()));
+    return fmt::format("{} than {} throughout, {}", has, late,
+                       SizesFrom(leads.front(), leads.back()));
   return fmt::format(
       "{} than {} wherever the two can be told apart, which is {}at {} of {} sizes, {}", has, late,
       2 * clear.size() < leads.size() ? "only " : "", clear.size(), leads.size(),
-      range(*clear.front(), *clear.back()));
+      SizesFrom(*clear.front(), *clear.back()));
 }
 
 // The values of different losses cannot be compared.

@@ -22,21 +22,12 @@ inline constexpr std::string_view kHighSuffix = "_high";
 inline constexpr std::string_view kChoiceSuffix = "_choice";
 
 // The recall of the class "cat" is test_cat_recall. With the label inside, no name of a class can
-// end a column as the suffixes above do.
-inline constexpr std::string_view kRecallPrefix = "test_";
-inline constexpr std::string_view kRecallSuffix = "_recall";
-
-[[nodiscard]] inline std::string RecallColumn(std::string_view label) {
-  return std::string(kRecallPrefix).append(label).append(kRecallSuffix);
-}
+// end a column as the suffixes above do. A control character is spelt out, as \x0a, so that a
+// header or a legend keeps its lines.
+[[nodiscard]] std::string RecallColumn(std::string_view label);
 
 // The class whose recall a column is, if it is one.
-[[nodiscard]] inline std::optional<std::string_view> RecalledClass(std::string_view column) {
-  if (!column.starts_with(kRecallPrefix)) return {};
-  column.remove_prefix(kRecallPrefix.size());
-  if (!column.ends_with(kRecallSuffix)) return {};
-  return column.substr(0, column.size() - kRecallSuffix.size());
-}
+[[nodiscard]] std::optional<std::string_view> RecalledClass(std::string_view column);
 
 // Stands in a column of words where that does not apply, as NaN does among numbers.
 inline constexpr std::string_view kNoWord = "none";

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <cctype>
 #include <cmath>
 #include <vector>
 
@@ -54,9 +53,6 @@ std::string FormatRows(const Table& table, std::size_t first, std::size_t end) {
 // A column's name and cells, padded to one width.
 std::vector<std::string> PaddedCells(const Column& column) {
   std::vector<std::string> cells = {column.name};
-  // A name may have a user's label in it, which must not break the line or steer the terminal.
-  std::ranges::replace_if(
-      cells.front(), [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
   cells.insert(cells.end(), column.words.begin(), column.words.end());
   for (const double number : column.numbers) {
     const int digits = IsWhole(number) && std::abs(number) < 1e10 ? 10 : 6;

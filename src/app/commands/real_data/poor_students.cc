@@ -93,4 +93,21 @@ std::optional<std::string> NoteOnMasking(const DataSet& data) {
       ClassName(data, masked));
 }
 
+std::optional<std::string> NoteOnUnseenClasses(const DataSet& data, const Learner& learner,
+                                               double samples) {
+  constexpr double kNegligible = 0.01;  // Of the classes that a training set is expected to lack.
+  if (!learner.intercept || !learner.IsClassifierOn(data) ||
+      std::isfinite(learner.loss.OnMargins().AtLabel(1).minimisers().low))
+    return {};
+  const Eigen::ArrayXd counts = ClassCounts(data);
+  if ((1 - counts / counts.sum()).pow(samples).sum() < kNegligible) return {};
+  Eigen::Index rarest = 0;
+  const double rows = counts.minCoeff(&rarest);
+  return fmt::format(
+      "a training set of {:.0f} samples may lack a class, such as '{}' with its {} row(s); such a "
+      "{} "
+      "counts in the error rate, but not in test_loss, which it would make infinite",
+      samples, ClassName(data, rarest), rows, counts.size() == 2 ? "training set" : "class");
+}
+
 }  // namespace replicurve

@@ -15,4 +15,9 @@ namespace replicurve {
 // is masking (Hastie, Tibshirani and Friedman, The Elements of Statistical Learning, section 4.2).
 [[nodiscard]] std::optional<std::string> NoteOnMasking(const DataSet& data);
 
+// A logistic student gives no chance to a class that it has never seen.
+[[nodiscard]] std::optional<std::string> NoteOnUnseenClasses(const DataSet& data,
+                                                             const Learner& learner,
+                                                             double samples);
+
 }  // namespace replicurve

@@ -5,6 +5,7 @@
 
 #include "app/commands/real_data/files.h"
 #include "app/commands/real_data/poor_students.h"
+#include "app/commands/real_data/verdict.h"
 #include "app/parameters/architecture_options.h"
 #include "app/parameters/problem_options.h"
 #include "base/refuse.h"
@@ -38,6 +39,23 @@ Eigen::Index SeparateCopies(const Options& options, DataSet& data) {
       command == kForecast ? fmt::format("samples count the {} others", data.size())
                            : "copies are held out together"));
   return copies;
+}
+
+void AddAdvice(const Options& options, DataSet& data) {
+  const auto add = [&data](std::optional<std::string> note) {
+    if (note) data.notes.push_back(std::move(*note));
+  };
+  const Learner learner{.intercept = !options.Has(kNoIntercept), .loss = LossOf(options)};
+  if (HasNonlinearKernel(options)) {
+    add(NoteOnScales(data));
+  } else if (learner.loss.is_square()) {
+    add(NoteOnMasking(data));
+  }
+  if ((options.command().command & kCurveCommands) == 0) return;
+  if (!options.Has(kSamples))
+    return add(NoteOnUnseenClasses(data, learner, FirstDefaultSize(data)));
+  if (const Sweep sizes = options.SweepOf(kSamples); sizes.size() < 1e6)
+    add(NoteOnUnseenClasses(data, learner, std::ranges::min(sizes.Values())));
 }
 
 }  // namespace
@@ -74,10 +92,7 @@ DataSource::DataSource(const Options& options)
   options.RefuseWith(kIntercept, {kNoIntercept});
   RefuseUnusedKernelOptions(options);
   data_ = LoadData(options).data;
-  if (auto note = HasNonlinearKernel(options)   ? NoteOnScales(data_)
-                  : LossOf(options).is_square() ? NoteOnMasking(data_)
-                                                : std::nullopt)
-    data_.notes.push_back(std::move(*note));
+  AddAdvice(options, data_);
   if (!kLengthScale.only_for.words.Contains(options.TextOr(kKernel, "")) ||
       options.Has(kLengthScale))
     return;
@@ -109,6 +124,10 @@ void DataSource::RequireRows(double rows) const {
   constexpr double kBytesARow = 3000;
   rows *= GridSize(sweeps_) * options_.SweepOf(kRidge).size();
   RequireTableMemory(rows, kBytesARow);
+}
+
+double FirstDefaultSize(const DataSet& data) {
+  return std::clamp(static_cast<double>(data.size()) / 10, 2.0, PoolVerdict::kFewestSamples);
 }
 
 std::vector<double> SizesBetween(double first, double last, int count) {

@@ -39,6 +39,9 @@ class DataSource {
   double spread_ = 1;
 };
 
+// Where a curve starts without --samples.
+[[nodiscard]] double FirstDefaultSize(const DataSet& data);
+
 // About `count` whole sizes in geometric progression, both ends included.
 [[nodiscard]] std::vector<double> SizesBetween(double first, double last, int count);
 
