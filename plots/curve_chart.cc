@@ -20,6 +20,8 @@ using Family = std::vector<double>;  // A value for each of Layout::families.
 // loss.
 constexpr double kUnused = -kInfinity;
 
+constexpr std::size_t kDistinctDashes = 5;
+
 // The rows of each curve, in order along it.
 std::map<Family, Rows> Curves(const Table& table, const Layout& layout) {
   Rows order(table.rows());
@@ -141,7 +143,6 @@ void SplitAtPilot(double pilot, Series& series) {
 
 // How many curves share each value of the first parameter, if dashes can tell that many apart.
 std::size_t DashesFor(const std::map<Family, Rows>& curves) {
-  constexpr std::size_t kDistinctDashes = 5;
   for (const auto& [family, rows] : curves) {
     if (std::ranges::count(family, kUnused) > 0) return 1;  // The curves are not a full grid.
   }
@@ -225,17 +226,21 @@ class CurveCollector {
 
  private:
   // Each family or table has a colour, and each quantity a dash. If there is only one family and
-  // table, the quantities take the colours.
+  // table, the quantities take the colours. Classes that dashes cannot tell apart go unnamed.
   Series& Start(const FigureSource& source, const Family& family, std::size_t quantity,
                 bool envelope) {
     std::vector<std::string> labels = FamilyLabels(source.table, layout_, family);
     if (several_tables_) labels.insert(labels.begin(), source.name);
     const bool alone = labels.empty();
-    if (layout_.y.size() > 1) labels.emplace_back(layout_.labels.at(layout_.y[quantity]));
+    const bool crowded =
+        !alone && layout_.y.size() > kDistinctDashes && RecalledClass(layout_.y.back());
+    if (crowded && quantity > 0) labels.clear();
+    if (layout_.y.size() > 1 && !crowded)
+      labels.emplace_back(layout_.labels.at(layout_.y[quantity]));
     if (!envelope && (alone || quantity == 0)) ++chart_.colours;
     return chart_.series.emplace_back(Series{.label = fmt::format("{}", fmt::join(labels, ", ")),
                                              .colour = envelope ? 0 : chart_.colours - 1,
-                                             .dash = alone ? 0 : quantity,
+                                             .dash = alone || crowded ? 0 : quantity,
                                              .envelope = envelope});
   }
 
