@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string_view>
+#include <vector>
 
 #include "replicurve/estimate.h"
 #include "replicurve/quantities.h"
@@ -54,7 +55,7 @@ inline constexpr std::array kQuantities = {
     REPLICURVE_QUANTITY(uninformed_mmse),
 };
 static_assert(sizeof(Quantities<double>) ==
-              kQuantities.size() * sizeof(double) + sizeof(Quantities<double>::class_recall));
+              kQuantities.size() * sizeof(double) + sizeof(std::vector<double>));
 
 #undef REPLICURVE_QUANTITY
 

@@ -33,9 +33,9 @@ struct Reading {
 };
 
 // The column by which students are compared.
-class Criterion {
+class Yardstick {
  public:
-  Criterion(const Table& table, const std::string& name)
+  Yardstick(const Table& table, const std::string& name)
       : name_(name),
         rises_(std::ranges::any_of(
             std::array{"_auc", "_r2", "_sensitivity", "_specificity", "_recall"},
@@ -101,7 +101,7 @@ bool NamesStudent(const Column& column) {
 }
 
 // A parameter that only some students have, such as a length scale, is part of their names.
-std::vector<Contest> ContestsIn(const Table& table, const Criterion& criterion) {
+std::vector<Contest> ContestsIn(const Table& table, const Yardstick& yardstick) {
   std::vector<std::string> students(table.rows());
   std::vector<std::string> details(table.rows());
   std::vector<std::string> settings(table.rows());
@@ -128,7 +128,7 @@ std::vector<Contest> ContestsIn(const Table& table, const Criterion& criterion) 
   std::vector<Contest> contests;
   const std::vector<double>& sizes = table.Numbers("samples");
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    const Reading reading = criterion.At(row);
+    const Reading reading = yardstick.At(row);
     if (!std::isfinite(reading.error + reading.standard_error + std::log(sizes[row]))) continue;
     auto contest = std::ranges::find(contests, settings[row], &Contest::setting);
     if (contest == contests.end()) contest = contests.insert(contest, {settings[row]});
@@ -143,14 +143,14 @@ std::vector<Contest> ContestsIn(const Table& table, const Criterion& criterion) 
 }
 
 // How far the first of two students is ahead at one size.
-struct Lead {
+struct Advantage {
   double samples;
   double margin;
   bool clear;
 };
 
 // At the sizes of either curve, as far as both reach.
-std::vector<Lead> LeadsOf(const LearningCurve& one, const LearningCurve& other) {
+std::vector<Advantage> LeadsOf(const LearningCurve& one, const LearningCurve& other) {
   std::vector<double> sizes;
   for (const LearningCurve* curve : {&one, &other}) {
     for (const auto& [size, reading] : curve->readings) {
@@ -160,7 +160,7 @@ std::vector<Lead> LeadsOf(const LearningCurve& one, const LearningCurve& other) 
     }
   }
   SortDistinct(sizes);
-  std::vector<Lead> leads;
+  std::vector<Advantage> leads;
   for (const double size : sizes) {
     const Reading a = one.At(size);
     const Reading b = other.At(size);
@@ -174,10 +174,10 @@ std::vector<Lead> LeadsOf(const LearningCurve& one, const LearningCurve& other) 
 
 // Between two clear leads of opposite sign, chance may change the sign several times. The crossing
 // is then midway in ln n between the first and the last.
-double CrossingWithin(std::span<const Lead> leads) {
+double CrossingWithin(std::span<const Advantage> leads) {
   std::vector<double> zeros;
   for (std::size_t i = 1; i < leads.size(); ++i) {
-    const Lead& before = leads[i - 1];
+    const Advantage& before = leads[i - 1];
     if ((before.margin > 0) == (leads[i].margin > 0)) continue;
     zeros.push_back(std::lerp(std::log(before.samples), std::log(leads[i].samples),
                               before.margin / (before.margin - leads[i].margin)));
@@ -187,19 +187,19 @@ double CrossingWithin(std::span<const Lead> leads) {
   return std::round(size / unit) * unit;  // Two digits.
 }
 
-std::string SizesFrom(const Lead& first, const Lead& last) {
+std::string SizesFrom(const Advantage& first, const Advantage& last) {
   return &first == &last
              ? fmt::format("at {:.0f} samples", first.samples)
              : fmt::format("from {:.0f} to {:.0f} samples", first.samples, last.samples);
 }
 
 std::optional<std::string> Compare(const LearningCurve& one, const LearningCurve& other,
-                                   const Criterion& criterion) {
-  const std::vector<Lead> leads = LeadsOf(one, other);
+                                   const Yardstick& yardstick) {
+  const std::vector<Advantage> leads = LeadsOf(one, other);
   if (leads.size() < 2) return {};
-  std::vector<const Lead*> clear;
+  std::vector<const Advantage*> clear;
   std::vector<double> crossings;
-  for (const Lead& lead : leads) {
+  for (const Advantage& lead : leads) {
     if (!lead.clear) continue;
     if (!clear.empty() && (clear.back()->margin > 0) != (lead.margin > 0))
       crossings.push_back(CrossingWithin({clear.back(), &lead + 1}));
@@ -207,13 +207,13 @@ std::optional<std::string> Compare(const LearningCurve& one, const LearningCurve
   }
   if (clear.empty()) {
     return fmt::format("{} and {} cannot be told apart by their {}, {}", one.student, other.student,
-                       criterion.name(), SizesFrom(leads.front(), leads.back()));
+                       yardstick.name(), SizesFrom(leads.front(), leads.back()));
   }
   const bool one_starts = clear.front()->margin > 0;
   const std::string& early = (one_starts ? one : other).student;
   const std::string& late = (one_starts ? other : one).student;
   const std::string has =
-      fmt::format("{} has a {} {}", early, criterion.better(), criterion.name());
+      fmt::format("{} has a {} {}", early, yardstick.better(), yardstick.name());
   if (crossings.size() == 1)
     return fmt::format("the curves cross at about {:.9g} samples: {} below that size, and {} above",
                        crossings.front(), has, late);
@@ -243,8 +243,8 @@ std::vector<std::string> NotesOnCrossings(const Table& table, std::string_view w
   if (std::ranges::none_of(table.columns, NamesStudent) || table.view.y.empty()) return {};
   const std::string name(CanCompare(table, wanted) ? wanted : table.view.y.front());
   if (!CanCompare(table, name)) return {};
-  const Criterion criterion(table, name);
-  std::vector<Contest> contests = ContestsIn(table, criterion);
+  const Yardstick yardstick(table, name);
+  std::vector<Contest> contests = ContestsIn(table, yardstick);
   std::vector<std::string> notes;
   for (auto& [setting, curves] : contests) {
     // Of over three students, each is set beside the one that ends best.
@@ -253,7 +253,7 @@ std::vector<std::string> NotesOnCrossings(const Table& table, std::string_view w
         curves, {}, [](const LearningCurve& curve) { return curve.At(curve.last()).error; });
     for (std::size_t i = 0; i < (curves.size() > kMostInPairs ? 1 : curves.size()); ++i) {
       for (std::size_t j = i + 1; j < curves.size(); ++j) {
-        if (const auto note = Compare(curves[i], curves[j], criterion))
+        if (const auto note = Compare(curves[i], curves[j], yardstick))
           notes.push_back(setting.empty() ? *note : fmt::format("{} ({})", *note, setting));
       }
     }
