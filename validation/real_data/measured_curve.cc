@@ -101,6 +101,18 @@ Measurement MeasuredCurve::At(double samples, double ridge) const {
   return measured;
 }
 
+// A trial's relative variance comes from its training set, and from the errors among its test
+// points.
+double MeasuredCurve::Work(double samples) const {
+  const auto size = static_cast<double>(data_.size());
+  const double folds = FoldsFor(samples, kMostWork / kLeastTrials);
+  const double cost = folds * trainer_.Cost(samples);
+  const double untested = std::max(1 / (folds * std::max(size - samples, 1.0)) - 1 / size, 0.0);
+  const double trials = (1 / samples - 1 / size + 4 * untested) / Square(kPrecise);
+  return cost * std::max(std::clamp(kMeasuringWork / cost, kLeastTrials, kFirstTrials),
+                         std::min(trials, kMeasuringWork / cost));
+}
+
 // A ridge well below the sum of squares of every feature changes little.
 double MeasuredCurve::LeastUsefulRidge(double samples) const {
   if (data_.is_gram || learner_.kernel) return 1e-9 * samples * trainer_.KernelScale();

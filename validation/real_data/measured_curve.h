@@ -18,6 +18,9 @@ class MeasuredCurve {
 
   [[nodiscard]] Measurement At(double samples, double ridge) const;
 
+  // About how many floating-point operations that takes.
+  [[nodiscard]] double Work(double samples) const;
+
   // By the rule of ChooseRidge. A guess,
   // unless it is NaN, stands if a search would be long. NaN if no student converges.
   [[nodiscard]] double BestRidge(double samples, double guess) const;
