@@ -16,10 +16,10 @@
 namespace replicurve {
 
 enum class Method {
-  kAutomatic,  // For the square loss the cavity method where that is quick, or needed and feasible.
-  kSpectral,
-  kCavity,
-  kMixture,  // For other losses: two Gaussian classes with the pool's means and covariance.
+  kAutomatic,  // The cavity method; for ridge regression, where it is quick, or needed and
+               // feasible.
+  kSpectral,   // For ridge regression.
+  kCavity,     // Also for any convex student of one output or two classes, and for the softmax.
 };
 
 struct PoolOptions {
@@ -37,10 +37,10 @@ struct PoolSolution : Quantities<double> {
   double gaussian_ratio = kUnknown<double>;
 };
 
-// At the pool's own size this is leave-one-out, exactly. The best ridge is as for
-// `--ridge best`. Copies of a row that are all in one group are held
-// out together. The status is kApproximate where the method's assumptions fail; MeasureHeldOut then
-// has the answer.
+// At the pool's own size this is leave-one-out: exactly for ridge regression, and otherwise to one
+// Newton step. The best ridge is as for `--ridge best`. Copies of a row that are all in one group
+// are held out together. The status is kApproximate where the method's assumptions fail;
+// MeasureHeldOut then has the answer.
 [[nodiscard]] std::vector<PoolSolution> PredictHeldOut(const DataSet& data, const Learner& learner,
                                                        std::span<const PoolPoint> points,
                                                        const PoolOptions& options = {},

@@ -50,11 +50,11 @@ void CheckAgainstSplits(const DataSet& data, const Learner& learner, PoolPoint p
     return WithinAbs(estimate.mean(), tolerance * estimate.mean() + 3 * estimate.standard_error());
   };
   CAPTURE(point.samples, *point.ridge);
-  if (learner.is_ridge_regression()) CHECK_THAT(theory.test_mse, agrees(measured.test_mse));
+  CHECK_THAT(theory.test_mse, agrees(measured.test_mse));
   if (method == Method::kCavity) CHECK_THAT(theory.train_mse, agrees(measured.train_mse));
-  if (data.classifies()) CHECK_THAT(theory.test_error_rate, agrees(measured.test_error_rate));
-  if (data.classifies() && learner.is_ridge_regression())
-    CHECK_THAT(theory.test_auc, agrees(measured.test_auc));
+  if (!data.classifies()) return;
+  CHECK_THAT(theory.test_error_rate, agrees(measured.test_error_rate));
+  CHECK_THAT(theory.test_auc, agrees(measured.test_auc));
 }
 
 TEST_CASE("The band form reproduces its matrix, off the border") {
@@ -166,13 +166,6 @@ TEST_CASE("The cavity method knows how often a copy is in the training set") {
   for (const double samples : {50, 100, 160})
     CheckAgainstSplits(data, laplace, {samples, 1e-3}, Method::kCavity, 0.03);
   CHECK(SolveOne(data, laplace, {100, 0}).status == Status::kOk);
-}
-
-TEST_CASE("Logistic and hinge students are predicted on Gaussian classes") {
-  DataSet data = GaussianClasses(2000, 20, 1e6, 6);
-  data.inputs += Eigen::VectorXd::Constant(20, 0.07) * data.labels.transpose();
-  for (const Loss& loss : {Loss::Logistic(), Loss::Hinge()})
-    CheckAgainstSplits(data, {.loss = loss}, {80, 0.5}, Method::kAutomatic, 0.05);
 }
 
 TEST_CASE("Shifting the labels, or scaling features and ridge together, changes no error") {

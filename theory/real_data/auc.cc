@@ -12,6 +12,7 @@
 #include <random>
 
 #include "base/normal.h"
+#include "base/threads/parallel.h"
 
 namespace replicurve {
 namespace {
@@ -69,37 +70,52 @@ double ChanceOfRightOrder(const HeldOut& held_out, const PoolResponse& response,
 
 }  // namespace
 
-// Each point of the larger class meets the same number of the other, a block at a time.
-double LeavePairOutAuc(const DataSet& data, const HeldOut& held_out, const PoolResponse& response) {
+// Each block of the larger class meets one group of the smaller. All groups have as many turns, so
+// that no point counts more than another.
+double AreaOverPairs(const Eigen::ArrayXd& labels, const Eigen::ArrayXd& counts,
+                     const std::function<PairChance(const Points&)>& among) {
   std::array<Points, 2> classes;  // The positives and the negatives.
-  for (Index i = 0; i < std::ssize(held_out.rows); ++i)
-    classes.at(data.labels(held_out.rows[i], 0) > 0 ? 0 : 1).push_back(i);
+  for (Index i = 0; i < labels.size(); ++i) classes.at(labels(i) > 0 ? 0 : 1).push_back(i);
   std::mt19937_64 random(classes[0].size());
   for (Points& points : classes) std::ranges::shuffle(points, random);
   const bool more_positives = classes[0].size() > classes[1].size();
   const Points& many = classes.at(more_positives ? 0 : 1);
   const Points& few = classes.at(more_positives ? 1 : 0);
-  const Index rivals = std::min(std::ssize(few), kEnoughPairs / std::ssize(many) + 1);
+  const Index most_rivals = std::min(std::ssize(few), kEnoughPairs / std::ssize(many) + 1);
+  const auto groups = static_cast<Index>(BlockCount(few.size(), most_rivals));
+  auto blocks = static_cast<Index>(BlockCount(many.size(), std::max<Index>(most_rivals, 16)));
+  if (blocks > groups) blocks -= blocks % groups;
+  const auto part = [](const Points& all, Index k, Index parts) {
+    return Points(all.begin() + k * std::ssize(all) / parts,
+                  all.begin() + (k + 1) * std::ssize(all) / parts);
+  };
 
   double area = 0;
   double total = 0;
-  const Index step = std::max<Index>(rivals, 16);
-  for (Index first = 0, next_rival = 0; first < std::ssize(many); first += step) {
-    Points points(many.begin() + first, many.begin() + std::min(first + step, std::ssize(many)));
+  for (Index block = 0; block < blocks; ++block) {
+    Points points = part(many, block, blocks);
     const Index count = std::ssize(points);
-    for (Index k = 0; k < rivals; ++k) points.push_back(few[next_rival++ % std::ssize(few)]);
-    const auto [inverse, covariance] = response.Among(points);
-    for (Index b = count; b < count + rivals; ++b) {
+    for (const Index rival : part(few, block % groups, groups)) points.push_back(rival);
+    const PairChance chance = among(points);
+    for (Index b = count; b < std::ssize(points); ++b) {
       for (Index a = 0; a < count; ++a) {
         const std::array at = more_positives ? std::array{a, b} : std::array{b, a};
-        const double weight = held_out.counts(points[a]) * held_out.counts(points[b]);
-        area += weight * ChanceOfRightOrder(held_out, response, {points[at[0]], points[at[1]]},
-                                            inverse(at, at), covariance(at, at));
+        const double weight = counts(points[a]) * counts(points[b]);
+        area += weight * chance(at);
         total += weight;
       }
     }
   }
   return area / total;
+}
+
+double LeavePairOutAuc(const DataSet& data, const HeldOut& held_out, const PoolResponse& response) {
+  return AreaOverPairs(data.labels(held_out.rows, 0), held_out.counts, [&](const Points& points) {
+    return [&, block = response.Among(points)](const PointPair& at) {
+      return ChanceOfRightOrder(held_out, response, {points[at[0]], points[at[1]]},
+                                block.inverse(at, at), block.covariance(at, at));
+    };
+  });
 }
 
 }  // namespace replicurve

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <vector>
 
-#include "base/gsl.h"
 #include "base/normal.h"
+#include "theory/numerics/normal_nodes.h"
 
 namespace replicurve {
 namespace {
@@ -14,22 +14,7 @@ namespace {
 using Eigen::Index;
 using Eigen::MatrixXd;
 
-// The trapezoid rule for a standard normal variable.
-const auto kNormalNodes = [] {
-  std::array<QuadratureNode, 15> nodes{};
-  double total = 0;
-  for (std::size_t k = 0; k < nodes.size(); ++k) {
-    nodes[k].position = 0.6 * (static_cast<double>(k) - 7);
-    total += nodes[k].weight = NormalDensity(nodes[k].position);
-  }
-  for (QuadratureNode& node : nodes) node.weight /= total;
-  return nodes;
-}();
-
-double ChanceOfPositive(double mean, double variance) {
-  if (variance > 0) return NormalCdf(mean / std::sqrt(variance));
-  return mean == 0 ? 0.5 : static_cast<double>(mean > 0);
-}
+const auto kNormalNodes = NormalTrapezoid<15>(0.6);
 
 // To 2e-6, from a table. With many classes, error functions would take most of a prediction's time.
 double QuickNormalCdf(double z) {
@@ -129,6 +114,11 @@ double ErrorRate(const MatrixXd& labels, const HeldOut& held_out, bool trained_o
 }
 
 }  // namespace
+
+double ChanceOfPositive(double mean, double variance) {
+  if (variance > 0) return NormalCdf(mean / std::sqrt(variance));
+  return mean == 0 ? 0.5 : static_cast<double>(mean > 0);
+}
 
 Eigen::ArrayXd HeldOut::TestMseByPoint() const { return MseByPoint(*this, false); }
 

@@ -8,6 +8,9 @@
 
 namespace replicurve {
 
+// For a Gaussian. A certain 0 counts as half.
+[[nodiscard]] double ChanceOfPositive(double mean, double variance);
+
 // The factors by which a point's residual shrinks if the student has seen it, or a copy of it.
 struct Exposure {
   double kept = 1;          // The share of it that is left when the point is trained on.

@@ -1,8 +1,7 @@
 #include "replicurve/pool.h"
 
 #include "base/refuse.h"
-#include "base/threads/parallel.h"
-#include "theory/real_data/mixture.h"
+#include "theory/real_data/convex/solver.h"
 #include "theory/real_data/solver.h"
 
 namespace replicurve {
@@ -12,21 +11,24 @@ std::vector<PoolSolution> PredictHeldOut(const DataSet& data, const Learner& lea
                                          const PoolOptions& options, const Monitor& monitor) {
   Check(data, learner, points);
   if (points.empty()) return {};
-  if (options.method != Method::kAutomatic &&
-      (options.method == Method::kMixture) == learner.is_ridge_regression())
-    Refuse(
-        "the spectral and cavity methods are for the plain square loss, and the mixture for the "
-        "others");
-  if (learner.is_ridge_regression())
-    return PoolSolver(data, learner, points, options, monitor).Solve(points);
-  if (!learner.IsClassifierOn(data) || data.labels.cols() > 1 || data.is_gram || learner.kernel ||
-      !learner.intercept || !learner.penalty.none() || !learner.selection.none()) {
-    Refuse(
-        "no theory here covers the {} loss on these data: the mixture takes a loss on the margins "
-        "of two classes, with the linear kernel and an intercept. Other students are measured",
-        learner.loss.name());
+  if (learner.is_ridge_regression()) {
+    const auto checked = PoolSolver(data, learner, points, options, monitor).Solve(points);
+    return {checked.begin(), checked.end()};
   }
-  return PredictAsMixture(data, learner, points, ThreadsFor(options.threads));
+  if (options.method == Method::kSpectral)
+    Refuse("the spectral method is for ridge regression; the cavity method takes other students");
+  if (!ConvexPoolSolver::Covers(data, learner, {.ridge = 1}))
+    Refuse(
+        "on several outputs the cavity method takes ridge regression and the softmax; other "
+        "students are measured");
+  for (const PoolPoint& point : points) {
+    if (!ConvexPoolSolver::Covers(data, learner, point))
+      Refuse(
+          "for this student the cavity method needs a finite ridge, and with a kernel or more "
+          "features than rows a positive one; the ridge {} is measured",
+          *point.ridge);
+  }
+  return ConvexPoolSolver(data, learner, options.threads, monitor).Solve(points);
 }
 
 }  // namespace replicurve

@@ -55,7 +55,7 @@ double PoolSolver::SizeOf(const PoolPoint& point) const {
                                : std::max(point.samples / rows * basis_.size(), 2.0);
 }
 
-std::vector<PoolSolution> PoolSolver::Solve(std::span<const PoolPoint> points) const {
+std::vector<CheckedSolution> PoolSolver::Solve(std::span<const PoolPoint> points) const {
   // Each worker of the cavity method holds a matrix as large as Q.
   constexpr Eigen::Index kLargeBasis = 1 << 25;
   if (points.empty()) return {};
@@ -63,7 +63,7 @@ std::vector<PoolSolution> PoolSolver::Solve(std::span<const PoolPoint> points) c
   const std::vector<double> ridges = StartingRidges(points);
   const BlasThreads blas(
       std::max(threads_ / std::min(workers, static_cast<int>(points.size())), 1));
-  std::vector<PoolSolution> solutions(points.size());
+  std::vector<CheckedSolution> solutions(points.size());
   StepCounter progress(monitor_, "solving", points.size());
   ParallelFor(points.size(), workers, [&](std::size_t i) {
     solutions[i] = SolveAt(SizeOf(points[i]), ridges[i], !points[i].ridge);
@@ -94,17 +94,18 @@ std::vector<double> PoolSolver::StartingRidges(std::span<const PoolPoint> points
   return ridges;
 }
 
-PoolSolution PoolSolver::SolveAt(double samples, double ridge, bool searches) const {
+CheckedSolution PoolSolver::SolveAt(double samples, double ridge, bool searches) const {
   const bool automatic = method_ == Method::kAutomatic;
   const Method first_choice = cavity_cost_ <= kCheapCavity ? Method::kCavity : Method::kSpectral;
   const Method method = automatic ? first_choice : method_;
   if (searches) ridge = Refined(method, samples, ridge);
   Attempt attempt = Checked(method, samples, ridge);
   if (automatic && method == Method::kSpectral && cavity_cost_ <= kAffordableCavity &&
+      attempt.solution.soundness != Soundness::kRateInDoubt &&
       (attempt.solution.status != Status::kOk || attempt.mismatch > kSlightMismatch))
     attempt = Checked(Method::kCavity, samples, ridge);
 
-  PoolSolution solution = attempt.solution;
+  CheckedSolution solution = attempt.solution;
   if (!attempt.response) return solution;
   static_cast<Quantities<double>&>(solution) = attempt.held_out.Errors(data_);
   if (!data_.classifies()) {
@@ -132,7 +133,7 @@ double PoolSolver::Refined(Method method, double samples, double start) const {
 PoolSolver::Attempt PoolSolver::Try(Method method, double samples, double ridge) const {
   const double used = FiniteRidge(basis_, ridge);
   const double mu = PoolRidge(basis_, samples, used);
-  Attempt attempt{{.method = method, .ridge = ridge * basis_.unit}};
+  Attempt attempt{{{.method = method, .ridge = ridge * basis_.unit}}};
   PoolSolution& solution = attempt.solution;
   solution.status = StatusAt(basis_, samples, ridge, static_cast<double>(copies_.distinct.size()));
   if (solution.status == Status::kDiverges) solution.test_mse = kInfinity;
@@ -163,7 +164,9 @@ PoolSolver::Attempt PoolSolver::Checked(Method method, double samples, double ri
   if (method == Method::kSpectral)
     attempt.mismatch =
         RidgeMismatch(attempt.held_out, *attempt.response, FiniteRidge(basis_, ridge));
-  if (!AssumptionsHold(data_, samples, attempt.held_out, *attempt.response, attempt.mismatch))
+  attempt.solution.soundness =
+      SoundnessOf(data_, samples, attempt.held_out, *attempt.response, attempt.mismatch);
+  if (attempt.solution.soundness != Soundness::kSound)
     attempt.solution.status = Status::kApproximate;
   return attempt;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "replicurve/pool.h"
+#include "theory/real_data/assumptions.h"
 #include "theory/real_data/methods/cavity.h"
 
 namespace replicurve {
@@ -15,6 +16,10 @@ namespace replicurve {
 struct GaussianTwin {
   double effective_dimension;
   double test_mse;
+};
+
+struct CheckedSolution : PoolSolution {
+  Soundness soundness = Soundness::kSound;  // Otherwise the status is kApproximate.
 };
 
 // Held-out errors of ridge regression on a pool, by the spectral and cavity methods. What it finds
@@ -26,13 +31,13 @@ class PoolSolver {
   PoolSolver(const DataSet& data, const Learner& learner, std::span<const PoolPoint> points,
              const PoolOptions& options, const Monitor& monitor);
 
-  [[nodiscard]] std::vector<PoolSolution> Solve(std::span<const PoolPoint> points) const;
+  [[nodiscard]] std::vector<CheckedSolution> Solve(std::span<const PoolPoint> points) const;
   [[nodiscard]] GaussianTwin GaussianAt(const PoolPoint& point) const;  // It needs a ridge.
 
  private:
   // Samples count the basis's points, and ridges are in its unit.
   struct Attempt {
-    PoolSolution solution;
+    CheckedSolution solution;
     HeldOut held_out;  // If the status is kOk or kApproximate.
     std::unique_ptr<PoolResponse> response;
     double mismatch = 0;  // Of the spectral method's ridges.
@@ -40,7 +45,7 @@ class PoolSolver {
 
   [[nodiscard]] double SizeOf(const PoolPoint& point) const;
   [[nodiscard]] std::vector<double> StartingRidges(std::span<const PoolPoint> points) const;
-  [[nodiscard]] PoolSolution SolveAt(double samples, double ridge, bool searches) const;
+  [[nodiscard]] CheckedSolution SolveAt(double samples, double ridge, bool searches) const;
   [[nodiscard]] Attempt Try(Method method, double samples, double ridge) const;
   [[nodiscard]] Attempt Checked(Method method, double samples, double ridge) const;
   [[nodiscard]] double Refined(Method method, double samples, double start) const;

@@ -14,10 +14,12 @@ class StepCounter {
   StepCounter(const Monitor& monitor, std::string_view step, std::size_t parts)
       : monitor_(monitor), step_(step), parts_(static_cast<double>(parts)) {}
 
-  void Advance() {
+  // By no parts, it only gives the monitor a chance to stop the work.
+  void Advance(double parts = 1) {
     if (!monitor_.step) return;
     const std::scoped_lock lock(mutex_);
-    monitor_.step(step_, ++done_ / parts_);
+    done_ += parts;
+    monitor_.step(step_, done_ / parts_);
   }
 
  private:

@@ -9,7 +9,7 @@
 
 namespace replicurve {
 
-// The cavity method, after Malzahn and Opper's replica theory of resampling (docs/real-data.md).
+// The cavity method, after Malzahn and Opper's replica theory of resampling (docs/held-out.md).
 // Let v be the posterior variance at a point, given the other points. If k of its copies are drawn,
 // its coefficient is t = 1 / (v + ridge / k) times its residual. Each point gets the ridge mu that
 // gives the mean of t over training sets:

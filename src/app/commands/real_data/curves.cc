@@ -28,18 +28,17 @@ std::vector<Quantity> QuantitiesOf(const DataSet& data, const Learner& learner,
                                    const Options& options) {
   const bool regresses = learner.loss.predicts_label() && !learner.IsClassifierOn(data);
   const bool two_classes = data.classifies() && data.labels.cols() == 1;
-  const bool trained =
-      !HeldOutMethod::AsksForRidgeRegression(options) && HeldOutMethod::AlwaysMeasures(options);
+  const bool any_student = !HeldOutMethod::AsksForRidgeRegression(options);
   const bool has_odds =
-      trained && learner.IsClassifierOn(data) && learner.loss.OnMargins().logit_scale() > 0;
+      any_student && learner.IsClassifierOn(data) && learner.loss.OnMargins().logit_scale() > 0;
   std::vector<std::string_view> names;
   if (regresses) names = {"test_mse", "train_mse"};
   if (data.classifies()) names.insert(names.end(), {"test_error_rate", "train_error_rate"});
   if (regresses && !data.classifies()) names.emplace_back("test_r2");
-  if (two_classes && (regresses || trained)) names.emplace_back("test_auc");
-  if (two_classes && HeldOutMethod::AlwaysMeasures(options))
+  if (two_classes && (regresses || any_student)) names.emplace_back("test_auc");
+  if (two_classes && (any_student || HeldOutMethod::AlwaysMeasures(options)))
     names.insert(names.end(), {"test_sensitivity", "test_specificity"});
-  if (trained) names.emplace_back("test_loss");
+  if (any_student) names.emplace_back("test_loss");
   if (has_odds && (two_classes || learner.IsSoftmaxOn(data))) names.emplace_back("test_brier");
   if (has_odds && two_classes) names.emplace_back("calibration_slope");
   std::vector<Quantity> quantities;
@@ -105,7 +104,7 @@ class PoolStudy {
     constexpr int kDefaultSizes = 12;
     const auto size = static_cast<double>(source_.data().size());
     const double most = size - static_cast<double>(source_.data().LargestGroup());
-    const bool trains = validates_ || HeldOutMethod::AlwaysMeasures(options_);
+    const bool trains = validates_ || HeldOutMethod::MostlyMeasures(options_);
     source_.RequireRows(options_.Has(kSamples) ? options_.SweepOf(kSamples).size() : kDefaultSizes);
     if (!options_.Has(kSamples)) {
       return SizesBetween(std::clamp(size / 10, 2.0, PoolVerdict::kFewestSamples),
@@ -193,9 +192,10 @@ class PoolStudy {
         AddValue(quantity.name, answer.*quantity.value, quantity.estimate, answer, simulated);
       AddRecalls(answer, simulated);
       rows_.Add(baseline_.column, baseline_.error);
-      if (!HeldOutMethod::AlwaysMeasures(options_)) {
+      if (HeldOutMethod::AsksForRidgeRegression(options_) &&
+          !HeldOutMethod::AlwaysMeasures(options_)) {
         rows_.Add("effective_dimension", answer.effective_dimension);
-        if (learner.is_ridge_regression()) rows_.Add("gaussian_ratio", answer.gaussian_ratio);
+        rows_.Add("gaussian_ratio", answer.gaussian_ratio);
       }
       rows_.AddWord("method", answer.MethodName());
       if (simulated != nullptr) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "model/quantity_table.h"
+#include "theory/real_data/convex/solver.h"
 #include "theory/real_data/solver.h"
 
 namespace replicurve {
@@ -15,8 +16,8 @@ struct NamedMethod {
   std::string_view name;
 };
 
-constexpr auto kTheories = std::to_array<NamedMethod>(
-    {{Method::kSpectral, "spectral"}, {Method::kCavity, "cavity"}, {Method::kMixture, "mixture"}});
+constexpr auto kTheories =
+    std::to_array<NamedMethod>({{Method::kSpectral, "spectral"}, {Method::kCavity, "cavity"}});
 
 // A measurement is approximate if its relative standard error exceeds kUncertain. Above kUnsettled
 // one split dominates the mean, which is what happens where the true mean is infinite.
@@ -33,11 +34,12 @@ HeldOutMethod::HeldOutMethod(const DataSet& data, const Learner& learner, const 
                              const Monitor& monitor)
     : data_(data), learner_(learner), options_(options), monitor_(monitor) {}
 
-// Other losses than the square have only the mixture theory, whose assumption cannot be checked
-// without training. So they are measured unless that theory is asked for.
 bool HeldOutMethod::AlwaysMeasures(const Options& options) {
-  return options.Has(kMethod) ? options.Text(kMethod) == "measured"
-                              : !AsksForRidgeRegression(options);
+  return options.TextOr(kMethod, "") == "measured";
+}
+
+bool HeldOutMethod::MostlyMeasures(const Options& options) {
+  return options.Has(kMethod) ? AlwaysMeasures(options) : !AsksForRidgeRegression(options);
 }
 
 bool HeldOutMethod::AsksForRidgeRegression(const Options& options) {
@@ -47,28 +49,28 @@ bool HeldOutMethod::AsksForRidgeRegression(const Options& options) {
 
 std::vector<HeldOutAnswer> HeldOutMethod::Answer(std::span<const PoolPoint> points) {
   Check(data_, learner_, points);
-  const auto* named =
-      std::ranges::find(kTheories, options_.TextOr(kMethod, ""), &NamedMethod::name);
-  const Method method = named == kTheories.end() ? Method::kAutomatic : named->method;
   std::vector<HeldOutAnswer> answers(points.size());
-  const auto measure = [&](std::size_t i, const PoolSolution& theory) {
+  const auto measure = [&](std::size_t i, const CheckedSolution& theory) {
     share_done_ = static_cast<double>(i) / static_cast<double>(points.size());
-    answers[i] = Measure(points[i], theory);
+    const bool keeps_ridge = theory.soundness == Soundness::kRateInDoubt;
+    answers[i] = Measure({points[i].samples, keeps_ridge ? theory.ridge : points[i].ridge}, theory);
   };
-  if (AlwaysMeasures(options_)) {
-    for (std::size_t i = 0; i < points.size(); ++i) measure(i, {});
+  if (MostlyMeasures(options_)) {
+    if (!AlwaysMeasures(options_)) std::ranges::copy(ByCavityWhereQuicker(points), answers.begin());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (answers[i].status != Status::kOk) measure(i, {});
+    }
     return answers;
   }
-  const PoolOptions chosen{method, options_.threads()};
-  if (method != Method::kAutomatic) {
-    std::ranges::copy(PredictHeldOut(data_, learner_, points, chosen, monitor_), answers.begin());
+  if (options_.Has(kMethod)) {
+    std::ranges::copy(ByNamedTheory(points), answers.begin());
     return answers;
   }
-  const PoolSolver solver(data_, learner_, points, chosen, monitor_);
-  const std::vector<PoolSolution> theories = solver.Solve(points);
+  const PoolSolver solver(data_, learner_, points, {.threads = options_.threads()}, monitor_);
+  const std::vector<CheckedSolution> theories = solver.Solve(points);
   for (std::size_t i = 0; i < points.size(); ++i) {
     HeldOutAnswer& answer = answers[i];
-    const PoolSolution& theory = theories[i];
+    const CheckedSolution& theory = theories[i];
     answer = theory;
     if (theory.status == Status::kOk || theory.status == Status::kOutOfRange) continue;
     measure(i, theory);
@@ -81,22 +83,63 @@ std::vector<HeldOutAnswer> HeldOutMethod::Answer(std::span<const PoolPoint> poin
   return answers;
 }
 
-HeldOutAnswer HeldOutMethod::Measure(const PoolPoint& point, const PoolSolution& theory) {
+// A sweep such as --l1 0,1 passes through ridge regression, whose own theories lack some columns.
+std::vector<PoolSolution> HeldOutMethod::ByNamedTheory(std::span<const PoolPoint> points) const {
+  const Method method =
+      std::ranges::find(kTheories, options_.Text(kMethod), &NamedMethod::name)->method;
+  const auto covered = [&](const PoolPoint& point) {
+    return ConvexPoolSolver::Covers(data_, learner_, point);
+  };
+  if (method == Method::kCavity && !AsksForRidgeRegression(options_) &&
+      std::ranges::all_of(points, covered))
+    return ConvexPoolSolver(data_, learner_, options_.threads(), monitor_).Solve(points);
+  return PredictHeldOut(data_, learner_, points, {method, options_.threads()}, monitor_);
+}
+
+// Where its assumptions turn out to fail the cavity method's work is lost, so it must promise to
+// save at least as much. The search for a best ridge is left to training.
+std::vector<PoolSolution> HeldOutMethod::ByCavityWhereQuicker(std::span<const PoolPoint> points) {
+  constexpr double kLeastSaving = 2;
+  constexpr double kMostBytes = 1e9;
+  std::vector<std::size_t> places;
+  std::vector<PoolPoint> chosen;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const PoolPoint point{std::round(points[i].samples), points[i].ridge};
+    if (!point.ridge || !ConvexPoolSolver::MayHold(data_, learner_, point) ||
+        ConvexPoolSolver::Bytes(data_, learner_) > kMostBytes ||
+        kLeastSaving * ConvexPoolSolver::Work(data_, learner_) > curve().Work(point.samples))
+      continue;
+    places.push_back(i);
+    chosen.push_back(point);
+  }
+  std::vector<PoolSolution> solutions(points.size());
+  if (chosen.empty()) return solutions;
+  const std::vector<PoolSolution> found =
+      ConvexPoolSolver(data_, learner_, options_.threads(), monitor_).Solve(chosen);
+  for (std::size_t k = 0; k < places.size(); ++k) solutions[places[k]] = found[k];
+  return solutions;
+}
+
+const MeasuredCurve& HeldOutMethod::curve() {
   if (!curve_) {
     curve_.emplace(data_, learner_, static_cast<std::uint64_t>(options_.Number(kSeed)),
                    options_.threads(), [this] { Report(); });
   }
+  return *curve_;
+}
+
+HeldOutAnswer HeldOutMethod::Measure(const PoolPoint& point, const PoolSolution& theory) {
   const double samples = std::round(point.samples);
   HeldOutAnswer answer;
-  answer.ridge = point.ridge ? *point.ridge : curve_->BestRidge(samples, theory.ridge);
-  answer.measured = std::isnan(answer.ridge) ? Measurement() : curve_->At(samples, answer.ridge);
+  answer.ridge = point.ridge ? *point.ridge : curve().BestRidge(samples, theory.ridge);
+  answer.measured = std::isnan(answer.ridge) ? Measurement() : curve().At(samples, answer.ridge);
   // The students that converge are not a fair sample, unless they are nearly all.
   if (answer.measured->test_mse.count() <= 20 * answer.measured->unconverged) {
     answer.status = Status::kNotConverged;
     answer.measured.emplace();
     return answer;
   }
-  const double uncertainty = curve_->Uncertainty(*answer.measured);
+  const double uncertainty = curve().Uncertainty(*answer.measured);
   if (theory.status == Status::kDiverges && uncertainty > kUnsettled) return theory;
 
   answer.status = uncertainty > kUncertain ? Status::kApproximate : Status::kOk;

@@ -10,7 +10,7 @@
 #include "replicurve/pool.h"
 #include "validation/real_data/measured_curve.h"
 
-// The choice between a theory of held-out errors and training (docs/real-data.md).
+// The choice between a theory of held-out errors and training (docs/held-out.md).
 namespace replicurve {
 
 struct HeldOutAnswer : PoolSolution {
@@ -21,15 +21,17 @@ struct HeldOutAnswer : PoolSolution {
   [[nodiscard]] std::string_view MethodName() const;
 };
 
-// Answers by training where it is asked to, or where a theory's assumption fails.
+// Answers by training where it is asked to, where that is quicker, or where a theory's assumption
+// fails.
 class HeldOutMethod {
  public:
   // Keeps references to its arguments.
   HeldOutMethod(const DataSet& data, const Learner& learner, const Options& options,
                 const Monitor& monitor);
 
-  // Whether the options leave no point to a theory.
+  // Whether the options leave no point to a theory, and whether they leave most to training.
   [[nodiscard]] static bool AlwaysMeasures(const Options& options);
+  [[nodiscard]] static bool MostlyMeasures(const Options& options);
   [[nodiscard]] static bool AsksForRidgeRegression(const Options& options);
 
   [[nodiscard]] std::vector<HeldOutAnswer> Answer(std::span<const PoolPoint> points);
@@ -38,6 +40,12 @@ class HeldOutMethod {
   [[nodiscard]] HeldOutAnswer Measure(const PoolPoint& point, const PoolSolution& theory);
 
  private:
+  // Each gives a theory's result for every point, whose status is kNotRun if it is left to
+  // training.
+  [[nodiscard]] std::vector<PoolSolution> ByNamedTheory(std::span<const PoolPoint> points) const;
+  [[nodiscard]] std::vector<PoolSolution> ByCavityWhereQuicker(std::span<const PoolPoint> points);
+
+  [[nodiscard]] const MeasuredCurve& curve();
   void Report();
 
   const DataSet& data_;

@@ -14,8 +14,7 @@ constexpr double kFewestTested = 500;  // The mean of fewer squared errors is to
 // The relative error that each method is allowed. A measurement gets as much as the cavity method,
 // because the mean of a few trials is skewed.
 double AccuracyOf(const HeldOutAnswer& answer) {
-  if (answer.measured || answer.method == Method::kCavity) return 0.03;
-  return answer.method == Method::kSpectral ? 0.07 : 0.2;
+  return answer.measured || answer.method == Method::kCavity ? 0.03 : 0.07;
 }
 
 }  // namespace

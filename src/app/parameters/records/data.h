@@ -30,7 +30,7 @@ inline constexpr Flag kStandardize("standardize", "", kReaders, "Give each featu
 inline constexpr OneNumber kPool("pool", "N", kReaders,
     "Take only N rows, chosen at random", {.range = {.least = 3, .most = 1e12, .whole = true}});
 inline constexpr Flag kNoIntercept("no-intercept", "", kReal, "Do without the unpenalised intercept");
-inline constexpr Choice kMethod("method", "spectral|cavity|measured|mixture", kCurveCommands,
+inline constexpr Choice kMethod("method", "spectral|cavity|measured", kCurveCommands,
     "By default a theory where its assumptions hold, and otherwise training. One of");
 inline constexpr InputFile kTestData("test-data", "FILE", kNetwork, "Test on these, not on rows of --data");
 inline constexpr InputFile kTestLabels("test-labels", "FILE", kNetwork, "Their labels", {.needs = &kTestData});
