@@ -1,4 +1,4 @@
-"""Leave-one-out errors on a pool of points (docs/real-data.md)."""
+"""Leave-one-out errors on a pool of points (docs/held-out.md)."""
 
 from decimal import Decimal, localcontext
 from itertools import product
