@@ -46,6 +46,7 @@ constexpr auto kSections = std::to_array<Section>({
     {"Kernels and random features", kKernelOptions},
     {"Labels", kLabelOptions},
     {"Student", kStudentOptions},
+    {"Stochastic gradient descent", kSgdOptions},
     {"Training set (one of these)", kSizeOptions},
     {"Simulation", kSimulationOptions},
     {"Or a teacher network", kTeacherNetworkOptions},

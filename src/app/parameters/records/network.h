@@ -4,6 +4,7 @@
 
 #include "app/parameters/records/kernels.h"
 #include "app/parameters/records/labels.h"
+#include "app/parameters/records/sgd.h"
 #include "app/parameters/records/student.h"
 #include "app/parameters/records/trials.h"
 
@@ -52,8 +53,6 @@ inline constexpr Swept kLearningRate("learning-rate", "R", kNetwork,
     {.label = "learning rate", .range = {.most = 1e6}});
 inline constexpr Swept kBatchSize("batch-size", "B", kNetwork, "Examples a step",
     {.label = "batch size", .range = kNetworkCount, .fallback = "64", .only_for = {&kOptimizer, "sgd|adam"}});
-inline constexpr Swept kMomentum("momentum", "M", kNetwork,
-    "Of gd and sgd", {.range = {.most = 0.9999}, .only_for = {&kOptimizer, "gd|sgd"}});
 inline constexpr Swept kWeightDecay("weight-decay", "X", kNetwork,
     "Add (X/2)|w|^2 to the mean loss", {.label = "weight decay", .range = {.most = 1e6}});
 inline constexpr Swept kEarlyStopping("early-stopping", "E", kNetwork,
@@ -67,7 +66,9 @@ inline constexpr Swept kSubspace("subspace", "D", kNetwork,
 inline constexpr auto kTrainingOptions = std::to_array<Parameter>({
     kTrials.In(kNetwork, "T", "Each has its own sample and first weights", {.range = kNetworkCount, .fallback = "4"}),
     kBiases, kLoss.In(kNetwork, "square|logistic", "The second is the cross-entropy", {.fallback = "square"}),
-    kOptimizer, kEpochs, kLearningRate, kBatchSize, kMomentum, kWeightDecay,
+    kOptimizer, kEpochs, kLearningRate, kBatchSize,
+    kMomentum.In(kNetwork, "M", "Of gd and sgd", {.range = kMomentum.range, .only_for = {&kOptimizer, "gd|sgd"}}),
+    kWeightDecay,
     kDropout.In(kNetwork, "P", "Silence this share of the hidden units", {.range = {.most = 0.99}}),
     kEarlyStopping, kParametrization, kPrecision, kSubspace});
 
