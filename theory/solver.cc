@@ -9,6 +9,7 @@
 #include "base/refuse.h"
 #include "theory/bayes/curve.h"
 #include "theory/dynamics/gradient_flow.h"
+#include "theory/dynamics/sgd.h"
 #include "theory/infinite_size.h"
 #include "theory/numerics/scan.h"
 #include "theory/numerics/searches.h"
@@ -126,6 +127,7 @@ struct Solver::State {
 
   Spectrum spectrum;
   SaddlePointSolver saddle_point{spectrum};
+  SgdSolver sgd{spectrum};
   std::optional<BayesCurve> bayes;
   double resolution = 0;  // Of the last ridge regression.
   double trend = 1;       // That over the one before.
@@ -136,8 +138,10 @@ Solver::Solver(const Spectrum& spectrum) : state_(std::make_unique<State>(State{
 Solver::~Solver() = default;
 
 Solution Solver::Solve(const Problem& problem) {
+  const Theory theory = Check(state_->spectrum, problem);
+  if (theory == Theory::kSgd) return state_->sgd.Solve(problem);
   if (std::isinf(problem.samples)) return SolveAtInfiniteSize(state_->spectrum, problem);
-  switch (Check(state_->spectrum, problem)) {
+  switch (theory) {
     case Theory::kRidgeRegression:
       return state_->SolveRidgeRegression(problem);
     case Theory::kGradientFlow:
@@ -176,6 +180,10 @@ double Solver::Best(Problem problem, Hyperparameter parameter,
   }
   problem.Set(parameter, 1);
   const Theory theory = Check(spectrum, problem);
+  if (parameter == Hyperparameter::kStepSize) {
+    return state_->sgd.BestStep(problem, [&](Problem& tried) { return Tune(tried, also); });
+  }
+  if (theory == Theory::kSgd && std::isinf(problem.samples)) return 0;  // No ridge has an effect.
   if (std::isinf(problem.samples) && FadesWithSize(parameter))
     return BestAtInfiniteSize(spectrum, problem, parameter);
   if (of_ridge && also.empty() && HasExplicitError(theory, problem))
@@ -238,6 +246,11 @@ SampleSize Solver::SamplesForTarget(Problem problem, double target,
   const double largest = std::isfinite(spectrum.rank()) ? 1e7 * spectrum.rank() : 1e12;
   const bool monotone = problem.bayes() || std::ranges::count(tuned, Hyperparameter::kRidge) > 0;
   return SearchSize(error, target, largest, monotone ? 1.5 : kScanStep);
+}
+
+double Solver::LargestStableStep(const Problem& problem) {
+  if (Check(state_->spectrum, problem) != Theory::kSgd) Refuse("only SGD has a step size");
+  return state_->sgd.LargestStableStep(problem);
 }
 
 }  // namespace replicurve

@@ -13,6 +13,8 @@
 #include "base/threads/parallel.h"
 #include "replicurve/coverage.h"
 #include "validation/data/finite_levels.h"
+#include "validation/sgd/on_sample.h"
+#include "validation/sgd/one_pass.h"
 #include "validation/statistics/student_means.h"
 #include "validation/train/architecture_trial.h"
 #include "validation/train/iterative_trainer.h"
@@ -33,18 +35,23 @@ double LargestSize(const Experiment& experiment) {
     Refuse("the input noise must be at least 0, and the dropout from 0 to below 1");
   const auto shared = [](const Problem& one) {
     return std::tuple(one.teacher.law.is_mixture(), one.teacher.balance, one.teacher.prior,
-                      one.teacher.density, one.intercept, one.bayes());
+                      one.teacher.density, one.intercept, one.bayes(), one.sgd() != nullptr,
+                      std::isinf(one.samples));
   };
   for (const Problem& problem : experiment.problems) {
     Check(experiment.spectrum, problem,
           {.kernel = experiment.kernel && !experiment.twin,
            .random_features = experiment.features.has_value(),
            .perturbed = experiment.perturbation.changes_inputs(),
+           .by_mode = problem.sgd() != nullptr && !experiment.watched_levels.empty(),
            .simulated = true});
     if (shared(problem) != shared(experiment.problems.front())) {
       Refuse("problems of one experiment must share their inputs' law and their kind of student");
     }
-    if (!IsWhole(problem.samples) || problem.samples < 1) {
+    if (problem.sgd() != nullptr && experiment.scale != 1)
+      Refuse("SGD cannot be scaled up, since its noise depends on the size of each mode");
+    const bool one_pass = problem.sgd() != nullptr && std::isinf(problem.samples);
+    if (!one_pass && (!IsWhole(problem.samples) || problem.samples < 1)) {
       Refuse("a simulation needs a whole, positive number of samples, not {}", problem.samples);
     }
   }
@@ -96,6 +103,8 @@ std::unique_ptr<Trainer> TrainerFor(const Experiment& experiment, Eigen::Index d
   std::vector<Problem> problems = experiment.problems;
   for (Problem& problem : problems) problem.samples *= static_cast<double>(experiment.scale);
 
+  if (problems.front().sgd() != nullptr)
+    return std::make_unique<SgdTrainer>(std::move(problems), dimension);
   const bool ridge_regression = std::ranges::all_of(problems, RidgeTrainer::Solves);
   if (!ridge_regression && !experiment.watched_levels.empty())
     Refuse("errors by mode are for ridge regression only");
@@ -112,7 +121,9 @@ class PreparedExperiment {
  public:
   explicit PreparedExperiment(const Experiment& experiment) : experiment_(experiment) {
     static_cast<void>(LargestSize(experiment));
-    if (experiment.features || (experiment.kernel && !experiment.twin)) {
+    if (OnePassTrial::Runs(experiment)) {
+      one_pass_.emplace(experiment);
+    } else if (experiment.features || (experiment.kernel && !experiment.twin)) {
       if (experiment.scale != 1 || !experiment.watched_levels.empty()) {
         Refuse(
             "scaling up and errors by mode are for Gaussian features, not for real kernels or "
@@ -126,6 +137,7 @@ class PreparedExperiment {
   }
 
   [[nodiscard]] double WorkBytes() const {
+    if (one_pass_) return one_pass_->Bytes();
     return trainer_ ? trainer_->Bytes() : architecture_->Bytes();
   }
   [[nodiscard]] std::size_t deviations() const {
@@ -137,6 +149,7 @@ class PreparedExperiment {
   }
 
   [[nodiscard]] Students Run(RandomStream& random, const StopPoint& stop_point) const {
+    if (one_pass_) return one_pass_->Run(random, stop_point);
     return trainer_ ? trainer_->Train(*features_, random, stop_point)
                     : architecture_->Run(random, stop_point);
   }
@@ -150,6 +163,7 @@ class PreparedExperiment {
   std::optional<GaussianFeatures> features_;
   std::unique_ptr<Trainer> trainer_;
   std::optional<ArchitectureTrial> architecture_;
+  std::optional<OnePassTrial> one_pass_;
 };
 
 int ThreadsThatFit(const std::deque<PreparedExperiment>& prepared,

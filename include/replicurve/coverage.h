@@ -18,7 +18,7 @@ struct Circumstances {
   bool simulated = false;            // A simulation is wanted too.
 };
 
-enum class Theory { kNone, kRidgeRegression, kGradientFlow, kSaddlePoint, kBayes };
+enum class Theory { kNone, kRidgeRegression, kGradientFlow, kSaddlePoint, kBayes, kSgd };
 
 struct Coverage {
   Theory theory = Theory::kNone;

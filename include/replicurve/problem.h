@@ -46,9 +46,9 @@ struct Teacher {
 
 // A continuous parameter that a student is free to choose.
 struct Hyperparameter {
-  enum class Kind { kRidge, kL1, kLossParameter, kTemperature, kTime, kNamed };
+  enum class Kind { kRidge, kL1, kLossParameter, kTemperature, kTime, kStepSize, kNamed };
 
-  static const Hyperparameter kRidge, kL1, kLossParameter, kTemperature, kTime;
+  static const Hyperparameter kRidge, kL1, kLossParameter, kTemperature, kTime, kStepSize;
 
   // A name in the problem's formulas. This keeps only a view of it.
   static constexpr Hyperparameter Named(std::string_view name) { return {Kind::kNamed, name}; }
@@ -64,6 +64,7 @@ inline constexpr Hyperparameter Hyperparameter::kL1{Kind::kL1};
 inline constexpr Hyperparameter Hyperparameter::kLossParameter{Kind::kLossParameter};
 inline constexpr Hyperparameter Hyperparameter::kTemperature{Kind::kTemperature};
 inline constexpr Hyperparameter Hyperparameter::kTime{Kind::kTime};
+inline constexpr Hyperparameter Hyperparameter::kStepSize{Kind::kStepSize};
 
 // One learning task on given features. The student's objective is
 //
@@ -87,7 +88,8 @@ struct Problem {
   Selection selection;
 
   // A temperature of 0 makes a Gibbs student a Minimiser, as an infinite time does a Flow; other
-  // values do the reverse. Throws InputError if the student or the loss has no such parameter.
+  // values do the reverse, and a step size makes a Minimiser an Sgd. Throws InputError if the
+  // student or the loss has no such parameter.
   void Set(Hyperparameter parameter, double value);
 
   [[nodiscard]] bool bayes() const { return std::holds_alternative<Bayes>(student); }
@@ -99,6 +101,10 @@ struct Problem {
     const auto* flow = std::get_if<Flow>(&student);
     return flow != nullptr ? flow->time : std::numeric_limits<double>::infinity();
   }
+  [[nodiscard]] const Sgd* sgd() const { return std::get_if<Sgd>(&student); }  // Or null.
+
+  // The distinct samples that the student may see: for one pass of SGD, steps times batch.
+  [[nodiscard]] double SamplesUsed() const;
 
   // Whether linear labels enter training only through the residual, whose law is that of the noise.
   [[nodiscard]] bool IsLinearRegression() const {

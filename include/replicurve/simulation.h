@@ -32,8 +32,9 @@ struct Perturbation {
 struct Experiment {
   Spectrum spectrum;
 
-  // Each has a whole, positive number of samples. They agree in being a mixture, in the balance and
-  // prior, in the intercept, and in whether the student is Bayes-optimal.
+  // Each has a whole, positive number of samples, or all are one pass of SGD. They agree in being a
+  // mixture, in the balance and prior, in the intercept, and in whether the student is Bayes or
+  // Sgd.
   std::vector<Problem> problems;
 
   // Multiplies the samples and every multiplicity, and divides the eigenvalues. That keeps all

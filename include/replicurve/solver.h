@@ -28,7 +28,7 @@ class Solver {
   [[nodiscard]] Solution Solve(const Problem& problem);
 
   // By the general equations even for ridge regression, where Solve takes the closed form. A
-  // training time, an ensemble and a shift have only their own equations, and give what Solve does.
+  // flow, SGD, an ensemble and a shift have only their own equations, and give what Solve does.
   [[nodiscard]] Solution SolveSaddlePoint(const Problem& problem);
 
   // The value with the least ErrorOf, where the parameters in `also` are at their best for each
@@ -45,6 +45,9 @@ class Solver {
   // for each size. A larger size may be worse again.
   [[nodiscard]] SampleSize SamplesForTarget(Problem problem, double target,
                                             std::span<const Hyperparameter> tuned = {});
+
+  // For an Sgd student: the step size at and above which it diverges. NaN if that is out of range.
+  [[nodiscard]] double LargestStableStep(const Problem& problem);
 
  private:
   struct State;

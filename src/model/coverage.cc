@@ -175,6 +175,22 @@ const char* AgainstPenalty(const Spectrum& spectrum, const Problem& problem) {
   return nullptr;
 }
 
+const char* AgainstSgd(const Problem& problem, const Circumstances& given) {
+  Problem minimised = problem;
+  minimised.student = Minimiser{};
+  if (!minimised.IsRidgeRegression() || problem.ensemble > 0 || problem.shift || given.perturbed ||
+      given.by_mode) {
+    return "SGD is for the square loss on a linear teacher with Gaussian noise, and combines with "
+           "nothing but a ridge";
+  }
+  if (problem.ridge < 0 || problem.negative_ridge || std::isinf(problem.ridge))
+    return "SGD needs a finite ridge of at least 0";
+  if (problem.samples == 0) return "SGD needs samples: infinitely many for one pass";
+  if (std::isinf(problem.sgd()->steps) && problem.sgd()->average > 1)
+    return "an average of iterates needs a finite number of steps";
+  return nullptr;
+}
+
 void CheckRange(std::string_view name, double value, double least, double most) {
   if (!(value >= least && value <= most))
     Refuse("{} must be from {:g} to {:g}, not {}", name, least, most, value);
@@ -186,6 +202,10 @@ Coverage Covers(const Spectrum& spectrum, const Problem& problem,
                 const Circumstances& circumstances) {
   Circumstances given = circumstances;
   given.random_features = given.random_features || spectrum.level_count() == 0;
+  if (problem.sgd() != nullptr) {
+    const char* against = AgainstSgd(problem, given);
+    return against != nullptr ? Coverage{.reason = against} : Coverage{Theory::kSgd};
+  }
   const char* reason = AgainstExtras(problem, given);
   if (reason == nullptr) reason = AgainstSource(problem, given);
   if (reason == nullptr && problem.IsRidgeRegression())
@@ -216,6 +236,13 @@ Theory Check(const Spectrum& spectrum, const Problem& problem, const Circumstanc
   CheckRange("the balance", problem.teacher.balance, 1e-6, 1 - 1e-6);
   CheckRange("the density", problem.teacher.density, 1e-9, 1);
   CheckRange("the noise's degrees of freedom", problem.teacher.noise_dof, 0.5, 1e6);
+  if (const Sgd* sgd = problem.sgd()) {
+    CheckRange("the step size", sgd->step_size, 0, kLargest);
+    CheckRange("the number of steps", sgd->steps, 0, kInfinity);
+    CheckRange("the batch size", sgd->batch, 1, kLargest);
+    CheckRange("the momentum", sgd->momentum, 0, 0.9999);
+    CheckRange("the number of iterates averaged", sgd->average, 1, kInfinity);
+  }
   const Coverage coverage = Covers(spectrum, problem, circumstances);
   if (coverage.theory == Theory::kNone) throw InputError(coverage.reason);
   return coverage.theory;

@@ -10,13 +10,15 @@
 namespace replicurve {
 namespace {
 
-// A Minimiser is a limit of both Gibbs and Flow.
+// A Minimiser is a limit of both Gibbs and Flow, and the start of any other student.
 template <typename Kind>
 void SetStudent(Student& student, Kind kind, bool at_limit) {
   if (std::holds_alternative<Kind>(student) || std::holds_alternative<Minimiser>(student)) {
     student = at_limit ? Student(Minimiser{}) : Student(kind);
   } else if (!at_limit) {
-    Refuse("a student has a temperature or a training time, or is Bayes-optimal; only one of them");
+    Refuse(
+        "a student has a temperature, a training time or a step size, or is Bayes-optimal; only "
+        "one of them");
   }
 }
 
@@ -39,6 +41,12 @@ void Problem::Set(Hyperparameter parameter, double value) {
     case Hyperparameter::Kind::kTime:
       SetStudent(student, Flow{value}, value == kInfinity);
       break;
+    case Hyperparameter::Kind::kStepSize: {
+      Sgd changed = sgd() != nullptr ? *sgd() : Sgd{};
+      changed.step_size = value;
+      SetStudent(student, changed, /*at_limit=*/false);
+      break;
+    }
     case Hyperparameter::Kind::kNamed:
       teacher.law = teacher.law.With(parameter.name, value);
       loss = loss.With(parameter.name, value);
@@ -46,6 +54,10 @@ void Problem::Set(Hyperparameter parameter, double value) {
       selection = selection.With(parameter.name, value);
       break;
   }
+}
+
+double Problem::SamplesUsed() const {
+  return sgd() != nullptr && std::isinf(samples) ? sgd()->steps * sgd()->batch : samples;
 }
 
 bool Problem::IsOdd() const {
@@ -90,7 +102,7 @@ bool Problem::IsRidgeRegression() const {
                              teacher.balance == 0.5 && teacher.prior == Prior::kNone &&
                              teacher.density == 1 && teacher.noise_law == NoiseLaw::kGaussian;
   return plain_teacher && loss.is_square() && penalty.none() && temperature() == 0 && !intercept &&
-         !bayes() && selection.none();
+         !bayes() && sgd() == nullptr && selection.none();
 }
 
 }  // namespace replicurve

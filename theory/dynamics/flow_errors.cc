@@ -1,34 +1,27 @@
 #include "theory/dynamics/flow_errors.h"
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
 #include "base/numbers.h"
+#include "model/features/spectrum_contents.h"
 
 namespace replicurve {
 namespace {
 
-using Complex = std::complex<double>;
-
 // The quadrature's own error is about this share of the sizes of its terms.
 constexpr double kTermError = 4 * kEpsilon;
 
-double Size(Complex z) { return std::abs(z.real()) + std::abs(z.imag()); }
-
 Complex Mirrored(Complex z, bool mirrored) { return mirrored ? conj(z) : z; }
-
-struct PairError {
-  Complex value;
-  double size;  // Of the terms that cancel in it.
-};
 
 // `pair(j, l, mirrored)` is the error of term j with term l, or with the conjugate of that.
 template <typename Pair>
-FlowErrors SumOverPairs(std::span<const FlowTerm> terms, const Pair& pair) {
-  FlowErrors errors;
+RoundedErrors SumOverPairs(std::span<const FlowTerm> terms, const Pair& pair) {
+  RoundedErrors errors;
   for (std::size_t j = 0; j < terms.size(); ++j) {
-    PairError for_excess{};
-    PairError for_train{};
+    ComplexSum for_excess{};
+    ComplexSum for_train{};
     for (std::size_t l = j; l < terms.size(); ++l) {
       const Complex weight = (l == j ? 2.0 : 4.0) * terms[l].weight;
       const Complex residual = weight * terms[l].residual_share;
@@ -40,7 +33,7 @@ FlowErrors SumOverPairs(std::span<const FlowTerm> terms, const Pair& pair) {
         for_train.size += Size(residual) * size;
       }
     }
-    const auto add = [](Complex weight, const PairError& row, Rounded& sum) {
+    const auto add = [](Complex weight, const ComplexSum& row, Rounded& sum) {
       sum.value += (weight * row.value).real();
       sum.error += kEpsilon * Size(weight) * row.size;
     };
@@ -68,7 +61,7 @@ Complex OnNewPoints(const FlowTerm& term) { return term.weight; }
 Complex OnTrainingPoints(const FlowTerm& term) { return term.weight * term.residual_share; }
 
 // The part of the training error that is noise not yet fitted.
-void AddUnfitted(std::span<const FlowTerm> terms, double noise, FlowErrors& errors) {
+void AddUnfitted(std::span<const FlowTerm> terms, double noise, RoundedErrors& errors) {
   AddSquare(
       terms, noise, OnTrainingPoints, [](std::size_t /*j*/) { return 1.0; }, errors.train);
 }
@@ -76,7 +69,7 @@ void AddUnfitted(std::span<const FlowTerm> terms, double noise, FlowErrors& erro
 }  // namespace
 
 // Since t - z = t df1 / n, the excess E - noise needs no subtraction of the noise.
-FlowErrors ErrorsByDifferences(std::span<const FlowTerm> terms, const Problem& problem) {
+RoundedErrors ErrorsByDifferences(std::span<const FlowTerm> terms, const Problem& problem) {
   const double n = problem.samples;
   struct Factors {
     Complex t;  // Both are times the time.
@@ -88,13 +81,13 @@ FlowErrors ErrorsByDifferences(std::span<const FlowTerm> terms, const Problem& p
     const Complex t = term.t * problem.time();
     factors.push_back({t, t * term.sums.modes_h * (problem.noise / n)});
   }
-  const auto alone = [&](const FlowTerm& term) -> PairError {
+  const auto alone = [&](const FlowTerm& term) -> ComplexSum {
     const auto& [modes_h, modes_hg, power_g, power_hg] = term.sums;
     const Complex amplification = 1.0 / (term.residual_share + modes_hg / n);
     return {(power_g - power_hg + problem.noise * (modes_h - modes_hg) / n) * amplification,
             (Size(power_g) + problem.noise * Size(modes_h) / n) * Size(amplification)};
   };
-  FlowErrors errors = SumOverPairs(terms, [&](std::size_t j, std::size_t l, bool mirrored) {
+  RoundedErrors errors = SumOverPairs(terms, [&](std::size_t j, std::size_t l, bool mirrored) {
     const Complex gap = terms[j].position - Mirrored(terms[l].position, mirrored);
     if (gap == 0.0) return alone(terms[j]);
     const Complex inverse_gap = conj(gap) * (1 / norm(gap));
@@ -102,14 +95,19 @@ FlowErrors ErrorsByDifferences(std::span<const FlowTerm> terms, const Problem& p
         factors[j].t * Mirrored(terms[l].sums.power_g, mirrored) + factors[j].fitted_noise;
     const Complex other = Mirrored(factors[l].t, mirrored) * terms[j].sums.power_g +
                           Mirrored(factors[l].fitted_noise, mirrored);
-    return PairError{(one - other) * inverse_gap, (Size(one) + Size(other)) * Size(inverse_gap)};
+    return ComplexSum{(one - other) * inverse_gap, (Size(one) + Size(other)) * Size(inverse_gap)};
   });
   AddUnfitted(terms, problem.noise, errors);
   return errors;
 }
 
-FlowErrors ErrorsByLevels(std::span<const FlowTerm> terms, const Problem& problem,
-                          std::span<const Level> levels, double unlearnable) {
+RoundedErrors ErrorsByLevels(std::span<const FlowTerm> terms, const Problem& problem,
+                             const Spectrum& spectrum) {
+  double finest = kInfinity;
+  for (const FlowTerm& term : terms) finest = std::min(finest, std::abs(term.t));
+  const std::vector<Level> levels = Spectrum::Contents::NodesOf(spectrum, finest);
+  if (levels.empty()) return {{kNan, kInfinity}, {kNan, kInfinity}};
+  const double unlearnable = spectrum.unlearnable();
   const double n = problem.samples;
   const double noise = problem.noise + unlearnable;
   struct Shares {
@@ -123,7 +121,7 @@ FlowErrors ErrorsByLevels(std::span<const FlowTerm> terms, const Problem& proble
       shares[j].push_back({level.eigenvalue * inverse, terms[j].t * inverse});
     }
   }
-  FlowErrors errors = SumOverPairs(terms, [&](std::size_t j, std::size_t l, bool mirrored) {
+  RoundedErrors errors = SumOverPairs(terms, [&](std::size_t j, std::size_t l, bool mirrored) {
     Complex modes_hh;
     Complex modes_hg;
     Complex power_gg;
@@ -136,7 +134,7 @@ FlowErrors ErrorsByLevels(std::span<const FlowTerm> terms, const Problem& proble
     }
     const Complex variance =
         (noise + power_gg) * modes_hh / (n * terms[j].residual_share + modes_hg);
-    return PairError{variance, Size(variance)};
+    return ComplexSum{variance, Size(variance)};
   });
   for (std::size_t k = 0; k < levels.size(); ++k) {
     const auto missed = [&](std::size_t j) { return shares[j][k].g; };

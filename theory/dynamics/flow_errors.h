@@ -4,6 +4,7 @@
 #include <span>
 
 #include "replicurve/problem.h"
+#include "theory/dynamics/rounded.h"
 
 // The weights of gradient flow are a sum of ridge solutions at complex ridges z. Its errors are
 // quadratic in the weights, and so are sums over pairs of those solutions. With t the resolution at
@@ -23,28 +24,17 @@ struct FlowTerm {
   ComplexSums sums;
 };
 
-struct Rounded {
-  [[nodiscard]] bool IsWithin(double share) const { return error <= share * value; }
-
-  double value = 0;
-  double error = 0;  // A bound on what rounding and the quadrature leave.
-};
-
-struct FlowErrors {
-  Rounded excess;
-  Rounded train;
-};
-
 // Quick, and for any spectrum, since it needs only the sums at each t: with U = noise + sum p g,
 //
 //   E(z, z') = (t U' - t' U) / (z - z').
 //
 // The difference cancels once the error falls faster than 1 / time.
-[[nodiscard]] FlowErrors ErrorsByDifferences(std::span<const FlowTerm> terms,
-                                             const Problem& problem);
+[[nodiscard]] RoundedErrors ErrorsByDifferences(std::span<const FlowTerm> terms,
+                                                const Problem& problem);
 
 // Sums over the levels for each pair, and squares each level's bias only after summing its terms.
-[[nodiscard]] FlowErrors ErrorsByLevels(std::span<const FlowTerm> terms, const Problem& problem,
-                                        std::span<const Level> levels, double unlearnable);
+// The bounds are infinite for random features, which have no levels.
+[[nodiscard]] RoundedErrors ErrorsByLevels(std::span<const FlowTerm> terms, const Problem& problem,
+                                           const Spectrum& spectrum);
 
 }  // namespace replicurve

@@ -9,51 +9,19 @@
 #include "theory/dynamics/gradient_flow.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <numbers>
 #include <vector>
 
 #include "base/numbers.h"
 #include "model/features/spectrum_contents.h"
+#include "theory/dynamics/contours.h"
 #include "theory/dynamics/flow_errors.h"
-#include "theory/numerics/scan.h"
+#include "theory/dynamics/sample_edges.h"
 #include "theory/ridge/resolution.h"
 #include "theory/ridge/square_loss.h"
 
 namespace replicurve {
 namespace {
-
-// The nodes on the upper half of the contour. With more, rounding would outweigh the gain.
-constexpr std::size_t kNodes = 12;
-
-// Bounds on the relative error: within the first no slower method is tried, and beyond the second
-// there is no result. The true error is far smaller than its bound.
-constexpr double kAccurateFlow = 1e-7;
-constexpr double kUsableFlow = 1e-4;
-
-struct ContourNode {
-  std::complex<double> position;
-  std::complex<double> weight;
-};
-
-// Talbot's contour with the parameters of Trefethen, Weideman and Schmelzer, at time 1.
-const std::array<ContourNode, kNodes>& TalbotContour() {
-  static const auto contour = [] {
-    std::array<ContourNode, kNodes> nodes;
-    for (std::size_t j = 0; j < kNodes; ++j) {
-      const double angle = (static_cast<double>(j) + 0.5) * std::numbers::pi / kNodes;
-      const double cotangent = 1 / std::tan(0.6407 * angle);
-      const std::complex tangent(
-          0.5017 * (cotangent - 0.6407 * angle * (1 + cotangent * cotangent)), 0.2645);
-      const std::complex z =
-          2.0 * kNodes * std::complex(0.5017 * angle * cotangent - 0.6122, 0.2645 * angle);
-      nodes[j] = {z, std::exp(z) * tangent / std::complex(0.0, 1.0)};
-    }
-    return nodes;
-  }();
-  return contour;
-}
 
 // On the contour moved left by `shift` over the time. `hint` is a resolution near the first one's,
 // or 0. Empty if a resolution is out of range.
@@ -62,7 +30,7 @@ std::vector<FlowTerm> TermsOf(const Spectrum& spectrum, const Problem& problem, 
   const double n = problem.samples;
   const double decay = std::exp(-shift);
   std::vector<FlowTerm> terms;
-  terms.reserve(kNodes + 1);
+  terms.reserve(kTalbotNodes + 1);
   for (const ContourNode& node : TalbotContour()) {
     const std::complex<double> position = node.position - shift;
     if (!terms.empty()) {  // 1 - gamma = dz / dt
@@ -90,50 +58,6 @@ FlowTerm TermAtEnd(const Spectrum& spectrum, const Problem& problem, double t,
           ComplexSums{sums.modes_h, sums.modes_hg, sums.power_g, sums.power_hg}};
 }
 
-// The least positive eigenvalue of the sample covariance is -z at the resolution where
-// z = t (1 - df1 / n) turns, which is where df2 = n. With fewer samples than modes that t is
-// positive, and below the one at ridge 0.
-double SampleEdgeBelowRank(const Spectrum& spectrum, double n) {
-  const auto [status, ridgeless] = SolveResolution(spectrum, n, 0);
-  if (status != Status::kOk) return 0;
-  const auto spare = [&](double log_t) {
-    const SplitDimension df1 = spectrum.Dimension(std::exp(log_t));
-    return SamplesBeyond(df1, n) + df1.gained_rate + df1.lost_rate;
-  };
-  const double high = std::log(ridgeless);
-  const double low = std::max(high - 50, std::log(spectrum.finest_resolution()));
-  // From above, since `spare` cancels to rounding far below the root if some modes act as a ridge.
-  const double root = FirstRoot(spare, high, low, -4);
-  const double t = std::exp(std::isnan(root) ? low : root);
-  return -t * SamplesBeyond(spectrum.Dimension(t), n) / n;
-}
-
-// With more samples it lies between 0 and minus the features' own least eigenvalue. Random features
-// know that one only within a factor of 4; beyond it their sums are no longer real.
-double SampleEdgeAboveRank(const Spectrum& spectrum, double n) {
-  constexpr double kOffAxis = 1e-14;
-  double edge = 0;
-  double inside = 0;
-  double outside = spectrum.smallest_eigenvalue() * (spectrum.level_count() == 0 ? 4 : 1);
-  for (int step = 0; step < 30; ++step) {
-    const double depth = (inside + outside) / 2;
-    const ComplexSums sums = spectrum.Sums(std::complex(-depth, kOffAxis * depth));
-    const bool before_turn = (sums.modes_h - sums.modes_hg).real() < n &&
-                             std::abs(sums.modes_h.imag()) < 1e-5 * sums.modes_h.real();
-    (before_turn ? inside : outside) = depth;
-    if (before_turn) edge = depth * (1 - sums.modes_h.real() / n);
-  }
-  return edge;
-}
-
-// The slowest rate of the flow is at least the ridge per sample, and about t (1 - gamma)^2 / 4.
-// Long after that the limit is exact.
-bool HasConverged(const Spectrum& spectrum, const Problem& problem, const Solution& limit) {
-  const double per_sample = problem.ridge / problem.samples;
-  const double scale = limit.resolution > 0 ? limit.resolution : spectrum.smallest_eigenvalue();
-  return problem.time() * std::max(per_sample, scale * Square(limit.replicon) / 100) > 40;
-}
-
 // One problem, by ever slower methods until its errors have their digits.
 class FlowSolver {
  public:
@@ -155,34 +79,19 @@ class FlowSolver {
   [[nodiscard]] Solution Solve() && {
     if (at_limit_) return limit_;
     if (terms_.empty()) return Solution(Status::kOutOfRange);
-    if (!IsWithin(kAccurateFlow)) MoveContour();
-    if (!IsWithin(kAccurateFlow)) SumByLevels();
-    if (!IsWithin(kUsableFlow)) return Solution(Status::kOutOfRange);
+    if (!errors_.IsWithin(kAccurate)) MoveContour();
+    if (!errors_.IsWithin(kAccurate))
+      errors_.KeepBetter(ErrorsByLevels(terms_, problem_, spectrum_));
+    if (!errors_.IsWithin(kUsable)) return Solution(Status::kOutOfRange);
     Solution solution(Status::kOk);
     solution.excess_mse = errors_.excess.value;
     solution.test_mse = solution.excess_mse + problem_.noise;
     solution.train_mse = errors_.train.value;
-    // Stopping early learns about the same modes as this ridge.
-    const double n = problem_.samples;
-    const Solution like =
-        SolveSquareLoss(spectrum_, {n, problem_.ridge + n / (2 * problem_.time())});
-    solution.resolution = like.resolution;
-    solution.replicon = like.replicon;
-    solution.spare_samples = like.spare_samples;
+    SetResolution(spectrum_, problem_, solution);
     return solution;
   }
 
  private:
-  [[nodiscard]] bool IsWithin(double share) const {
-    return errors_.excess.IsWithin(share) && errors_.train.IsWithin(share);
-  }
-
-  void KeepBetter(const FlowErrors& other) {
-    for (const auto which : {&FlowErrors::excess, &FlowErrors::train}) {
-      if ((other.*which).error < (errors_.*which).error) errors_.*which = other.*which;
-    }
-  }
-
   void MoveContour() {
     const double n = problem_.samples;
     if (limit_.status != Status::kOk) return;
@@ -199,15 +108,7 @@ class FlowSolver {
     if (moved.empty()) return;
     moved.push_back(TermAtEnd(spectrum_, problem_, limit_.resolution, moved));
     terms_ = std::move(moved);
-    KeepBetter(ErrorsByDifferences(terms_, problem_));
-  }
-
-  void SumByLevels() {
-    double finest = kInfinity;
-    for (const FlowTerm& term : terms_) finest = std::min(finest, std::abs(term.t));
-    const std::vector<Level> levels = Spectrum::Contents::NodesOf(spectrum_, finest);
-    if (!levels.empty())
-      KeepBetter(ErrorsByLevels(terms_, problem_, levels, spectrum_.unlearnable()));
+    errors_.KeepBetter(ErrorsByDifferences(terms_, problem_));
   }
 
   Spectrum spectrum_;
@@ -215,13 +116,21 @@ class FlowSolver {
   Solution limit_;  // At the end of training.
   bool at_limit_;
   std::vector<FlowTerm> terms_;
-  FlowErrors errors_{{kNan}, {kNan}};
+  RoundedErrors errors_{{kNan}, {kNan}};
 };
 
 }  // namespace
 
 Solution SolveGradientFlow(const Spectrum& spectrum, const Problem& problem) {
   return FlowSolver(spectrum, problem).Solve();
+}
+
+void SetResolution(const Spectrum& spectrum, const Problem& flow, Solution& solution) {
+  const double n = flow.samples;
+  const Solution like = SolveSquareLoss(spectrum, {n, flow.ridge + n / (2 * flow.time())});
+  solution.resolution = like.resolution;
+  solution.replicon = like.replicon;
+  solution.spare_samples = like.spare_samples;
 }
 
 double FlowTestError(const Spectrum& spectrum, const Problem& problem) {

@@ -245,7 +245,8 @@ Spectrum OneLayer(const Spectrum& inputs, double width, const ActivationFunction
       moments.rest / width;
   contents->exact_at_edge = Spectrum::Contents::Of(inputs).exact_at_edge;
   contents->notes = inputs.notes();
-  contents->layer = {inputs, width, moments.rest / gain};
+  contents->layer = {inputs, width, moments.rest / gain, gain,
+                     [=](const Spectrum& other) { return OneLayer(other, width, activation); }};
   return Spectrum(std::move(contents));
 }
 

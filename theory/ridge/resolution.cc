@@ -36,6 +36,35 @@ double NewtonStep(const Spectrum& spectrum, double n, double ridge, double t) {
   return mismatch == 0 ? 0 : mismatch / slope;
 }
 
+// A step that would leave the upper half-plane is replaced by one of the fixed-point iteration,
+// which stays in it.
+ComplexResolution ComplexNewton(const Spectrum& spectrum, double samples, std::complex<double> z,
+                                std::complex<double> t) {
+  bool last = false;
+  for (int i = 0; i < kMostSteps; ++i) {
+    const ComplexSums sums = spectrum.Sums(t);
+    const std::complex<double> residual = t * (1.0 - sums.modes_h / samples) - z;
+    const std::complex<double> step = residual / (1.0 - (sums.modes_h - sums.modes_hg) / samples);
+    const double size = std::norm(step / t);
+    if (last || size < 1e-30) return {t, sums};
+    last = size < 1e-15 || std::norm(residual / t) < 1e-28;
+    t -= (t - step).imag() > 0 ? step : residual;
+  }
+  return {kNan};
+}
+
+// Far to the left the root is near z, and Newton's method approaches it steadily from there.
+// Elsewhere the root for |z| gives the start.
+std::complex<double> FirstGuess(const Spectrum& spectrum, double samples, std::complex<double> z) {
+  if (-z.real() > std::max(spectrum.largest_eigenvalue(), 2 * z.imag())) return z;
+  const auto [status, real_root] = SolveResolution(spectrum, samples, samples * std::abs(z));
+  if (status != Status::kOk) return kNan;
+  const SplitDimension df1 = spectrum.Dimension(real_root);
+  const double n_minus_df1 = samples * std::abs(z) / real_root;
+  return std::polar(real_root,
+                    std::arg(z) * n_minus_df1 / (n_minus_df1 + df1.gained_rate + df1.lost_rate));
+}
+
 }  // namespace
 
 Resolution SolveResolution(const Spectrum& spectrum, double samples, double ridge, double hint) {
@@ -64,30 +93,20 @@ Resolution SolveResolution(const Spectrum& spectrum, double samples, double ridg
   return {Status::kNotConverged};
 }
 
-// This is Newton's method. A step that would leave the upper half-plane is replaced by one of the
-// fixed-point iteration, which stays in it. Without a hint, the root for |z| gives the start.
+// Close to the cut Newton's method may wander. Then the root is followed down from far above it.
 ComplexResolution SolveComplexResolution(const Spectrum& spectrum, double samples,
                                          std::complex<double> z, std::complex<double> hint) {
-  std::complex<double> t = hint;
-  if (!(t.imag() > 0)) {
-    const auto [status, real_root] = SolveResolution(spectrum, samples, samples * std::abs(z));
-    if (status != Status::kOk) return {kNan};
-    const SplitDimension df1 = spectrum.Dimension(real_root);
-    const double n_minus_df1 = samples * std::abs(z) / real_root;
-    t = std::polar(real_root,
-                   std::arg(z) * n_minus_df1 / (n_minus_df1 + df1.gained_rate + df1.lost_rate));
+  const std::complex<double> start = hint.imag() > 0 ? hint : FirstGuess(spectrum, samples, z);
+  if (std::isnan(start.real())) return {kNan};
+  ComplexResolution root = ComplexNewton(spectrum, samples, z, start);
+  if (!std::isnan(root.t.real()) || !(z.imag() > 0 && z.real() < 0)) return root;
+  std::complex<double> above(z.real(), std::abs(z));
+  root.t = FirstGuess(spectrum, samples, above);
+  while (above != z && !std::isnan(root.t.real())) {
+    above.imag(std::max(above.imag() / 2, z.imag()));
+    root = ComplexNewton(spectrum, samples, above, root.t);
   }
-  bool last = false;
-  for (int i = 0; i < kMostSteps; ++i) {
-    const ComplexSums sums = spectrum.Sums(t);
-    const std::complex<double> residual = t * (1.0 - sums.modes_h / samples) - z;
-    const std::complex<double> step = residual / (1.0 - (sums.modes_h - sums.modes_hg) / samples);
-    const double size = std::norm(step / t);
-    if (last || size < 1e-30) return {t, sums};
-    last = size < 1e-15 || std::norm(residual / t) < 1e-28;
-    t -= (t - step).imag() > 0 ? step : residual;
-  }
-  return {kNan};
+  return root;
 }
 
 }  // namespace replicurve

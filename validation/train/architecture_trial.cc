@@ -7,6 +7,7 @@
 #include "base/numbers.h"
 #include "base/refuse.h"
 #include "validation/data/finite_levels.h"
+#include "validation/sgd/on_sample.h"
 #include "validation/train/feature_posterior.h"
 #include "validation/train/perturbed_copies.h"
 #include "validation/train/ridge_trainer.h"
@@ -33,10 +34,13 @@ double SharedError(const MatrixXd& errors) {
 
 ArchitectureTrial::ArchitectureTrial(const Experiment& experiment)
     : experiment_(experiment), problems_(WithLossesOnMargins(experiment.problems)) {
-  const double size = std::ranges::max(problems_, {}, &Problem::samples).samples;
+  const double size =
+      std::max(std::ranges::max(problems_, {}, &Problem::SamplesUsed).SamplesUsed(), 1.0);
   const double members = std::ranges::max(problems_, {}, &Problem::ensemble).ensemble;
   const double width = experiment.features ? experiment.features->width : 0;
   const bool bayes = problems_.front().bayes();
+  if (problems_.front().sgd() != nullptr)
+    RequireFeasibleSgd(problems_, width > 0 && std::isfinite(width) ? width : size);
   if (members > kMostMembers) Refuse("a simulated ensemble has at most {} members", kMostMembers);
   if (std::isinf(width) && experiment.perturbation.changes_inputs())
     Refuse("no simulation here adds noise or dropout to infinitely many features; give a width");
@@ -124,7 +128,8 @@ std::vector<Trained> ArchitectureTrial::Train(Sample sample, const MatrixXd& fea
                                               const StopPoint& stop_point) const {
   const Perturbation& perturbation = experiment_.perturbation;
   const LinearStudents students =
-      perturbation.changes_inputs()
+      problems.front().sgd() != nullptr ? TrainBySgd(sample, problems, random, stop_point)
+      : perturbation.changes_inputs()
           ? TrainOnCopies(sample.inputs, sample, problems, perturbation, random, stop_point)
           : TrainOnFeatures(sample, problems, stop_point);
   return students.TestedOn(features.rightCols(test_size_));
@@ -229,7 +234,7 @@ Students ArchitectureTrial::Run(RandomStream& random, const StopPoint& stop_poin
   Students students;
   for (std::size_t j = 0; j < problems_.size(); ++j) {
     Outcome& outcome = students.outcomes.emplace_back(trained[j].training);
-    if (outcome)
+    if (outcome && !std::isinf(outcome->test_mse))  // Unless SGD blew up.
       MeasureOnTestSet(problems_[j], trained[j].outputs, points.outputs.tail(test_size_),
                        test_draws, *outcome);
   }

@@ -51,7 +51,8 @@ class BareTable {
   }
 
   [[nodiscard]] const Parameter& Size() const {
-    for (const Parameter& size : Parameters{kTargetMse, kTargetErrorRate, kSampleRatio, kBudget}) {
+    for (const Parameter& size :
+         Parameters{kTargetMse, kTargetErrorRate, kBudget, kSteps, kSampleRatio}) {
       if (Has(size.Identifier()) && !Has("pilot")) return size;
     }
     return kSamples;
@@ -59,7 +60,10 @@ class BareTable {
 
   [[nodiscard]] Column::Role RoleOf(const Parameter& parameter) const {
     using enum Column::Role;
-    if (IsAmong(parameter, kSizeOptions))
+    const bool many_passes = Has("steps") && Has("train_mse");
+    if (many_passes && parameter == (Has("sample_ratio") ? kSampleRatio : kSamples))
+      return kParameter;
+    if (IsAmong(parameter, kSizeOptions) || parameter == kSteps)
       return parameter == Size() && !Has("threshold") ? kSize : kDependent;
     const bool follows = (parameter == kWidth && Size() == kBudget) ||
                          (parameter == kDegree && Has("cumulative_power"));

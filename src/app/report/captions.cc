@@ -51,6 +51,7 @@ constexpr auto kResultLabels = std::to_array<Description>({
     {"cumulative_power", "cumulative target power"},
     {"shifted_mse", "shifted test error (MSE)"},
     {"local_exponent", "local exponent"},
+    {"width_exponent", "exponent of the best width"},
     {"variance_data", "variance from data"},
     {"variance_noise", "variance from noise"},
     {"variance_features", "variance from features"},

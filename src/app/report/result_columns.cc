@@ -105,6 +105,9 @@ std::vector<ResultColumn> ResultColumns(const Problem& problem, const ColumnChoi
     AddRidgeRegression(problem, choices.gaussian, list);
     if (choices.comparable && problem.ensemble == 0 && std::isinf(problem.time()))
       AddSaddlePoint(problem, choices.own_features, list);
+  } else if (problem.sgd() != nullptr) {
+    list.Measured({"test_mse", "excess_mse"});
+    list.Measured({"train_mse"}, std::isfinite(problem.samples));
   } else if (problem.bayes()) {
     AddBayes(problem.teacher, list);
   } else {

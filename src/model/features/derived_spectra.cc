@@ -62,19 +62,4 @@ std::vector<Level> Spectrum::Contents::NodesOf(const Spectrum& spectrum, double 
   return nodes;
 }
 
-std::optional<Spectrum> Spectrum::Contents::ExactAtEdge(const Spectrum& spectrum) {
-  constexpr std::size_t kMostLevels = 100000;
-  if (Of(spectrum).exact_at_edge) return spectrum;
-  if (spectrum.level_count() == 0 || spectrum.level_count() > kMostLevels) return {};
-  Band all{spectrum.largest_eigenvalue(), spectrum.rank(), spectrum.Levels(kMostLevels)};
-  std::erase_if(all.nodes, [](const Level& level) { return level.eigenvalue == 0; });
-  auto contents = std::make_shared<Contents>();
-  contents->rank = spectrum.rank();
-  contents->unlearnable = spectrum.unlearnable();
-  contents->largest_eigenvalue = spectrum.largest_eigenvalue();
-  contents->smallest_eigenvalue = spectrum.smallest_eigenvalue();
-  contents->SetNodes({&all, 1});
-  return Spectrum(std::move(contents));
-}
-
 }  // namespace replicurve

@@ -43,14 +43,15 @@ Level Remainder(const Exponents& law, double k) {
           std::pow(k, 1 - law.power_decay) / (law.power_decay - 1), k / (law.eigenvalue_decay - 1)};
 }
 
-std::vector<Band> Compress(const Exponents& law, double modes) {
+// All the modes but the first `skipped`.
+std::vector<Band> Compress(const Exponents& law, double modes, double skipped = 0) {
   Compressor compressor;
   const auto add = [&compressor](const Level& level) { compressor.Add(level); };
   const SmoothSeries series{[&law](double k, double weight) { return law.Mode(k, weight); },
                             std::max({law.eigenvalue_decay, law.power_decay / 2, 1.0})};
-  const double junction = series.Junction();
-  const double listed = modes < 2 * junction ? modes : junction - 1;
-  for (int k = 1; k <= listed; ++k) compressor.Add(law.Mode(k));
+  const double junction = std::max(series.Junction(), skipped + 1);
+  const double listed = modes < junction + series.Junction() ? modes : junction - 1;
+  for (int k = static_cast<int>(skipped) + 1; k <= listed; ++k) compressor.Add(law.Mode(k));
   if (listed < modes) {
     const double last =
         std::isfinite(modes) ? modes : std::pow(kLastEigenvalue, -1 / law.eigenvalue_decay);
@@ -98,6 +99,7 @@ Spectrum Spectrum::PowerLaw(double eigenvalue_decay, double power_decay, double 
     for (std::size_t k = 0; k < count; ++k) levels[k] = law.Mode(static_cast<double>(k + 1));
     return levels;
   };
+  contents->bands_after = [law, modes](double levels) { return Compress(law, modes, levels); };
   if (std::isinf(modes)) {
     contents->finest_resolution = 16 * kLastEigenvalue / SpectralNodes::kFarBelow;
     contents->tail_after = [law](std::size_t levels) { return law.TailAfter(levels); };

@@ -43,6 +43,8 @@ void Spectrum::Contents::SetNodes(std::span<const Band> bands) {
   learnable = nodes->power();
   measure = std::move(nodes);
   exact_at_edge = !bands.back().interpolated;
+  const auto first = std::ranges::find_if(bands, &Band::interpolated);
+  interpolated_below = first == bands.end() ? 0 : 4 * first->centre;
 }
 
 void Spectrum::Contents::SetLevels(LevelTotals& totals) {

@@ -50,6 +50,8 @@ struct FeatureLayer {
   Spectrum inputs;
   double width;
   double ridge;  // The noise's variance over the projection's squared slope.
+  double gain;   // That squared slope.
+  std::function<Spectrum(const Spectrum&)> on;  // The same layer on other inputs.
 };
 
 // What each kind of source fills in.
@@ -69,6 +71,10 @@ struct Spectrum::Contents {
   // if that takes too many levels.
   [[nodiscard]] static std::optional<Spectrum> ExactAtEdge(const Spectrum& spectrum);
 
+  // The same spectrum, in which no level above this share of the largest eigenvalue is compressed.
+  // Its sums also hold for a pole near those levels. Empty if they are too many.
+  [[nodiscard]] static std::optional<Spectrum> ExactAbove(const Spectrum& spectrum, double share);
+
   // Measure::Sums at t < 0. They are NaN from minus the least eigenvalue on.
   [[nodiscard]] SpectralSums SumsBelowZero(double t) const;
 
@@ -82,7 +88,8 @@ struct Spectrum::Contents {
   double largest_eigenvalue = 0;
   double smallest_eigenvalue = 0;
   double finest_resolution = 1e-305;
-  bool exact_at_edge = false;  // The band of the smallest eigenvalues is not interpolated.
+  bool exact_at_edge = false;     // The band of the smallest eigenvalues is not interpolated.
+  double interpolated_below = 0;  // The upper end of the first band that is.
   std::vector<std::string> notes;
 
   std::optional<std::pair<double, double>> decays;  // Of a power law's eigenvalues and power.
@@ -92,6 +99,7 @@ struct Spectrum::Contents {
   double level_count = 0;  // 0 if the levels are not known one by one.
   std::function<std::vector<Level>(std::size_t count)> leading_levels;
   std::function<Tail(std::size_t levels)> tail_after;
+  std::function<std::vector<Band>(double levels)> bands_after;  // Of a power law.
 };
 
 }  // namespace replicurve

@@ -10,6 +10,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/curves/negative_ridge_note.h"
 #include "app/commands/curves/table.h"
+#include "app/commands/curves/unstable_step_note.h"
 #include "app/report/failures.h"
 #include "plots/layout.h"
 
@@ -28,7 +29,10 @@ std::size_t PointsPerExperiment(const Prediction& prediction) {
   for (const Grid::Axis& axis : prediction.grid.axes()) {
     const bool perturbs = axis.Is(kInputNoise) || axis.Is(kDropout);
     const bool varies = std::ranges::min(axis.values) < std::ranges::max(axis.values);
-    if (axis.Is(kScale) || axis.Is(kTwin) || (perturbs && varies))
+    const bool may_be_one_pass = !prediction.sgd.empty() &&
+                                 std::ranges::count(axis.values, kInfinity) > 0 &&
+                                 (axis.Is(kSamples) || axis.Is(kSampleRatio));
+    if (axis.Is(kScale) || axis.Is(kTwin) || (perturbs && varies) || may_be_one_pass)
       points = std::min(points, axis.stride);
   }
   return points;
@@ -98,7 +102,8 @@ Table SmoothTheory(Plan plan, const Source& source, const Table& table, const st
       plan.sweeps, column, [](const NamedSweep& sweep) { return sweep.parameter->Identifier(); });
   if (swept == plan.sweeps.end()) return {};
   const Parameter& along = *swept->parameter;
-  const bool discrete = (swept->sweep.whole() && along != kWidth) || along == kTwin;
+  const bool discrete =
+      (swept->sweep.whole() && along != kWidth && along != kSteps) || along == kTwin;
   const bool slow = along == kLengthScale || along == kSmoothness;  // Each value is a new spectrum.
   if (discrete || slow) return {};
   std::vector<double> values = swept->sweep.Values();
@@ -177,7 +182,10 @@ std::string VerdictOn(std::vector<Comparison> comparisons, const Prediction& pre
   const auto describe = [&](std::size_t point) { return prediction.Describe(point); };
   const Grid::Axis* twin = prediction.grid.Find(kTwin);
   if (twin == nullptr || twin->values.size() == 1)
-    return Verdict(comparisons, describe, has_twin ? "--inputs both" : "");
+    return Verdict(comparisons, describe,
+                   has_twin                 ? "--inputs both"
+                   : prediction.sgd.empty() ? ""
+                                            : "a larger problem");
   const auto first_twin =
       std::stable_partition(comparisons.begin(), comparisons.end(),
                             [&](const Comparison& one) { return twin->At(one.point) == 0; });
@@ -241,6 +249,7 @@ Result RunCurves(const Options& options, const Monitor& monitor) {
         "this penalty tells signs apart, and the teacher's weights are all positive; --prior draws "
         "both signs");
   NoteNegativeRidge(source, prediction, result.notes);
+  NoteUnstableSteps(prediction, result.notes);
   if (plan.simulated) {
     Validate(options, source, prediction, monitor, result);
   } else {

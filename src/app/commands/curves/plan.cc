@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "app/parameters/problem_options.h"
 #include "base/refuse.h"
@@ -37,6 +38,22 @@ void RefuseTooManySearches(const Options& options) {
         return one.hyperparameter && AsksForBest(options, one);
       });
   if (searches > 2) Refuse("at most two parameters can be best at once; sweep the others");
+}
+
+// The option whose sweep comes last, and sets the amount of training.
+const Parameter& SizeOption(const Options& options) {
+  if (!options.Has(kSgd)) {
+    if (options.Has(kBudget) &&
+        std::ranges::max(options.SweepOf(kBudget).Values()) > Spectrum::kMostModes)
+      Refuse("without --sgd, --budget is at most {:g}", Spectrum::kMostModes);
+    return options.OneOf({kSamples, kSampleRatio, kTargetMse, kTargetErrorRate, kBudget});
+  }
+  options.RefuseWith(kSgd, {kBayes, kTime, kTemperature, kTargetErrorRate, kScale});
+  options.RefuseWith(kSamples, {kSampleRatio});
+  options.RefuseWith(kBudget, {kExponent});
+  if (!options.HasAny({kSamples, kSampleRatio}) && options.Text(kRidge) != "0")
+    Refuse("one pass of SGD has no training set, and so no ridge; --samples gives many passes");
+  return options.OneOf({kSteps, kTargetMse, kBudget});
 }
 
 // What no theory covers is refused by Check. These are the options that contradict each other.
@@ -79,12 +96,13 @@ Plan::Plan(const Options& options, const Source& source)
                     .correlated = options.Has(kCovariance),
                     .perturbed = options.HasAny({kInputNoise, kDropout}),
                     .by_mode = options.Has(kByMode)} {
-  const Parameter& sized_by =
-      options.OneOf({kSamples, kSampleRatio, kTargetMse, kTargetErrorRate, kBudget});
-  size = sized_by == kSamples       ? Size::kSamples
-         : sized_by == kSampleRatio ? Size::kRatio
-         : sized_by == kBudget      ? Size::kBudget
-                                    : Size::kTarget;
+  const Parameter& sized_by = SizeOption(options);
+  if (sized_by == kBudget) size = Size::kBudget;
+  if (sized_by == kTargetMse || sized_by == kTargetErrorRate) size = Size::kTarget;
+  if (options.Has(kSgd)) {
+    fixed.student = Sgd{};
+    if (!options.HasAny({kSamples, kSampleRatio})) fixed.samples = kInfinity;
+  }
   if (options.Has(kExponent)) exponent = &FindOption(options.Text(kExponent));
   fixed.shift = source.shift();
   RefuseContradictions(options, *this);
@@ -93,10 +111,11 @@ Plan::Plan(const Options& options, const Source& source)
     sweeps.push_back({&kTwin, Sweep(inputs == "both" ? std::vector{0.0, 1.0}
                                                      : std::vector{inputs == "real" ? 0.0 : 1.0})});
   }
-  sweeps =
-      ProblemSweeps(options, sweeps,
-                    {kScale, kHuberDelta, kOutlierNoise, kOutliers, kFlip, kNoise, kTemperature,
-                     kL1, kInputNoise, kDropout, kEnsemble, kRidge, kTime, sized_by});
+  if (options.Has(kSgd)) sweeps = options.SweepsOf({kSamples, kSampleRatio}, std::move(sweeps));
+  sweeps = ProblemSweeps(
+      options, sweeps,
+      {kScale, kHuberDelta, kOutlierNoise, kOutliers, kFlip, kNoise, kTemperature, kL1, kInputNoise,
+       kDropout, kEnsemble, kRidge, kTime, kBatch, kMomentum, kSgd, kAverage, sized_by});
 
   const std::string by_mode = options.TextOr(kByMode, "");
   const double rows_per_point = by_mode.empty()    ? 1

@@ -11,7 +11,7 @@ namespace replicurve {
 
 // What `predict` and `validate` are asked.
 struct Plan {
-  enum class Size { kSamples, kRatio, kTarget, kBudget };
+  enum class Size { kGiven, kTarget, kBudget };
 
   Plan(const Options& options, const Source& source);
 
@@ -26,7 +26,7 @@ struct Plan {
   bool whole_samples = simulated;
   bool names_model;  // The loss or the teacher was given, as when comparing several.
   int threads;
-  Size size = Size::kSamples;
+  Size size = Size::kGiven;
   Circumstances circumstances;
   const Parameter* exponent = nullptr;  // Along which --exponent asks for the slope.
 };

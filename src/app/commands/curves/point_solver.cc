@@ -16,12 +16,19 @@ double SnappedToWhole(double x) {
   return std::abs(x - std::round(x)) <= 4 * kEpsilon * x ? std::round(x) : x;
 }
 
+// What a budget pays for beside the width: samples, or steps times batch.
+void Spend(double amount, Problem& problem) {
+  if (const Sgd* sgd = problem.sgd()) return kSteps.Place(problem, amount / sgd->batch);
+  problem.samples = amount;
+}
+
 }  // namespace
 
 PointSolver::PointSolver(const Plan& plan, const Grid& grid, const Spectrum& inputs,
                          std::optional<RandomFeatures> features)
     : plan_(plan),
       size_(grid.axes().back()),
+      ratio_(grid.Find(kSampleRatio)),
       input_noise_(grid.Find(kInputNoise)),
       dropout_(grid.Find(kDropout)),
       inputs_(inputs),
@@ -42,32 +49,38 @@ void PointSolver::SetWidth(double width) {
 }
 
 Status PointSolver::FindSize(std::size_t point, Problem& problem) {
+  if (ratio_ != nullptr) {
+    if (std::isinf(inputs_.rank()))
+      Refuse("--sample-ratio needs a finite spectrum; give --samples, or a power law's --modes");
+    problem.samples = SnappedToWhole(ratio_->At(point) * inputs_.rank());
+  }
   switch (plan_.size) {
-    case Plan::Size::kRatio:
-      if (std::isinf(inputs_.rank()))
-        Refuse("--sample-ratio needs a finite spectrum; give --samples, or a power law's --modes");
-      problem.samples = SnappedToWhole(size_.At(point) * inputs_.rank());
-      break;
     case Plan::Size::kTarget: {
-      const SampleSize found = solver_->SamplesForTarget(problem, size_.At(point), open_);
-      problem.samples = plan_.whole_samples
-                            ? std::max(std::ceil(SnappedToWhole(found.samples)), 1.0)
-                            : found.samples;
+      const bool of_steps = problem.sgd() != nullptr;
+      const SampleSize found = of_steps
+                                   ? StepsForTarget(point, problem)
+                                   : solver_->SamplesForTarget(problem, size_.At(point), open_);
+      const double size = plan_.whole_samples || of_steps
+                              ? std::max(std::ceil(SnappedToWhole(found.samples)), 1.0)
+                              : found.samples;
+      (of_steps ? kSteps : kSamples).Place(problem, size);
       if (found.status != Status::kOk) return found.status;
       break;
     }
     case Plan::Size::kBudget: {
       const double best = BestWidth(point, problem);
       if (std::isnan(best)) return Status::kNotConverged;
+      if (best >= Spectrum::kMostModes) return Status::kOutOfRange;
       SetWidth(best);
-      problem.samples = size_.At(point) / best;
+      Spend(size_.At(point) / best, problem);
       break;
     }
-    case Plan::Size::kSamples:
+    case Plan::Size::kGiven:
       break;
   }
   if (plan_.whole_samples) {
-    if (std::isinf(problem.samples))
+    if (std::isinf(problem.SamplesUsed()) ||
+        (problem.sgd() != nullptr && std::isinf(problem.sgd()->steps)))
       Refuse("validate needs a finite size; predict gives the limit");
     if (problem.samples < 0.5)
       Refuse("validate needs at least one sample, not {}", problem.samples);
@@ -87,23 +100,69 @@ Solution PointSolver::SolveAtSize(std::size_t point, Problem& problem) {
   problem.ridge += added_ridge_;
   if (!solver_->Tune(problem, open_, best_))
     return Solution(problem.IsRidgeRegression() ? Status::kOutOfRange : Status::kNotConverged);
-  if (std::isinf(problem.samples)) return SolveAtInfiniteSize(spectrum_, problem, variance);
+  if (std::isinf(problem.samples) && problem.sgd() == nullptr)
+    return SolveAtInfiniteSize(spectrum_, problem, variance);
   return solver_->Solve(problem);
 }
 
-// Over widths from 1 to the whole budget.
+SampleSize PointSolver::StepsForTarget(std::size_t point, Problem problem) {
+  const auto error = [&](double steps) {
+    kSteps.Place(problem, steps);
+    return SolveAtSize(point, problem).test_mse;
+  };
+  if (std::isinf(error(1))) return {Status::kOk, 1};  // The row will say that SGD diverges.
+  if (size_.At(point) <= problem.noise + spectrum_.unlearnable()) return {Status::kUnreachable};
+  return SearchSize(error, size_.At(point), 1e30, 0.5);
+}
+
+Solution PointSolver::SolveSplit(std::size_t point, Problem problem, double budget, double width) {
+  SetWidth(width);
+  Spend(budget / width, problem);
+  return SolveAtSize(point, problem);
+}
+
+// Over widths from 1 to that which leaves one sample, or one step.
 double PointSolver::BestWidth(std::size_t point, const Problem& problem) {
   const double budget = size_.At(point);
-  if (budget <= 1) Refuse("--budget is the width times the samples, and must be above 1");
+  const double least = problem.sgd() != nullptr ? problem.sgd()->batch : 1;
+  if (budget <= least)
+    Refuse("--budget is the width times the samples, and must be above {}", least);
+  const double widest = std::min(budget / least, Spectrum::kMostModes);
   const auto error = [&](double width) {
-    SetWidth(std::clamp(width, 1.0, budget));
-    Problem split = problem;
-    split.samples = budget / this->width();
-    const Solution solution = SolveAtSize(point, split);
-    return ErrorOf(split, solution);
+    return ErrorOf(problem, SolveSplit(point, problem, budget, std::clamp(width, 1.0, widest)));
   };
-  return std::clamp(SearchBest(error, {.low = 0.4, .high = 2 * budget, .includes_infinity = true}),
-                    1.0, budget);
+  return std::clamp(SearchBest(error, {.low = 0.4, .high = 2 * widest, .includes_infinity = true}),
+                    1.0, widest);
+}
+
+// With g = ln excess_mse as a function of u = ln width and v = ln budget, the frontier is where
+// g_u = 0. Along it the error falls at the rate -g_v, and the width grows at -g_uv / g_uu.
+SgdDetails PointSolver::DetailsOfSgd(std::size_t point, const Problem& problem,
+                                     const Solution& solution) {
+  constexpr double kStep = 0.02;
+  SgdDetails details{.steps = problem.sgd()->steps};
+  if (solution.status == Status::kDiverges) {
+    const double limit = solver_->LargestStableStep(problem);
+    if (problem.sgd()->step_size > limit * (1 - 1e-9)) details.largest_stable_step = limit;
+  }
+  if (plan_.size == Plan::Size::kGiven) return details;
+  if (solution.status != Status::kOk) details.steps = kNan;
+  const double own_width = width();
+  const double room = std::exp(2 * kStep);
+  if (plan_.size != Plan::Size::kBudget || !(details.steps > room && own_width > room))
+    return details;
+  const auto g = [&](double u, double v) {
+    return std::log(SolveSplit(point, problem, size_.At(point) * std::exp(v * kStep),
+                               own_width * std::exp(u * kStep))
+                        .excess_mse);
+  };
+  const double middle = std::log(solution.excess_mse);
+  details.exponent = (g(0, -1) - g(0, 1)) / (2 * kStep);
+  details.width_exponent =
+      (g(1, -1) + g(-1, 1) - g(1, 1) - g(-1, -1)) / (4 * (g(1, 0) + g(-1, 0) - 2 * middle));
+  if (!std::isfinite(details.width_exponent)) details.width_exponent = kNan;
+  SetWidth(own_width);
+  return details;
 }
 
 // The exponent is -d log(error) / d log(x). A best hyperparameter is held fixed, since at an
@@ -113,7 +172,10 @@ double PointSolver::LocalExponent(const Problem& problem) {
   const double own_width = width();
   const auto log_error = [&](double factor) {
     Problem moved = problem;
-    if (plan_.HasExponentIn(kSamples)) {
+    if (plan_.HasExponentIn(kSteps) ||
+        (plan_.HasExponentIn(kSamples) && std::isinf(moved.samples))) {
+      kSteps.Place(moved, moved.sgd()->steps * factor);
+    } else if (plan_.HasExponentIn(kSamples)) {
       moved.samples *= factor;
       moved.ridge += added_ridge_ * (factor - 1);
     }
@@ -128,8 +190,10 @@ double PointSolver::LocalExponent(const Problem& problem) {
     return (log_error(std::exp(-lower)) - log_error(std::exp(step))) / (lower + step);
   };
   double exponent = slope(kStep);
-  // A flow's error may have too few digits for a slope, and then a longer step gives another one.
-  if (std::isfinite(problem.time()) && !(std::abs(slope(3 * kStep) - exponent) < 1e-4))
+  // The error of a flow or of SGD may have too few digits for a slope, and then a longer step gives
+  // another one.
+  if ((std::isfinite(problem.time()) || problem.sgd() != nullptr) &&
+      !(std::abs(slope(3 * kStep) - exponent) < 1e-4))
     exponent = kNan;
   if (plan_.HasExponentIn(kWidth)) SetWidth(own_width);
   return exponent;
@@ -150,7 +214,7 @@ Solution PointSolver::Solve(std::size_t point, Problem& problem) {
     return Solution(status);
   Solution solution = SolveAtSize(point, problem);
   if (plan_.exponent != nullptr && solution.status == Status::kOk &&
-      !(std::isinf(problem.samples) &&
+      !(std::isinf(problem.SamplesUsed()) &&
         (plan_.HasExponentIn(kSamples) || plan_.circumstances.perturbed)))
     solution.local_exponent = LocalExponent(problem);
   return solution;

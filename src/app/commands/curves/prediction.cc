@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/commands/curves/point_solver.h"
 #include "app/parameters/problem_options.h"
 #include "base/numbers.h"
 #include "base/refuse.h"
@@ -95,7 +94,7 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
     problems.MoveTo(point, problem);
 
     const Solution solution = solver.Solve(point, problem);
-    samples[point] = problem.samples;
+    samples[point] = problem.SamplesUsed();
     for (auto& [parameter, found] : best) found[point] = solver.best(parameter);
     statuses[point] = solution.status;
     summaries[point] = solution.summary;
@@ -103,12 +102,17 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
 
     if (!laws.empty()) laws[point] = LawAt(plan, grid, point);
     if (!widths.empty()) widths[point] = features->width = solver.width();
+    if (!sgd.empty()) sgd[point] = solver.DetailsOfSgd(point, problem, solution);
+    if (!frontier_laws.empty() && problem.noise == 0) {
+      frontier_laws[point] =
+          PublishedFrontier(grid.At(kEigenvalueDecay, point), grid.At(kPowerDecay, point));
+    }
     if (features && (point == begin || !widths.empty()))
       concentration = Concentration(inputs, *features);
     const bool beyond =
         equivalence ? equivalence->Fails(problem, solution, features ? features->width : kInfinity)
                     : features &&
-                          (BeyondEquivalence(plan, concentration, *features, problem.samples) ||
+                          (BeyondEquivalence(plan, concentration, *features, samples[point]) ||
                            LearnsLabelMean(*features, problem)) &&
                           solution.status == Status::kOk;
     if (beyond && grid.At(kTwin, point) == 0)
@@ -128,6 +132,7 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
       fixed(plan.fixed),
       samples(grid.size()),
       widths(plan.size == Plan::Size::kBudget ? grid.size() : 0),
+      sgd(plan.fixed.sgd() != nullptr ? grid.size() : 0),
       statuses(grid.size()),
       summaries(grid.size()),
       approximations(grid.size()),
@@ -135,7 +140,9 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
       points(plan.simulated || !plan.levels.empty() ? grid.size() : 0),
       levels(plan.levels),
       watched(blocks()) {
-  const Problem widest = ProblemGrid(plan.fixed, grid).Widest();
+  Problem widest = ProblemGrid(plan.fixed, grid).Widest();
+  const bool one_pass = std::isinf(fixed.samples);
+  if (one_pass) widest.samples = kInfinity;
   for (const Grid::Axis& axis : grid.axes()) {
     const std::optional<Hyperparameter>& parameter = axis.parameter->hyperparameter;
     if (parameter && axis.asks_for_best) best[*parameter].resize(grid.size());
@@ -159,6 +166,8 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
   if (plan.exponent != nullptr && power_law && widest.IsRidgeRegression() && widest.ensemble <= 1 &&
       !searches_more && !fixed.negative_ridge && linear())
     laws.resize(grid.size());
+  if (one_pass && !widths.empty() && power_law && !grid.Has(kAverage) && linear())
+    frontier_laws.resize(grid.size());
   values.resize(columns.size());
   for (std::vector<double>& column : values) column.resize(grid.size());
 

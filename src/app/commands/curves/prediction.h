@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "app/commands/curves/plan.h"
+#include "app/commands/curves/point_solver.h"
 #include "app/report/result_columns.h"
+#include "theory/dynamics/frontier_law.h"
 #include "theory/ridge/kernel_equivalence.h"
 #include "theory/ridge/scaling_law.h"
 
@@ -49,8 +50,10 @@ struct Prediction {
 
   // By point.
   std::vector<double> samples;
-  std::vector<double> widths;                          // Under a budget.
-  std::vector<ScalingLaw> laws;                        // On an infinite power law, with --exponent.
+  std::vector<double> widths;              // Under a budget.
+  std::vector<ScalingLaw> laws;            // On an infinite power law, with --exponent.
+  std::vector<SgdDetails> sgd;             // For that student.
+  std::vector<FrontierLaw> frontier_laws;  // Where SGD under a budget has published ones.
   std::map<Hyperparameter, std::vector<double>> best;  // Of those that ask for it.
   std::vector<Status> statuses;
   std::vector<SolverSummary> summaries;

@@ -40,6 +40,7 @@ class TableBuilder {
                  [&](std::size_t row) { return prediction_.laws[row].exponent; });
       AddWords("regime", [&](std::size_t row) { return prediction_.laws[row].regime; });
     }
+    if (!prediction_.sgd.empty() && !prediction_.widths.empty()) AddFrontier();
     if (prediction_.fixed.bayes()) {
       AddWords("branch", [&](std::size_t row) {
         return kBranchNames[static_cast<std::size_t>(prediction_.branches[row])];
@@ -122,15 +123,21 @@ class TableBuilder {
     using enum Column::Role;
     const Grid& grid = prediction_.grid;
     const Grid::Axis& size = grid.axes().back();
-    AddByPoint(ColumnOf(kSamples, size.Is(kSamples) ? kSize : kDependent), prediction_.samples);
+    const Column::Role of_samples = grid.Has(kSamples) ? kParameter : kDependent;
+    AddByPoint(ColumnOf(kSamples, size.Is(kSamples) ? kSize : of_samples), prediction_.samples);
     if (grid.Has(kRidge)) AddAxis(*grid.Find(kRidge));
     if (size.Is(kBudget)) AddByPoint(ColumnOf(kWidth, kDependent), prediction_.widths);
+    if (!prediction_.sgd.empty() && !size.Is(kSteps)) {
+      AddNumbers(ColumnOf(kSteps, kDependent),
+                 [&](std::size_t row) { return prediction_.sgd[row].steps; });
+    }
     if (!size.Is(kSamples)) AddAxis(size, kSize);
     for (auto axis = grid.axes().rbegin() + 1; axis != grid.axes().rend(); ++axis) {
       const bool chosen = axis->asks_for_best;
       const bool shown = axis->values.size() > 1 || chosen || axis->Is(kTime) || axis->Is(kScale) ||
+                         axis->Is(kSgd) || axis->Is(kSampleRatio) ||
                          axis->parameter->kind == Parameter::Kind::kNamed;
-      if (shown && !axis->Is(kRidge)) AddAxis(*axis);
+      if (shown && !axis->Is(kRidge) && !axis->Is(kSamples)) AddAxis(*axis);
       if (!chosen) continue;
       AddWords(axis->parameter->Identifier() + std::string(kChoiceSuffix),
                [&](std::size_t row) { return axis->At(IndexOf(row)) == kBest ? "best" : "given"; });
@@ -145,6 +152,20 @@ class TableBuilder {
       return std::pair(measured_->points[row].*column.measured,
                        ScatterOf(column, PointOf(row).problem, PointOf(row).theory));
     });
+  }
+
+  // The exponents along SGD's compute-optimal frontier, each beside its published limit.
+  void AddFrontier() {
+    const std::vector<FrontierLaw>& laws = prediction_.frontier_laws;
+    AddNumbers("local_exponent", [&](std::size_t row) { return prediction_.sgd[row].exponent; });
+    if (!laws.empty())
+      AddNumbers("asymptotic_exponent", [&](std::size_t row) { return laws[row].exponent; });
+    AddNumbers("width_exponent",
+               [&](std::size_t row) { return prediction_.sgd[row].width_exponent; });
+    if (laws.empty()) return;
+    AddNumbers("asymptotic_width_exponent",
+               [&](std::size_t row) { return laws[row].width_exponent; });
+    AddWords("regime", [&](std::size_t row) { return laws[row].phase; });
   }
 
   void AddLevels() {

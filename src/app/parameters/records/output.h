@@ -10,7 +10,7 @@ namespace replicurve::inline option {
 
 inline constexpr FreeText kByMode("by-mode", "K|all", kCurveCommands,
     "A row for the error in each of these levels; 1 has the largest eigenvalue", {.range = CountUpTo(1e7)});
-inline constexpr Choice kExponent("exponent", "samples|width|time", kCurveCommands,
+inline constexpr Choice kExponent("exponent", "samples|width|time|steps", kCurveCommands,
     "Add the error's local scaling exponent along one of");
 inline constexpr OneNumber kLevels("levels", "K", kSpectrum,
     "List this many levels of an infinite spectrum, and fold the rest into one (default: 1000)",

@@ -16,8 +16,9 @@ inline constexpr Swept kTargetMse("target-mse", "E", kCurveCommands | kForecast,
     "The least size whose test_mse is at most E", {.label = "target error", .range = kAmount});
 inline constexpr Swept kTargetErrorRate("target-error-rate", "E", kCurveCommands | kForecast,
     "Likewise for classes", {.label = "target error rate", .range = kShare});
-inline constexpr Swept kBudget("budget", "C", kPredict, "Split samples x width = C in the best way",
-    {.label = "budget (samples × width)", .range = {.least = 1, .most = 1e15}});
+inline constexpr Swept kBudget("budget", "C", kPredict,
+    "Split samples x width = C in the best way; with --sgd, steps x batch x width",
+    {.label = "budget (samples × width)", .range = {.least = 1, .most = 1e30}});
 
 inline constexpr auto kSizeOptions = std::to_array<Parameter>({
     kSamples, kSampleRatio, kTargetMse, kTargetErrorRate, kBudget});
