@@ -16,6 +16,7 @@ from typing import TypeVar
 import numpy as np
 
 import baseline
+import sgd_baseline
 from baseline import Array, Spectrum
 
 T = TypeVar("T")
@@ -100,6 +101,35 @@ def simulated_architecture(
     )
 
 
+def sgd_curves(samples: int | None, random: np.random.Generator, _folder: Path) -> Workload:
+    source, spectrum = power_law(random.uniform(1.3, 1.8), random.uniform(1.5, 2), 10**4)
+    rules = [sgd_baseline.Rule(step_size, 4, 0.5) for step_size in (0.03, 0.1, 0.3)]
+    steps = np.geomspace(200, 1e6 if samples else 1e9, 100).round()
+
+    def error(rule: sgd_baseline.Rule, count: float) -> float:
+        if samples:
+            return sgd_baseline.many_pass_error(spectrum, rule, samples, count, 0.1)
+        return sgd_baseline.one_pass_error(spectrum, rule, count, 0.1)
+
+    return Workload(
+        f"predict {source} {f'--samples {samples}' if samples else ''} --noise 0.1 "
+        f"--sgd 0.03,0.1,0.3 --batch 4 --momentum 0.5 --steps {listed(steps)}",
+        "test_mse",
+        lambda: np.array([error(rule, count) for rule in rules for count in steps]),
+    )
+
+
+def simulated_sgd(samples: int | None, random: np.random.Generator, _folder: Path) -> Workload:
+    source, spectrum = power_law(random.uniform(1, 1.2), random.uniform(1.2, 1.5), 500)
+    rule, stops = sgd_baseline.Rule(0.2, 8, 0.5), range(250, 5001, 250)
+    return Workload(
+        f"validate {source} {f'--samples {samples}' if samples else ''} --noise 0.1 "
+        "--sgd 0.2 --batch 8 --momentum 0.5 --steps 250:5000:20 --trials 16",
+        "test_mse",
+        lambda: sgd_baseline.simulate(spectrum, rule, samples, stops, 0.1, 16),
+    )
+
+
 def real_data(random: np.random.Generator, folder: Path) -> Workload:
     x = random.standard_normal((4000, 500)) / np.arange(1, 501) ** 0.5
     y = np.tanh(x @ random.standard_normal((500, 10)) / 2)
@@ -124,6 +154,10 @@ WORKLOADS: dict[str, Callable[[np.random.Generator, Path], Workload]] = {
     "simulate-hinge": partial(simulated_classifier, "hinge", 0.1, 4),
     "simulate-kernel": partial(simulated_architecture, None),
     "simulate-features": partial(simulated_architecture, 1000),
+    "sgd-one-pass": partial(sgd_curves, None),
+    "sgd-many-passes": partial(sgd_curves, 1000),
+    "simulate-one-pass": partial(simulated_sgd, None),
+    "simulate-passes": partial(simulated_sgd, 500),
     "real-data": real_data,
 }
 

@@ -81,6 +81,7 @@ std::string CoverageTable() {
   add("`--temperature`", {}, Gibbs{});
   add("`--bayes`", {}, Bayes{});
   add("`--time`", {}, Flow{});
+  add("`--sgd`", {}, Sgd{});
   return table;
 }
 

@@ -13,6 +13,8 @@
 
 #include "validation/sgd/one_pass.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>

@@ -118,7 +118,7 @@ Architecture::Architecture(const Options& options, const Parameter& source)
   options.RefuseWith(kWidth, {kBudget, kPrior, kDensity});
   options.RefuseWith(kBudget, {kPrior, kDensity});
   options.RefuseWith(kWidthRatio,
-                     {kWidth, kBudget, kPrior, kDensity, kByMode, kTestSpectrum, kTestCovariance});
+                     {kWidth, kPrior, kDensity, kByMode, kTestSpectrum, kTestCovariance});
   options.RefuseUnless(options.HasAny({kWidth, kWidthRatio}), {kEnsemble}, "--width");
 }
 

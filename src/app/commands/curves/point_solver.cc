@@ -25,8 +25,10 @@ void Spend(double amount, Problem& problem) {
 }  // namespace
 
 PointSolver::PointSolver(const Plan& plan, const Grid& grid, const Spectrum& inputs,
-                         std::optional<RandomFeatures> features)
+                         std::optional<RandomFeatures> features, std::size_t first_point)
     : plan_(plan),
+      grid_(grid),
+      first_point_(first_point),
       size_(grid.axes().back()),
       ratio_(grid.Find(kSampleRatio)),
       input_noise_(grid.Find(kInputNoise)),
@@ -41,11 +43,21 @@ PointSolver::PointSolver(const Plan& plan, const Grid& grid, const Spectrum& inp
 }
 
 void PointSolver::SetWidth(double width) {
-  if (features_) {
+  if (plan_.size == Plan::Size::kBudget && grid_.Has(kWidthRatio)) {
+    const double ratio = grid_.At(kWidthRatio, first_point_);
+    const double modes =
+        std::min(std::max(std::round(width / ratio), std::ceil(1 / ratio)), Spectrum::kMostModes);
+    features_->width = std::clamp(modes * ratio, 1.0, Spectrum::kMostModes);
+    spectrum_ = FeatureSpectrum(Source::InputsWithModes(grid_, first_point_, modes), *features_);
+  } else if (features_) {
     features_->width = width;
     spectrum_ = FeatureSpectrum(inputs_, *features_);
   }
   solver_.emplace(spectrum_);
+}
+
+double PointSolver::WidestFeatures() const {
+  return Spectrum::kMostModes * std::min(grid_.At(kWidthRatio, first_point_, 1), 1.0);
 }
 
 Status PointSolver::FindSize(std::size_t point, Problem& problem) {
@@ -70,9 +82,9 @@ Status PointSolver::FindSize(std::size_t point, Problem& problem) {
     case Plan::Size::kBudget: {
       const double best = BestWidth(point, problem);
       if (std::isnan(best)) return Status::kNotConverged;
-      if (best >= Spectrum::kMostModes) return Status::kOutOfRange;
+      if (best >= WidestFeatures()) return Status::kOutOfRange;
       SetWidth(best);
-      Spend(size_.At(point) / best, problem);
+      Spend(size_.At(point) / width(), problem);
       break;
     }
     case Plan::Size::kGiven:
@@ -117,7 +129,7 @@ SampleSize PointSolver::StepsForTarget(std::size_t point, Problem problem) {
 
 Solution PointSolver::SolveSplit(std::size_t point, Problem problem, double budget, double width) {
   SetWidth(width);
-  Spend(budget / width, problem);
+  Spend(budget / this->width(), problem);
   return SolveAtSize(point, problem);
 }
 
@@ -127,7 +139,7 @@ double PointSolver::BestWidth(std::size_t point, const Problem& problem) {
   const double least = problem.sgd() != nullptr ? problem.sgd()->batch : 1;
   if (budget <= least)
     Refuse("--budget is the width times the samples, and must be above {}", least);
-  const double widest = std::min(budget / least, Spectrum::kMostModes);
+  const double widest = std::min(budget / least, WidestFeatures());
   const auto error = [&](double width) {
     return ErrorOf(problem, SolveSplit(point, problem, budget, std::clamp(width, 1.0, widest)));
   };
@@ -148,20 +160,29 @@ SgdDetails PointSolver::DetailsOfSgd(std::size_t point, const Problem& problem,
   if (plan_.size == Plan::Size::kGiven) return details;
   if (solution.status != Status::kOk) details.steps = kNan;
   const double own_width = width();
-  const double room = std::exp(2 * kStep);
-  if (plan_.size != Plan::Size::kBudget || !(details.steps > room && own_width > room))
+  if (plan_.size != Plan::Size::kBudget || !(details.steps > 1.1 && own_width > 1.1))
     return details;
-  const auto g = [&](double u, double v) {
-    return std::log(SolveSplit(point, problem, size_.At(point) * std::exp(v * kStep),
-                               own_width * std::exp(u * kStep))
-                        .excess_mse);
+  struct Slice {
+    double u;
+    double g;
+    double g_v;
   };
-  const double middle = std::log(solution.excess_mse);
-  details.exponent = (g(0, -1) - g(0, 1)) / (2 * kStep);
-  details.width_exponent =
-      (g(1, -1) + g(-1, 1) - g(1, 1) - g(-1, -1)) / (4 * (g(1, 0) + g(-1, 0) - 2 * middle));
+  const auto slice_at = [&](double factor) {
+    const auto g = [&](double v) {
+      return std::log(
+          SolveSplit(point, problem, size_.At(point) * std::exp(v), own_width * factor).excess_mse);
+    };
+    const double before = g(-kStep);
+    const double after = g(kStep);
+    return Slice{std::log(width()), (before + after) / 2, (after - before) / (2 * kStep)};
+  };
+  const Slice low = slice_at(std::exp(-kStep));
+  const Slice high = slice_at(std::exp(kStep));
+  const Slice middle = slice_at(1);
+  const auto g_u = [](const Slice& a, const Slice& b) { return (b.g - a.g) / (b.u - a.u); };
+  details.exponent = -middle.g_v;
+  details.width_exponent = (low.g_v - high.g_v) / (2 * (g_u(middle, high) - g_u(low, middle)));
   if (!std::isfinite(details.width_exponent)) details.width_exponent = kNan;
-  SetWidth(own_width);
   return details;
 }
 

@@ -23,7 +23,7 @@ struct SgdDetails {
 class PointSolver {
  public:
   PointSolver(const Plan& plan, const Grid& grid, const Spectrum& inputs,
-              std::optional<RandomFeatures> features);
+              std::optional<RandomFeatures> features, std::size_t first_point);
 
   [[nodiscard]] Solution Solve(std::size_t point, Problem& problem);
 
@@ -34,7 +34,8 @@ class PointSolver {
                                         const Solution& solution);
 
  private:
-  void SetWidth(double width);
+  void SetWidth(double width);  // Or the nearest, if it sets a whole number of modes.
+  [[nodiscard]] double WidestFeatures() const;
   [[nodiscard]] Status FindSize(std::size_t point, Problem& problem);
   [[nodiscard]] Solution SolveAtSize(std::size_t point, Problem& problem);
   [[nodiscard]] SampleSize StepsForTarget(std::size_t point, Problem problem);
@@ -44,6 +45,8 @@ class PointSolver {
   [[nodiscard]] double LocalExponent(const Problem& problem);
 
   const Plan& plan_;
+  const Grid& grid_;
+  std::size_t first_point_;
   const Grid::Axis& size_;
   const Grid::Axis* ratio_;
   const Grid::Axis* input_noise_;

@@ -86,7 +86,7 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
                              std::size_t end) {
   const ProblemGrid problems(plan.fixed, grid);
   std::optional<RandomFeatures> features = source.architecture().FeaturesAt(grid, begin, inputs);
-  PointSolver solver(plan, grid, inputs, features);
+  PointSolver solver(plan, grid, inputs, features, begin);
   Problem problem = plan.fixed;
   double concentration = 0;
 

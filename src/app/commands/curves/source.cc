@@ -35,6 +35,10 @@ Sweeps PowerLawSweeps(const Options& options) {
       {kModes}, {{&kEigenvalueDecay, sweep(decays[0])}, {&kPowerDecay, sweep(decays[1])}});
 }
 
+Spectrum PowerLawAt(const Grid& grid, std::size_t point, double modes) {
+  return Spectrum::PowerLaw(grid.At(kEigenvalueDecay, point), grid.At(kPowerDecay, point), modes);
+}
+
 }  // namespace
 
 void Source::ReadCovariance(const Options& options) {
@@ -65,7 +69,15 @@ void Source::ReadCovariance(const Options& options) {
 Source::Source(const Options& options)
     : kind_(&options.OneOf({kIsotropic, kPowerLaw, kSpectrumFile, kCovariance, kSphere, kHypercube,
                             kGaussian, kData})),
-      architecture_(options, *kind_) {
+      architecture_(options, *kind_),
+      modes_follow_width_(options.Has(kBudget) && options.Has(kWidthRatio)) {
+  if (modes_follow_width_ &&
+      (*kind_ != kPowerLaw || !options.Has(kSgd) ||
+       options.HasAny({kModes, kSampleRatio, kActivation, kActivationFormula}))) {
+    Refuse(
+        "with --budget, --width-ratio sets the modes of a --power-law for --sgd, and takes no "
+        "--modes, --sample-ratio or activation");
+  }
   options.RefuseUnless(*kind_ == kCovariance, {kCrossCovariance},
                        fmt::format("--covariance, not --{}", kind_->name));
   options.RefuseUnless(*kind_ == kIsotropic, {kPrior, kDensity},
@@ -105,8 +117,15 @@ Spectrum Source::Unscaled(const Grid& grid, std::size_t point) const {
   if (const std::optional<KernelModel> model = architecture_.KernelAt(grid, point))
     return KernelSpectrum(*model);
   if (*kind_ == kIsotropic) return Spectrum::Isotropic(grid.At(kDimension, point));
-  return Spectrum::PowerLaw(grid.At(kEigenvalueDecay, point), grid.At(kPowerDecay, point),
-                            grid.At(kModes, point, Spectrum::kInfinite));
+  constexpr double kModesBeforeSearch = 1e9;
+  return PowerLawAt(
+      grid, point,
+      grid.At(kModes, point, modes_follow_width_ ? kModesBeforeSearch : Spectrum::kInfinite));
+}
+
+Spectrum Source::InputsWithModes(const Grid& grid, std::size_t point, double modes) {
+  const Spectrum law = PowerLawAt(grid, point, modes);
+  return grid.Has(kSignal) ? law.WithSignal(grid.At(kSignal, point)) : law;
 }
 
 Spectrum Source::InputsAt(const Grid& grid, std::size_t point) const {

@@ -25,12 +25,16 @@ class Source {
   [[nodiscard]] Spectrum InputsAt(const Grid& grid, std::size_t point) const;
   [[nodiscard]] Spectrum At(const Grid& grid, std::size_t point) const;
 
+  // A power law with so many modes. Under a budget, --width-ratio ties them to the width.
+  [[nodiscard]] static Spectrum InputsWithModes(const Grid& grid, std::size_t point, double modes);
+
  private:
   void ReadCovariance(const Options& options);
   [[nodiscard]] Spectrum Unscaled(const Grid& grid, std::size_t point) const;
 
   const Parameter* kind_;  // The option that names the source.
   Architecture architecture_;
+  bool modes_follow_width_;
   Sweeps sweeps_;
   std::optional<Spectrum> unscaled_;  // If no sweep changes it.
   std::shared_ptr<const CovariateShift> shift_;
