@@ -1,6 +1,6 @@
 # SGD's scaling law: without noise the error falls as a power of the steps. Label noise adds a floor
 # in proportion to the step size, which the best step size keeps lowering.
-problem=(--power-law "1.5,2" --batch 4 --steps "log:1:$((${SAMPLES:-1000} * 30)):13" --trials "${TRIALS:-20}")
+problem=(--power-law "1.5,2" --batch 4 --steps "log:1:$((${SAMPLES:-1000} * 10)):13" --trials "${TRIALS:-20}")
 replicurve validate "${problem[@]}" --noise 0.25 --sgd 0.8 -o "noise, step 0.8.csv"
 replicurve validate "${problem[@]}" --noise 0.25 --sgd 0.2 -o "noise, step 0.2.csv"
 replicurve validate "${problem[@]}" --noise 0.25 --sgd best -o "noise, best step.csv"

@@ -115,7 +115,8 @@ Architecture::Architecture(const Options& options, const Parameter& source)
                        "--sphere, --hypercube or --gaussian");
   RefuseUnusedKernelOptions(options);
   options.RefuseWith(kTarget, {kTargetPower});
-  options.RefuseWith(kWidth, {kBudget, kPrior, kDensity});
+  options.RefuseWith(kWidth, {kPrior, kDensity});
+  if (!options.Has(kSgd)) options.RefuseWith(kWidth, {kBudget});
   options.RefuseWith(kBudget, {kPrior, kDensity});
   options.RefuseWith(kWidthRatio,
                      {kWidth, kPrior, kDensity, kByMode, kTestSpectrum, kTestCovariance});

@@ -65,8 +65,9 @@ class BareTable {
       return kParameter;
     if (IsAmong(parameter, kSizeOptions) || parameter == kSteps)
       return parameter == Size() && !Has("threshold") ? kSize : kDependent;
-    const bool follows = (parameter == kWidth && Size() == kBudget) ||
-                         (parameter == kDegree && Has("cumulative_power"));
+    const bool follows =
+        (parameter == kWidth && Size() == kBudget && Has("steps") == Has("width_exponent")) ||
+        (parameter == kDegree && Has("cumulative_power"));
     return follows ? kDependent : kParameter;
   }
 

@@ -97,7 +97,7 @@ Plan::Plan(const Options& options, const Source& source)
                     .perturbed = options.HasAny({kInputNoise, kDropout}),
                     .by_mode = options.Has(kByMode)} {
   const Parameter& sized_by = SizeOption(options);
-  if (sized_by == kBudget) size = Size::kBudget;
+  if (sized_by == kBudget && !options.Has(kWidth)) size = Size::kBudget;
   if (sized_by == kTargetMse || sized_by == kTargetErrorRate) size = Size::kTarget;
   if (options.Has(kSgd)) {
     fixed.student = Sgd{};

@@ -11,7 +11,7 @@ namespace replicurve {
 
 // What `predict` and `validate` are asked.
 struct Plan {
-  enum class Size { kGiven, kTarget, kBudget };
+  enum class Size { kGiven, kTarget, kBudget };  // The last searches for the width.
 
   Plan(const Options& options, const Source& source);
 

@@ -88,6 +88,7 @@ Status PointSolver::FindSize(std::size_t point, Problem& problem) {
       break;
     }
     case Plan::Size::kGiven:
+      if (size_.Is(kBudget)) Spend(size_.At(point) / width(), problem);
       break;
   }
   if (plan_.whole_samples) {

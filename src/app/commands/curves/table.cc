@@ -29,6 +29,7 @@ class TableBuilder {
         rows_(prediction_.grid.size() * rows_per_point_) {}
 
   CurveTable Build() && {
+    const bool searches_width = !prediction_.widths.empty();
     AddParameters();
     if (prediction_.levels.empty()) {
       for (std::size_t i = 0; i < prediction_.columns.size(); ++i) AddResult(i);
@@ -40,7 +41,7 @@ class TableBuilder {
                  [&](std::size_t row) { return prediction_.laws[row].exponent; });
       AddWords("regime", [&](std::size_t row) { return prediction_.laws[row].regime; });
     }
-    if (!prediction_.sgd.empty() && !prediction_.widths.empty()) AddFrontier();
+    if (!prediction_.sgd.empty() && searches_width) AddFrontier();
     if (prediction_.fixed.bayes()) {
       AddWords("branch", [&](std::size_t row) {
         return kBranchNames[static_cast<std::size_t>(prediction_.branches[row])];
@@ -126,7 +127,7 @@ class TableBuilder {
     const Column::Role of_samples = grid.Has(kSamples) ? kParameter : kDependent;
     AddByPoint(ColumnOf(kSamples, size.Is(kSamples) ? kSize : of_samples), prediction_.samples);
     if (grid.Has(kRidge)) AddAxis(*grid.Find(kRidge));
-    if (size.Is(kBudget)) AddByPoint(ColumnOf(kWidth, kDependent), prediction_.widths);
+    if (!prediction_.widths.empty()) AddByPoint(ColumnOf(kWidth, kDependent), prediction_.widths);
     if (!prediction_.sgd.empty() && !size.Is(kSteps)) {
       AddNumbers(ColumnOf(kSteps, kDependent),
                  [&](std::size_t row) { return prediction_.sgd[row].steps; });
