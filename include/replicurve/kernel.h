@@ -15,7 +15,8 @@ enum class Activation {
   kErf,
   kTanh,
   kSign,
-  kFourier,  // cos u + sin u
+  kFourier,    // cos u + sin u
+  kScaledErf,  // erf(u / sqrt 2)
 };
 
 class Formula;

@@ -29,6 +29,7 @@ TEST_CASE("A typed activation has the moments of the built-in one") {
       GENERATE(table<std::string, Activation>({{"u", Activation::kLinear},
                                                {"max(u,0)", Activation::kRelu},
                                                {"erf(u)", Activation::kErf},
+                                               {"erf(u/sqrt(2))", Activation::kScaledErf},
                                                {"tanh(u)", Activation::kTanh},
                                                {"sign(u)", Activation::kSign},
                                                {"cos(u)+sin(u)", Activation::kFourier}}));

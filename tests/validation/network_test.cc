@@ -37,9 +37,9 @@ struct SmallProblem {
 };
 
 TEST_CASE("Gradients agree with finite differences of the loss") {
-  const SmallProblem problem(
-      GENERATE(Activation::kLinear, Activation::kRelu, Activation::kErf, Activation::kTanh),
-      GENERATE(1, 3));
+  const SmallProblem problem(GENERATE(Activation::kLinear, Activation::kRelu, Activation::kErf,
+                                      Activation::kScaledErf, Activation::kTanh),
+                             GENERATE(1, 3));
   const Training training{.criterion = GENERATE(Criterion::kSquare, Criterion::kLogistic),
                           .single_precision = false};
   const VectorXd gradient = problem.Gradient(training.criterion, problem.parameters);

@@ -21,6 +21,7 @@
 #include "base/numbers.h"
 #include "base/refuse.h"
 #include "linalg/lapack.h"
+#include "model/kernels/activation.h"
 #include "theory/networks/deep_action.h"
 #include "theory/numerics/scan.h"
 
@@ -120,9 +121,8 @@ struct FiniteWidthTheory::State {
 
 FiniteWidthTheory::FiniteWidthTheory(const LabelledPoints& train, const LabelledPoints& test,
                                      Activation activation, int depth) {
-  if (activation != Activation::kLinear && activation != Activation::kRelu &&
-      activation != Activation::kErf)
-    Refuse("the finite-width theory here covers linear, relu and erf units");
+  if (activation != Activation::kLinear && activation != Activation::kRelu && !IsErf(activation))
+    Refuse("the finite-width theory here covers linear, relu, erf and scaled-erf units");
   if (depth < 1 || train.labels.size() == 0 || test.labels.size() == 0 ||
       train.inputs.rows() != test.inputs.rows() || train.labels.size() != train.inputs.cols() ||
       test.labels.size() != test.inputs.cols()) {
@@ -155,7 +155,7 @@ FiniteWidthSolution FiniteWidthTheory::Solve(const BayesianNetwork& network) con
       state.depth, finite ? state.infinite.CommonRenormalisation(network, state.depth) : 1);
   if (!q.allFinite()) return solution;
 
-  if (finite && state.depth > 1 && state.activation == Activation::kErf) {
+  if (finite && state.depth > 1 && IsErf(state.activation)) {
     const std::optional<ArrayXd> found =
         MinimiseAction(state.train, state.train_labels, state.activation, network, q);
     if (!found) return {.status = Status::kNotConverged};

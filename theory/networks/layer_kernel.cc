@@ -12,9 +12,11 @@ namespace {
 // E act(u) act(u'), for the variances a and b and the covariance c. For ReLU units it is
 // sqrt(a b) / 2 times the dual activation of the correlation.
 double MeanProduct(Activation activation, double a, double b, double c) {
-  if (activation == Activation::kErf)
+  if (IsErf(activation)) {
+    const double s = ErfVariance(activation);
     return 2 / std::numbers::pi *
-           std::asin(std::clamp(2 * c / std::sqrt((1 + 2 * a) * (1 + 2 * b)), -1.0, 1.0));
+           std::asin(std::clamp(c / std::sqrt((s + a) * (s + b)), -1.0, 1.0));
+  }
   if (activation == Activation::kLinear || a * b == 0) return c;
   const double scale = std::sqrt(a * b);
   return scale / 2 * DualOf(Activation::kRelu, std::clamp(c / scale, -1.0, 1.0)).value;

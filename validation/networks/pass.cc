@@ -5,6 +5,8 @@
 
 #include "linalg/dense.h"
 
+#include "model/kernels/activation.h"
+
 namespace replicurve {
 
 template <typename Real>
@@ -21,9 +23,12 @@ void Pass<Real>::Activate(std::size_t level, bool same_gates) {
       signal *= slope;
       break;
     case Activation::kErf:
-      slope = Real(2 * std::numbers::inv_sqrtpi) * (-signal.square().min(50)).exp();
-      signal = signal.unaryExpr([](Real u) { return std::erf(u); });
+    case Activation::kScaledErf: {
+      const auto gain = static_cast<Real>(std::sqrt(0.5 / ErfVariance(shape_.activation)));
+      slope = gain * Real(2 * std::numbers::inv_sqrtpi) * (-(gain * signal).square().min(50)).exp();
+      signal = signal.unaryExpr([gain](Real u) { return std::erf(gain * u); });
       break;
+    }
     case Activation::kTanh:
       signal = signal.tanh();
       slope = 1 - signal.square();

@@ -36,10 +36,13 @@ ActivationFunction ActivationOf(const Options& options, const Grid& grid, std::s
 }  // namespace
 
 Activation ActivationNamed(const std::string& name) {
-  const std::map<std::string, Activation> named = {
-      {"linear", Activation::kLinear}, {"relu", Activation::kRelu},
-      {"erf", Activation::kErf},       {"tanh", Activation::kTanh},
-      {"sign", Activation::kSign},     {"fourier", Activation::kFourier}};
+  const std::map<std::string, Activation> named = {{"linear", Activation::kLinear},
+                                                   {"relu", Activation::kRelu},
+                                                   {"erf", Activation::kErf},
+                                                   {"tanh", Activation::kTanh},
+                                                   {"sign", Activation::kSign},
+                                                   {"fourier", Activation::kFourier},
+                                                   {"scaled-erf", Activation::kScaledErf}};
   return named.at(name);
 }
 

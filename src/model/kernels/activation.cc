@@ -30,6 +30,8 @@ double Apply(Activation activation, double u) {
       return std::max(u, 0.0);
     case Activation::kErf:
       return std::erf(u);
+    case Activation::kScaledErf:
+      return std::erf(u / std::numbers::sqrt2);
     case Activation::kTanh:
       return std::tanh(u);
     case Activation::kSign:
@@ -63,8 +65,11 @@ ActivationMoments MomentsOf(const ActivationFunction& activation, double input_v
       return moments(std::sqrt(a / (2 * std::numbers::pi)), 0.5,
                      a / 2 * (1 - 1 / std::numbers::pi));
     case Activation::kErf:
-      return moments(0, 2 / std::sqrt(std::numbers::pi * (1 + 2 * a)),
-                     2 / std::numbers::pi * std::asin(2 * a / (1 + 2 * a)));
+    case Activation::kScaledErf: {
+      const double total = ErfVariance(activation.built_in()) + a;
+      return moments(0, 2 / std::sqrt(2 * std::numbers::pi * total),
+                     2 / std::numbers::pi * std::asin(a / total));
+    }
     case Activation::kTanh:
       return moments(0, MeanSechSquared(a), 1 - MeanSechSquared(a));
     case Activation::kSign:

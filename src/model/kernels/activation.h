@@ -12,6 +12,15 @@ namespace replicurve {
 [[nodiscard]] double Apply(Activation activation, double u);
 [[nodiscard]] double Apply(const ActivationFunction& activation, double u);
 
+[[nodiscard]] constexpr bool IsErf(Activation activation) {
+  return activation == Activation::kErf || activation == Activation::kScaledErf;
+}
+
+// Either erf unit is erf(u / sqrt(2 s)): the mean sign of u plus normal noise of this variance s.
+[[nodiscard]] constexpr double ErfVariance(Activation activation) {
+  return activation == Activation::kErf ? 0.5 : 1;
+}
+
 [[nodiscard]] bool Jumps(const ActivationFunction& activation);
 
 // Of act(u), for a centred Gaussian u.

@@ -48,6 +48,8 @@ Dual<Real> DualOf(Activation activation, Real c) {
       static const Real at_one = Asin(Real(2) / 3);
       return {Asin(2 * c / 3) / at_one, 2 / (Sqrt(9 - 4 * c * c) * at_one)};
     }
+    case Activation::kScaledErf:
+      return {6 * Asin(c / 2) / pi, 6 / (Sqrt(4 - c * c) * pi)};
     case Activation::kTanh:
       return TanhDual(c);
     case Activation::kSign:

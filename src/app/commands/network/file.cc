@@ -14,7 +14,7 @@ using Eigen::MatrixXd;
 
 // A file stores an activation as its position here, so new ones must go at the end.
 constexpr std::array kActivations = {Activation::kLinear, Activation::kRelu, Activation::kErf,
-                                     Activation::kTanh};
+                                     Activation::kTanh, Activation::kScaledErf};
 
 constexpr std::array kPerLayer = {std::pair("w", &SavedNetwork::weights),
                                   std::pair("start", &SavedNetwork::starts),

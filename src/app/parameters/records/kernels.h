@@ -25,14 +25,14 @@ inline constexpr Swept kSmoothness("smoothness", "NU", kReal,
     "Of matern (default: 1.5)", {.only_for = {&kKernel, "matern"}});
 inline constexpr FreeText kTargetPower("target-power", "P0,P1,...", kSources,
     "The target's power in each degree (default: 0,1)");
-inline constexpr SweptChoice kTarget("target", "relu|erf|tanh|sign|fourier", kSources,
+inline constexpr SweptChoice kTarget("target", "relu|erf|scaled-erf|tanh|sign|fourier", kSources,
     "Or a function of one random direction");
 inline constexpr Swept kWidth("width", "F", kCurveCommands, "Train on F random features; inf is their kernel",
     {.range = {.least = 1, .most = Spectrum::kMostModes, .whole = true, .infinite = true}});
 inline constexpr Swept kWidthRatio("width-ratio", "F/D", kLabelled, "Or so many per dimension of their inputs",
     {.label = "features per dimension", .range = {.least = 1e-15, .most = Spectrum::kMostModes, .infinite = true}});
-inline constexpr SweptChoice kActivation("activation", "relu|erf|tanh|sign|fourier", kReal | kThreshold,
-    "Of random features, which are otherwise linear; or of nngp and ntk, otherwise relu",
+inline constexpr SweptChoice kActivation("activation", "relu|erf|scaled-erf|tanh|sign|fourier", kReal | kThreshold,
+    "Of random features, which are otherwise linear; of nngp and ntk, otherwise relu; or of a committee",
     {.only_for = kForNetworks});
 inline constexpr FormulaText kActivationFormula("activation-formula", "FORMULA", kReal | kThreshold,
     "Or one of one's own, in u, as 'max(u,0.1*u)'", {.only_for = kForNetworks});

@@ -12,7 +12,7 @@
 // clang-format off
 namespace replicurve::inline option {
 
-inline constexpr WordList kNetworkUnits = "linear|relu|erf|tanh";
+inline constexpr WordList kNetworkUnits = "linear|relu|erf|scaled-erf|tanh";
 inline constexpr Bounds kNetworkCount = CountUpTo(1e9);
 
 inline constexpr Swept kTeacherWidth("teacher-width", "W", kNetwork, "Its hidden units",
