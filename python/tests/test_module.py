@@ -258,6 +258,17 @@ def test_other_threads_run_and_ctrl_c_stops(command, options):
         assert caught.value.table is None
 
 
+def test_a_committee_gives_the_programs_numbers():
+    table = replicurve.predict(
+        isotropic=100, committee=[2, 3], teacher_units=2, train_readout=True, sgd=1, samples=5000
+    )
+    expected = program(
+        "predict --isotropic 100 --committee 2,3 --teacher-units 2 --train-readout --sgd 1"
+        " --samples 5000"
+    )
+    np.testing.assert_allclose(table["specialisation"], expected.specialisation, rtol=1e-12)
+
+
 def test_calls_side_by_side_give_the_same_numbers():
     def study(seed):
         return replicurve.validate(power_law=(1.5, 2), samples=200, trials=4, seed=seed % 2)

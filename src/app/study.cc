@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "app/commands/commands.h"
+#include "app/commands/committee/command.h"
 #include "app/commands/word_sweep.h"
 #include "app/runs/trial_runner.h"
 #include "base/refuse.h"
@@ -100,6 +101,7 @@ Result RunCommand(const Options& options, const Monitor& monitor) {
     case kPlot:
       return RunPlot(options);
     default:
+      if (options.Has(kCommittee)) return RunCommittee(options, monitor);
       return (options.reads_data() ? RunPoolCurves : RunCurves)(options, monitor);
   }
 }

@@ -2,11 +2,15 @@
 
 #include <cstddef>
 
-// Compiles a function for AVX2 as well as for the baseline; the loader picks one.
+// Compiles a function for AVX2 as well as for the baseline; the loader picks one. The second adds
+// AVX-512, for long loops of pure arithmetic.
 #if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
 #define REPLICURVE_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
+#define REPLICURVE_WIDELY_VECTORISED \
+  __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), flatten))
 #else
 #define REPLICURVE_VECTORISED
+#define REPLICURVE_WIDELY_VECTORISED
 #endif
 
 namespace replicurve {

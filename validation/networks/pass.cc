@@ -4,7 +4,6 @@
 #include <numbers>
 
 #include "linalg/dense.h"
-
 #include "model/kernels/activation.h"
 
 namespace replicurve {

@@ -6,6 +6,7 @@
 #include <array>
 #include <numeric>
 
+#include "app/parameters/records/committee.h"
 #include "base/refuse.h"
 
 namespace replicurve {
@@ -47,6 +48,7 @@ constexpr auto kSections = std::to_array<Section>({
     {"Labels", kLabelOptions},
     {"Student", kStudentOptions},
     {"Stochastic gradient descent", kSgdOptions},
+    {"Committee machine", kCommitteeOptions},
     {"Training set (one of these)", kSizeOptions},
     {"Simulation", kSimulationOptions},
     {"Or a teacher network", kTeacherNetworkOptions},
