@@ -16,6 +16,7 @@ from typing import TypeVar
 import numpy as np
 
 import baseline
+import committee_baseline
 import sgd_baseline
 from baseline import Array, Spectrum
 
@@ -130,6 +131,29 @@ def simulated_sgd(samples: int | None, random: np.random.Generator, _folder: Pat
     )
 
 
+def committee_curves(
+    units: int, count: int, random: np.random.Generator, _folder: Path
+) -> Workload:
+    steps, ratios = random.uniform(1, 4, count) / units, np.geomspace(1, 5000, 100)
+    machines = [committee_baseline.Committee(units, units, step, 0.01) for step in steps]
+    return Workload(
+        f"predict --isotropic 1000 --committee {units} --noise 0.01 --sgd {listed(steps)} "
+        f"--sample-ratio {listed(ratios)}",
+        "test_mse",
+        lambda: np.ravel([committee_baseline.learning_curve(one, ratios) for one in machines]),
+        tolerance=1e-5,  # SciPy's interpolation between its steps loses digits.
+    )
+
+
+def simulated_committee(random: np.random.Generator, _folder: Path) -> Workload:
+    machine = committee_baseline.Committee(2, 2, random.uniform(0.8, 1.2), 0.01)
+    return Workload(
+        machine.arguments("validate", 1000, np.linspace(5, 100, 20)) + " --trials 8",
+        "test_mse",
+        lambda: committee_baseline.simulate(machine, 1000, range(5000, 100001, 5000), 8),
+    )
+
+
 def real_data(random: np.random.Generator, folder: Path) -> Workload:
     x = random.standard_normal((4000, 500)) / np.arange(1, 501) ** 0.5
     y = np.tanh(x @ random.standard_normal((500, 10)) / 2)
@@ -158,6 +182,9 @@ WORKLOADS: dict[str, Callable[[np.random.Generator, Path], Workload]] = {
     "sgd-many-passes": partial(sgd_curves, 1000),
     "simulate-one-pass": partial(simulated_sgd, None),
     "simulate-passes": partial(simulated_sgd, 500),
+    "committee": partial(committee_curves, 4, 10),
+    "committee-wide": partial(committee_curves, 10, 1),
+    "simulate-committee": simulated_committee,
     "real-data": real_data,
 }
 
