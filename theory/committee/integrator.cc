@@ -86,13 +86,12 @@ bool Integrator::FindJacobian(const double* state, double* jacobian) {
 }
 
 void Integrator::WatchForRest() {
-  constexpr double kLate = 100;   // In explicit steps.
-  constexpr double kStill = 0.1;  // Of the tolerance.
+  constexpr double kLate = 100;  // In explicit steps.
   if (time_ < 2 * marked_time_) return;
   at_rest_ = marked_time_ > kLate * explicit_step_;
   for (std::size_t i = 0; at_rest_ && i < state_.size(); ++i) {
     at_rest_ = std::abs(state_[i] - marked_state_[i]) <=
-               kStill * (tolerance_.absolute[i] + tolerance_.relative * std::abs(state_[i]));
+               tolerance_.absolute[i] + tolerance_.relative * std::abs(state_[i]);
   }
   marked_time_ = time_;
   marked_state_ = state_;
