@@ -50,8 +50,8 @@ Problem OnePass(const Sgd& sgd, double noise = 0) {
 }
 
 TEST_CASE("One pass of SGD on isotropic features has its closed form, however small the error") {
-  const double steps = GENERATE(0, 1, 7, 100, 3e3, 5e4, kInfinity);
-  const double noise = GENERATE(0, 1e-25, 0.5);
+  const double steps = GENERATE(0.0, 1, 7, 100, 3e3, 5e4, kInfinity);
+  const double noise = GENERATE(0.0, 1e-25, 0.5);
   const double y = 1.5 / 100;
   const double kept = 1 - 2 * y + y * y * (100 + 3 + 1) / 3;
   const double floor = noise * y * y * 100 / 3 / (1 - kept);
@@ -87,7 +87,7 @@ TEST_CASE("One pass of SGD equals its recursion on any spectrum, up to the large
 
 TEST_CASE("The recursion of SGD grows just above the largest stable step, and not below") {
   const std::vector<Level> levels = {{1, 1, 2}, {0.3, 0.5, 10}};
-  Sgd sgd{.steps = 20000, .batch = GENERATE(1.0, 500.0), .momentum = GENERATE(0, 0.8)};
+  Sgd sgd{.steps = 20000, .batch = GENERATE(1.0, 500.0), .momentum = GENERATE(0.0, 0.8)};
   Solver solver{Spectrum(levels)};
   const double limit = solver.LargestStableStep(OnePass(sgd));
   sgd.step_size = 0.995 * limit;
@@ -103,6 +103,11 @@ TEST_CASE("An unstable step of SGD diverges, and the step that the note names do
   CHECK(result.table.Find("status")->words.front() == "diverges");
   CHECK_THAT(result.notes.at(0), Mentions("largest stable step size there is 5.76923"));
   CHECK(std::isfinite(First("test_mse", problem + "5.76923")));
+}
+
+TEST_CASE("A step of SGD far beyond its limit diverges on any source") {
+  const std::string source = GENERATE("1.1,2 --samples 20", "1.1,2 --width 50", "0,2 --modes 1e9");
+  CHECK(std::isinf(First("test_mse", "predict --sgd 1e9 --steps 1 --power-law " + source)));
 }
 
 TEST_CASE("Many passes of SGD tend to one pass, to gradient flow and to ridge regression") {
@@ -129,6 +134,17 @@ TEST_CASE("SGD's compute-optimal frontier tends to the published exponents") {
   CHECK_THAT(cell("width") * cell("steps"), WithinRel(1e15, 1e-12));
   CHECK_THAT(cell("local_exponent"), WithinAbs(cell("asymptotic_exponent"), 0.01));
   CHECK_THAT(cell("width_exponent"), WithinAbs(cell("asymptotic_width_exponent"), 0.01));
+}
+
+TEST_CASE("SGD's frontier beats each fixed width, and takes modes that grow with it") {
+  const std::string problem = "predict --power-law 1.5,2 --sgd 0.3 --batch 2 --budget 1e7";
+  const double least =
+      std::ranges::min(Run(problem + " --width log:10:1e4:300").table.Numbers("test_mse"));
+  CHECK(First("test_mse", problem) <= least);
+  CHECK_THAT(First("test_mse", problem), WithinRel(least, 1e-3));
+  CHECK_THAT(First("local_exponent",
+                   "predict --power-law 0.7,1.4 --width-ratio 0.25 --sgd best --budget 1e15"),
+             WithinAbs(0.2, 0.005));
 }
 
 TEST_CASE("A target gives the fewest steps of SGD that reach it") {

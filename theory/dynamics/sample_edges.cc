@@ -31,7 +31,8 @@ double SampleEdgeBelowRank(const Spectrum& spectrum, double n) {
 double SampleEdgeAboveRank(const Spectrum& spectrum, double n) {
   double edge = 0;
   double inside = 0;
-  double outside = spectrum.smallest_eigenvalue() * (spectrum.level_count() == 0 ? 4 : 1);
+  double outside =
+      spectrum.smallest_eigenvalue() * (Spectrum::Contents::Of(spectrum).layer ? 4 : 1);
   for (int step = 0; step < 30; ++step) {
     const double depth = (inside + outside) / 2;
     const ComplexSums sums = spectrum.Sums(std::complex(-depth, kOffAxis * depth));
@@ -41,6 +42,13 @@ double SampleEdgeAboveRank(const Spectrum& spectrum, double n) {
     if (before_turn) edge = depth * (1 - sums.modes_h.real() / n);
   }
   return edge;
+}
+
+double BottomEdge(const Spectrum& spectrum) {
+  const std::optional<FeatureLayer>& layer = Spectrum::Contents::Of(spectrum).layer;
+  if (!layer || layer->ridge > 0 || layer->width <= layer->inputs.rank())
+    return spectrum.smallest_eigenvalue();
+  return layer->gain * SampleEdgeAboveRank(layer->inputs, layer->width);
 }
 
 double TopEdge(const Spectrum& spectrum) {

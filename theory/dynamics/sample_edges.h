@@ -14,7 +14,9 @@ inline constexpr double kOffAxis = 1e-14;
 [[nodiscard]] double SampleEdgeBelowRank(const Spectrum& spectrum, double n);
 [[nodiscard]] double SampleEdgeAboveRank(const Spectrum& spectrum, double n);
 
-// The largest eigenvalue of the features; for random ones, Spectrum has only a bound.
+// The largest eigenvalue of the features, of which Spectrum has only a bound if they are random.
+// Likewise the least one, where linear features outnumber their inputs.
+[[nodiscard]] double BottomEdge(const Spectrum& spectrum);
 [[nodiscard]] double TopEdge(const Spectrum& spectrum);
 
 // That of a sample, and a quick upper bound on it. Here n may be infinite.

@@ -54,14 +54,18 @@ class SgdSolver::Point {
     const double pole = SgdEquations(all, problem).StableEigenvalues(StepVariable(0)).second;
     share_ = std::min(pole / all.largest_eigenvalue(), (2 * (1 + mu_) / h_ - decay_) / top_) /
              kPoleDistance;
-    if (!(share_ > 0)) return;
+    // A step that is far too large needs no levels: a bound on the top is within a factor of 100,
+    // and without a ridge the load is at least h trace / (2 b (1 - mu)).
+    if (!(share_ * kPoleDistance > 0.01) ||
+        (decay_ == 0 && h_ * all.trace() >= 2 * problem.sgd()->batch * (1 - mu_)))
+      return;
     const Spectrum* exact = solver.ExactAbove(share_);
     if (exact == nullptr) {
       load_ = kNan;
       return;
     }
     if (h_ * (top_ + decay_) > 1 + mu_) top_ = SampleTopEdge(*exact, problem.samples);
-    load_ = LoadAt(SgdEquations(*exact, problem), 0);
+    load_ = LoadAt(SgdEquations(*exact, problem), 0, 0);
   }
 
   // SGD is stable if this is below 1. It is infinite if a single mode is unstable.
@@ -96,12 +100,13 @@ class SgdSolver::Point {
 
  private:
   // The feedback at x = exp(rate), or infinity if a mode's own error falls more slowly than that.
-  [[nodiscard]] double LoadAt(const SgdEquations& equations, double rate) const {
+  // No eigenvalue is below `bottom`.
+  [[nodiscard]] double LoadAt(const SgdEquations& equations, double rate, double bottom) const {
     const Spectrum& spectrum = equations.spectrum();
     const StepVariable at(-rate);
     const auto [low, high] = equations.StableEigenvalues(at);
     const StepVariable negative(Complex(-rate / 2, std::numbers::pi));
-    const bool inside = low <= spectrum.smallest_eigenvalue() &&
+    const bool inside = low <= bottom &&
                         (high > spectrum.largest_eigenvalue() || high > TopEdge(spectrum)) &&
                         -equations.Lag(negative).real() > top_ + decay_;
     return inside ? equations.Feedback(at, Resolvents::kOnSample).value.real() : kInfinity;
@@ -171,12 +176,13 @@ class SgdSolver::Point {
     noiseless.noise = 0;
     const SgdEquations equations(*spectrum, noiseless);
     const double edge = one_pass_ ? kInfinity : SampleEdgeAboveRank(*spectrum, problem_.samples);
+    const double bottom = BottomEdge(*spectrum);
     double inside = 0;
     double outside = std::min({-std::log(mu_), 800 / window.first, 30.0});
     while ((outside - inside) * window.first > 0.2) {
       const double rate = (inside + outside) / 2;
-      const bool falls =
-          -equations.Lag(StepVariable(-rate / 2)).real() < edge && LoadAt(equations, rate) < 1;
+      const bool falls = -equations.Lag(StepVariable(-rate / 2)).real() < edge &&
+                         LoadAt(equations, rate, bottom) < 1;
       (falls ? inside : outside) = rate;
     }
     SgdPoles moved = poles;
@@ -222,7 +228,7 @@ Solution SgdSolver::Solve(const Problem& problem) {
   // Where the student interpolates, the training error ends by falling exponentially.
   const bool interpolates = !one_pass && problem.ridge == 0 && problem.samples <= spectrum_.rank();
   if (interpolates && !errors.train.IsWithin(kUsable) &&
-      errors.train.error < 1e-12 * (spectrum_.signal() + problem.noise))
+      errors.train.error < 1e-10 * (spectrum_.signal() + problem.noise))
     errors.train = {};
   if (!errors.IsWithin(kUsable)) return Solution(Status::kOutOfRange);
   solution.excess_mse = errors.excess.value;
@@ -239,7 +245,7 @@ Solution SgdSolver::Solve(const Problem& problem) {
   return solution;
 }
 
-// The load is at least h trace / (2 b (1 - mu)) without a ridge, which gives the first guess.
+// The bounds on the load and on the top eigenvalue give the first guess.
 double SgdSolver::LargestStableStep(const Problem& problem) {
   Problem tried = problem;
   bool failed = false;

@@ -55,7 +55,7 @@ LinearStudents TrainBySgd(const Sample& sample, std::span<const Problem> problem
         return;
       }
       students.weights.col(static_cast<Eigen::Index>(position)) = weights;
-      if (one_pass) return;  // It has no training set.
+      if (one_pass) return;  // Every point is new, so that is the test error.
       measured.train_mse =
           (points.leftCols(labels.size()).transpose() * weights - labels).array().square().mean();
     };

@@ -237,6 +237,7 @@ Students ArchitectureTrial::Run(RandomStream& random, const StopPoint& stop_poin
     if (outcome && !std::isinf(outcome->test_mse))  // Unless SGD blew up.
       MeasureOnTestSet(problems_[j], trained[j].outputs, points.outputs.tail(test_size_),
                        test_draws, *outcome);
+    if (outcome && std::isinf(problems_[j].samples)) outcome->train_mse = outcome->test_mse;
   }
   return students;
 }

@@ -81,8 +81,10 @@ Status PointSolver::FindSize(std::size_t point, Problem& problem) {
     }
     case Plan::Size::kBudget: {
       const double best = BestWidth(point, problem);
-      if (std::isnan(best)) return Status::kNotConverged;
-      if (best >= WidestFeatures()) return Status::kOutOfRange;
+      if (!(best < WidestFeatures())) {
+        Spend(kNan, problem);
+        return std::isnan(best) ? Status::kNotConverged : Status::kOutOfRange;
+      }
       SetWidth(best);
       Spend(size_.At(point) / width(), problem);
       break;
@@ -144,8 +146,12 @@ double PointSolver::BestWidth(std::size_t point, const Problem& problem) {
   const auto error = [&](double width) {
     return ErrorOf(problem, SolveSplit(point, problem, budget, std::clamp(width, 1.0, widest)));
   };
-  return std::clamp(SearchBest(error, {.low = 0.4, .high = 2 * widest, .includes_infinity = true}),
-                    1.0, widest);
+  const double best =
+      SearchBest(error, {.low = 0.4, .high = 2 * widest, .includes_infinity = true});
+  // If SGD diverges at every width, a large one has the largest stable step to report.
+  if (best == 0 && problem.sgd() != nullptr && std::isinf(error(1)))
+    return std::max(widest / 2, 1.0);
+  return std::clamp(best, 1.0, widest);
 }
 
 // With g = ln excess_mse as a function of u = ln width and v = ln budget, the frontier is where

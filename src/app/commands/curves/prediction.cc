@@ -94,7 +94,7 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
     problems.MoveTo(point, problem);
 
     const Solution solution = solver.Solve(point, problem);
-    samples[point] = problem.SamplesUsed();
+    samples[point] = std::isinf(fixed.samples) ? problem.SamplesUsed() : problem.samples;
     for (auto& [parameter, found] : best) found[point] = solver.best(parameter);
     statuses[point] = solution.status;
     summaries[point] = solution.summary;
@@ -110,11 +110,12 @@ void Prediction::SolvePoints(const Plan& plan, const Source& source, const Spect
     if (features && (point == begin || !widths.empty()))
       concentration = Concentration(inputs, *features);
     const bool beyond =
-        equivalence ? equivalence->Fails(problem, solution, features ? features->width : kInfinity)
-                    : features &&
-                          (BeyondEquivalence(plan, concentration, *features, samples[point]) ||
-                           LearnsLabelMean(*features, problem)) &&
-                          solution.status == Status::kOk;
+        equivalence
+            ? equivalence->Fails(problem, solution, features ? features->width : kInfinity)
+            : features &&
+                  (BeyondEquivalence(plan, concentration, *features, problem.SamplesUsed()) ||
+                   LearnsLabelMean(*features, problem)) &&
+                  solution.status == Status::kOk;
     if (beyond && grid.At(kTwin, point) == 0)
       approximations[point] = Approximation::kGaussianEquivalence;
     if (solution.replicon < -kRepliconAccuracy)

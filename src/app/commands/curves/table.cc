@@ -166,7 +166,8 @@ class TableBuilder {
     if (laws.empty()) return;
     AddNumbers("asymptotic_width_exponent",
                [&](std::size_t row) { return laws[row].width_exponent; });
-    AddWords("regime", [&](std::size_t row) { return laws[row].phase; });
+    AddWords("regime",
+             [&](std::size_t row) { return laws[row].phase.empty() ? kNoWord : laws[row].phase; });
   }
 
   void AddLevels() {
