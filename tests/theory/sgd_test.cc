@@ -110,6 +110,20 @@ TEST_CASE("A step of SGD far beyond its limit diverges on any source") {
   CHECK(std::isinf(First("test_mse", "predict --sgd 1e9 --steps 1 --power-law " + source)));
 }
 
+TEST_CASE("Many passes of SGD have their check values") {
+  // From the equations summed mode by mode, with no partial fractions, on a whole circle.
+  const auto [options, test, train] = GENERATE(table<std::string, double, double>({
+      {"60 --ridge 0 --sgd 0.3 --batch 1 --momentum 0 --steps 10", 0.6399458881, 0.6056215410},
+      {"60 --ridge 2 --sgd 0.2 --batch 8 --momentum 0.8 --steps 100", 0.2112342084, 0.0936367468},
+      {"300 --ridge 0.5 --sgd 1.6 --batch 1000 --momentum 0 --steps 51", 0.1236873403,
+       0.0843244675},
+  }));
+  const std::string command =
+      "predict --power-law 1.2,2 --modes 100 --noise 0.1 --samples " + options;
+  CHECK_THAT(First("test_mse", command), WithinAbs(test, 1e-9));
+  CHECK_THAT(First("train_mse", command), WithinAbs(train, 1e-9));
+}
+
 TEST_CASE("Many passes of SGD tend to one pass, to gradient flow and to ridge regression") {
   const std::string source = GENERATE("--power-law 1.5,2", "--power-law 1.5,2 --width 300");
   const std::string problem = "predict " + source + " --noise 0.1 ";

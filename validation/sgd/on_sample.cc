@@ -1,7 +1,9 @@
 #include "validation/sgd/on_sample.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "base/lanes.h"
@@ -10,15 +12,47 @@
 namespace replicurve {
 namespace {
 
-// velocity += share (w.x - y) x
-REPLICURVE_VECTORISED void AddPoint(const double* point, double label, const double* weights,
-                                    Eigen::Index size, double share, double* velocity) {
-  double output = 0;
-#pragma omp simd reduction(+ : output) simdlen(16)
-  for (Eigen::Index k = 0; k < size; ++k) output += weights[k] * point[k];
-  const double slope = share * (output - label);
+struct LabelledPoint {
+  const double* features;
+  double label;
+};
+
+// velocity += share sum (w.x - y) x, over a few points that are read side by side.
+template <std::size_t Count>
+void AddPoints(const LabelledPoint* points, const double* weights, std::size_t size, double share,
+               double* velocity) {
+  struct Sum {
+    Lanes lanes;
+  };
+  std::array<Sum, Count> sums{};
+  const std::size_t whole = size - size % kLanes;
+  for (std::size_t k = 0; k < whole; k += kLanes) {
+    for (std::size_t i = 0; i < Count; ++i)
+      sums[i].lanes += LanesAt(weights + k).lanes * LanesAt(points[i].features + k).lanes;
+  }
+  std::array<double, Count> slopes{};
+  std::array<const double*, Count> features{};
+  for (std::size_t i = 0; i < Count; ++i) {
+    features[i] = points[i].features;
+    const double output = std::inner_product(weights + whole, weights + size, features[i] + whole,
+                                             Total(sums[i].lanes));
+    slopes[i] = share * (output - points[i].label);
+  }
 #pragma omp simd
-  for (Eigen::Index k = 0; k < size; ++k) velocity[k] += slope * point[k];
+  for (std::size_t k = 0; k < size; ++k) {
+    double sum = velocity[k];
+    for (std::size_t i = 0; i < Count; ++i) sum += slopes[i] * features[i][k];
+    velocity[k] = sum;
+  }
+}
+
+constexpr std::size_t kSideBySide = 4;
+
+REPLICURVE_VECTORISED void AddPoints(std::span<const LabelledPoint> points, const double* weights,
+                                     std::size_t size, double share, double* velocity) {
+  if (points.size() == kSideBySide)
+    return AddPoints<kSideBySide>(points.data(), weights, size, share, velocity);
+  for (const LabelledPoint& point : points) AddPoints<1>(&point, weights, size, share, velocity);
 }
 
 }  // namespace
@@ -37,15 +71,21 @@ LinearStudents TrainBySgd(const Sample& sample, std::span<const Problem> problem
     Problem labelled = run.problem();
     labelled.samples = labelled.SamplesUsed();
     const Eigen::VectorXd labels = sample.Labels(labelled);
-    const auto batch = static_cast<Eigen::Index>(run.sgd().batch);
+    const auto batch = static_cast<std::size_t>(run.sgd().batch);
     const double share = 1 / run.sgd().batch;
     Eigen::MatrixXd state = Eigen::MatrixXd::Zero(points.rows(), run.state_columns());
     Eigen::Index next = 0;
+    const auto draw = [&] {
+      const Eigen::Index i = one_pass ? next++ : random.Below(labels.size());
+      return LabelledPoint{points.col(i).data(), labels(i)};
+    };
     const auto add_gradient = [&] {
-      for (Eigen::Index drawn = 0; drawn < batch; ++drawn) {
-        const Eigen::Index i = one_pass ? next++ : random.Below(labels.size());
-        AddPoint(points.col(i).data(), labels(i), state.col(SgdRun::kWeights).data(), points.rows(),
-                 share, state.col(SgdRun::kVelocity).data());
+      std::array<LabelledPoint, kSideBySide> room{};
+      for (std::size_t first = 0; first < batch; first += kSideBySide) {
+        const std::span drawn = std::span(room).first(std::min(kSideBySide, batch - first));
+        std::ranges::generate(drawn, draw);
+        AddPoints(drawn, state.col(SgdRun::kWeights).data(), points.rows(), share,
+                  state.col(SgdRun::kVelocity).data());
       }
     };
     const auto report = [&](std::size_t position, const Eigen::VectorXd& weights) {
