@@ -128,9 +128,9 @@ TEST_CASE("Many passes of SGD tend to one pass, to gradient flow and to ridge re
   const std::string source = GENERATE("--power-law 1.5,2", "--power-law 1.5,2 --width 300");
   const std::string problem = "predict " + source + " --noise 0.1 ";
   for (const char* steps : {"30", "1e4", "300 --average 100", "5000 --average 20"}) {
-    const std::string sgd = "--sgd 0.1 --batch 2 --momentum 0.7 --steps " + std::string(steps);
-    CHECK_THAT(First("test_mse", problem + "--samples 1e12 " + sgd),
-               WithinRel(First("test_mse", problem + sgd), 1e-6));
+    const std::string command = problem + "--sgd 0.1 --batch 2 --momentum 0.7 --steps " + steps;
+    CHECK_THAT(First("test_mse", command + " --samples 1e12"),
+               WithinRel(First("test_mse", command), 1e-6));
   }
   const std::string sample = problem + "--samples 150 --ridge 0.5 ";
   for (const char* column : {"test_mse", "train_mse"}) {

@@ -24,8 +24,6 @@
 namespace replicurve {
 namespace {
 
-using enum Resolvents::Weight;
-
 Complex OffAxis(Complex z) { return {z.real(), std::max(std::abs(z.imag()), kOffAxis * Size(z))}; }
 
 ComplexSums Conjugated(const ComplexSums& sums) {
@@ -33,7 +31,8 @@ ComplexSums Conjugated(const ComplexSums& sums) {
 }
 
 bool Counts(const ModeErrors::Fraction& fraction, Resolvents::Weight on) {
-  return fraction.weight == kPower || fraction.weight == kModes || fraction.weight == on;
+  return fraction.weight == Resolvents::kPower || fraction.weight == Resolvents::kModes ||
+         fraction.weight == on;
 }
 
 }  // namespace
@@ -157,12 +156,12 @@ Resolvents SgdEquations::OfSample(Complex z) const {
   Resolvents found = OfFeatures(z);
   if (z == 0.0) {
     const double t = SolveResolution(spectrum_, problem_.samples, 0).t;
-    found.sums[kOnTest] = -t * problem_.samples;
+    found.sums[Resolvents::kOnTest] = -t * problem_.samples;
     return found;
   }
   const FlowTerm ridge = RidgeAt(z);
-  found.sums[kOnTest] = -ridge.t * ridge.sums.modes_h;
-  found.sums[kOnSample] = -z * ridge.sums.modes_h;
+  found.sums[Resolvents::kOnTest] = -ridge.t * ridge.sums.modes_h;
+  found.sums[Resolvents::kOnSample] = -z * ridge.sums.modes_h;
   found.labels = (problem_.noise + ridge.sums.power_g) / ridge.t;
   return found;
 }
@@ -177,16 +176,17 @@ SgdEquations::Feedbacks SgdEquations::FeedbacksAt(const StepVariable& at) const 
   const Complex noise = NoiseFactor(at);
   for (const std::size_t i : {0, 1}) {
     poles.noisy[i] = OfFeatures(decay_ - poles.noisy_roots[i].y / h_);
-    poles.per_unit.Add(poles.noisy[i], kModes, OneTerm(noise / poles.noisy_roots[i].slope));
+    poles.per_unit.Add(poles.noisy[i], Resolvents::kModes,
+                       OneTerm(noise / poles.noisy_roots[i].slope));
     if (one_pass()) continue;
     const StepVariable w(at.s / 2.0 + Complex(0, i == 0 ? 0 : std::numbers::pi));
     const Complex lag = Lag(w);
     poles.clean_roots[i] = {-h_ * lag, 2 * h_ * OneMinusMuX(at) * w.x * (1.0 + mu_ * at.x)};
     poles.clean[i] = OfSample(decay_ + lag);
     const Complex response = noise / poles.clean_roots[i].slope;
-    poles.per_unit.Add(poles.clean[i], kModes, OneTerm(-response));
-    poles.per_unit.Add(poles.clean[i], kOnTest, OneTerm(response));
-    poles.per_unit.Add(poles.clean[i], kOnSample, OneTerm(response));
+    poles.per_unit.Add(poles.clean[i], Resolvents::kModes, OneTerm(-response));
+    poles.per_unit.Add(poles.clean[i], Resolvents::kOnTest, OneTerm(response));
+    poles.per_unit.Add(poles.clean[i], Resolvents::kOnSample, OneTerm(response));
   }
   return poles;
 }
@@ -209,13 +209,13 @@ ComplexSum SgdEquations::AddTeacherInManyPasses(const StepVariable& at, const Fe
     const ComplexSum residue =
         OneTerm(squared(h_ * poles.clean[i].t / clean.y) * N(at, clean.y) / clean.slope);
     full_batch = full_batch + residue * poles.clean[i].labels;
-    errors.Add(poles.clean[i], kPower, residue * -1.0);
+    errors.Add(poles.clean[i], Resolvents::kPower, residue * -1.0);
 
     const auto [y, slope] = poles.noisy_roots[i];
     const Complex eta = -poles.noisy[i].t;
     const ComplexSum of_ridge = OneTerm(2 * decay_ * eta * damping / (at.x * (y + h_ * lag))) +
                                 OneTerm(Square(decay_) / at.one_minus_x);
-    errors.Add(poles.noisy[i], kPower,
+    errors.Add(poles.noisy[i], Resolvents::kPower,
                (OneTerm(N(at, y)) + of_ridge * noise) * (squared(h_ * eta / y) / slope));
   }
   if (decay_ == 0) return full_batch;
@@ -224,7 +224,7 @@ ComplexSum SgdEquations::AddTeacherInManyPasses(const StepVariable& at, const Fe
   const ComplexSum residue = OneTerm(-2 * decay_ * root.t * damping / (h_ * at.x * lag * lag));
   const auto& [first, second] = poles.noisy_roots;
   const Complex noisy = first.slope / h_ * (y - first.y) * (y - second.y) / (first.y - second.y);
-  errors.Add(root, kPower, residue * (noise * squared(root.t) / noisy));
+  errors.Add(root, Resolvents::kPower, residue * (noise * squared(root.t) / noisy));
   return full_batch + residue * root.labels;
 }
 
@@ -235,13 +235,13 @@ ModeErrors SgdEquations::ErrorsAt(const StepVariable& at) const {
   if (one_pass()) {
     for (const std::size_t i : {0, 1}) {
       const auto [y, slope] = poles.noisy_roots[i];
-      errors.Add(poles.noisy[i], kPower, OneTerm(N(at, y) / slope));
+      errors.Add(poles.noisy[i], Resolvents::kPower, OneTerm(N(at, y) / slope));
     }
   } else {
     source = AddTeacherInManyPasses(at, poles, errors);
   }
-  const ComplexSum loss =
-      (source + errors.Total(kOnSample)) / (OneTerm(1) - poles.per_unit.Total(kOnSample));
+  const ComplexSum loss = (source + errors.Total(Resolvents::kOnSample)) /
+                          (OneTerm(1) - poles.per_unit.Total(Resolvents::kOnSample));
   for (ModeErrors::Fraction fraction : poles.per_unit.fractions) {
     fraction.coefficient = loss * fraction.coefficient.value;
     errors.fractions.push_back(fraction);

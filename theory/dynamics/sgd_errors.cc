@@ -6,8 +6,6 @@
 namespace replicurve {
 namespace {
 
-using enum Resolvents::Weight;
-
 constexpr double kMostPairs = 2e8;  // Of nodes, which take a few seconds.
 
 // Rounding and the quadrature leave about this share of the sizes of the terms.
@@ -20,8 +18,8 @@ Rounded Doubled(const ComplexSum& half) {
 
 // In one pass every point is new.
 RoundedErrors OnBoth(const SgdEquations& equations, const auto& error_on) {
-  const Rounded excess = error_on(kOnTest);
-  return {excess, equations.one_pass() ? excess : error_on(kOnSample)};
+  const Rounded excess = error_on(Resolvents::kOnTest);
+  return {excess, equations.one_pass() ? excess : error_on(Resolvents::kOnSample)};
 }
 
 struct ErrorsAtNode {
@@ -54,7 +52,8 @@ ComplexSum Covariances(const SgdEquations& equations, const ErrorsAtNode& node, 
   const Complex per_m = 2.0 / (equations.sgd().step_size * v);
   ComplexSum sum = node.errors.TotalOver(root_of_m, on) * (per_m * (1.0 - mu * mu * x * v * v)) -
                    node.errors.Total(on) * (1.0 - mu * x);
-  if (equations.one_pass()) sum = sum - OneTerm(per_m * mu * v * root_of_m.sums[kPower]);
+  if (equations.one_pass())
+    sum = sum - OneTerm(per_m * mu * v * root_of_m.sums[Resolvents::kPower]);
   return sum * (1.0 / (1.0 + mu * x));
 }
 
@@ -126,8 +125,8 @@ RoundedErrors StochasticErrors(const SgdEquations& equations, const Window& wind
   ComplexSum train;
   for (const auto& [position, weight] : contour) {
     const ModeErrors errors = equations.ErrorsAt(StepVariable(position));
-    excess = excess + errors.Total(kOnTest) * weight;
-    train = train + errors.Total(kOnSample) * weight;
+    excess = excess + errors.Total(Resolvents::kOnTest) * weight;
+    train = train + errors.Total(Resolvents::kOnSample) * weight;
   }
   return {Doubled(excess), Doubled(train)};
 }
