@@ -5,13 +5,14 @@ The equations are inverted on Talbot's contour alone, so they need steps (1 - mo
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baseline import Array, Spectrum
 
-Complex = NDArray[np.complex128]
+Complex = NDArray[Any]  # NumPy's type stubs take the exponential of a complex array for real.
 
 
 @dataclass(frozen=True)
