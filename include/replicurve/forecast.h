@@ -23,6 +23,8 @@ struct ForecastPoint {
   double ridge = kUnknown<double>;
   Uncertain test_mse;
   Uncertain test_error_rate;  // For classes.
+  Uncertain test_auc;         // For two classes.
+  Uncertain test_r2;          // For regression.
 };
 
 struct NeededSize {
@@ -40,8 +42,8 @@ class Forecast {
   static constexpr double kHorizon = 1e4;             // Of a search, in pilots.
   static constexpr double kMostSamples = 1e12;
 
-  // Keeps a reference to the pilot. Throws InputError for bad input, or a loss other than the
-  // square.
+  // Keeps a reference to the pilot. Throws InputError for bad input, or another student than
+  // ridge regression; a Study forecasts those.
   Forecast(const DataSet& pilot, const Learner& learner, int threads = 0,
            const Monitor& monitor = {});
   ~Forecast();
@@ -52,7 +54,11 @@ class Forecast {
   // kApproximate where the spectral method's assumptions fail.
   [[nodiscard]] ForecastPoint At(double samples, std::optional<double> ridge = {}) const;
 
-  // The least size at which the error is at most the target.
+  // Errors that were measured on the pilot in another way, with the intervals of its luck.
+  [[nodiscard]] ForecastPoint Around(const Quantities<double>& measured, Status status,
+                                     double ridge) const;
+
+  // The least size at which an error is at most the target, or a score at least.
   [[nodiscard]] NeededSize SizeFor(Uncertain ForecastPoint::*error, double target,
                                    std::optional<double> ridge = {}) const;
 

@@ -43,7 +43,6 @@ struct Section {
 constexpr auto kSections = std::to_array<Section>({
     {"Features and teacher (one source)", kFeatureOptions},
     {"Real data", kDataOptions},
-    {"Real data", kImputationOptions},
     {"Kernels and random features", kKernelOptions},
     {"Labels", kLabelOptions},
     {"Student", kStudentOptions},

@@ -7,7 +7,6 @@
 
 #include "app/parameters/records/bounds.h"
 #include "app/parameters/records/data.h"
-#include "app/parameters/records/imputation.h"
 #include "app/parameters/records/output.h"
 
 // Every command and option, in the order of the help.

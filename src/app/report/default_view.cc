@@ -43,6 +43,9 @@ View DefaultView(const Table& table) {
   if (has("relevance")) return {{"relevance"}, "compression"};
   if (const Names compared = ComparedResults(table); !compared.empty()) return {compared};
 
+  for (const std::string score : {"auc", "r2"}) {
+    if (has("target_" + score)) return {{"test_" + score}};
+  }
   const bool classes = has("test_error_rate") && !(has("pilot") && has("target_mse"));
   const std::string error = classes ? "error_rate" : "mse";
   if (has("epochs") && Distinct(table.Find("epochs")->numbers).size() > 1)

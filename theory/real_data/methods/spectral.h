@@ -49,6 +49,8 @@ class LeaveOneOut {
     return resolution() * (samples - dimension());
   }
 
+  [[nodiscard]] const Eigen::ArrayXd& diagonal() const { return diagonal_; }
+  [[nodiscard]] const Eigen::MatrixXd& residuals() const { return residuals_; }
   [[nodiscard]] Eigen::ArrayXd squared_errors() const { return residuals_.rowwise().squaredNorm(); }
   [[nodiscard]] double mse() const { return mse_; }
 

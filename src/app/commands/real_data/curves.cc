@@ -107,7 +107,7 @@ class PoolStudy {
     const bool trains = validates_ || HeldOutMethod::MostlyMeasures(options_);
     source_.RequireRows(options_.Has(kSamples) ? options_.SweepOf(kSamples).size() : kDefaultSizes);
     if (!options_.Has(kSamples)) {
-      return SizesBetween(std::clamp(size / 10, 2.0, PoolVerdict::kFewestSamples),
+      return SizesBetween(FirstDefaultSize(source_.data()),
                           trains ? std::max(std::min(0.9 * size, most), 2.0) : size, kDefaultSizes);
     }
     std::vector<double> sizes = options_.SweepOf(kSamples).Values();

@@ -23,6 +23,8 @@ inline constexpr FreeText kAsIs("as-is", "COLUMNS|all", kReaders,
 inline constexpr Choice kDecimal("decimal", "point|comma", kReaders, "The decimal mark, where 1.250 leaves it open");
 inline constexpr FreeText kMissing("missing", "TEXT,...", kReaders, "Further marks for a missing value, such as -999");
 inline constexpr Flag kDropMissing("drop-missing", "", kReaders, "Leave out rows with a missing value");
+inline constexpr Flag kImpute("impute", "", kReaders,
+    "Fill each missing feature with the median of its column", {.needs = &kData});
 inline constexpr Flag kDropRepeats("drop-repeats", "", kReaders, "Leave out rows that repeat an earlier one");
 inline constexpr Flag kKeepRepeats("keep-repeats", "", kCurveCommands | kForecast | kNetwork,
     "Hold out copied rows one by one, not together");
@@ -37,8 +39,8 @@ inline constexpr InputFile kTestLabels("test-labels", "FILE", kNetwork, "Their l
 
 inline constexpr auto kDataOptions = std::to_array<Parameter>({
     kData, kGram, kLabel, kLabels, kTask, kGroup, kIgnore, kEncode, kAsIs, kDecimal, kMissing,
-    kDropMissing, kDropRepeats, kKeepRepeats, kStandardize, kPool, kNoIntercept, kMethod, kTestData,
-    kTestLabels});
+    kDropMissing, kImpute, kDropRepeats, kKeepRepeats, kStandardize, kPool, kNoIntercept, kMethod,
+    kTestData, kTestLabels});
 
 }  // namespace replicurve::inline option
 // clang-format on

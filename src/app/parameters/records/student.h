@@ -13,17 +13,17 @@ namespace replicurve::inline option {
 
 inline constexpr Bounds kRidges = {.most = Spectrum::kLargestTotal, .best = true};
 
-inline constexpr SweptChoice kLoss("loss", AllLosses, kCurveCommands,
+inline constexpr SweptChoice kLoss("loss", AllLosses, kCurveCommands | kForecast,
     "What the student sums over its samples", {.fallback = "square", .on_data = true});
-inline constexpr FormulaText kLossFormula("loss-formula", "TEXT", kCurveCommands,
+inline constexpr FormulaText kLossFormula("loss-formula", "TEXT", kCurveCommands | kForecast,
     "Or the loss as a formula in the label y and the output f, convex in f", {.on_data = true});
-inline constexpr FormulaText kWeightFormula("weight-formula", "TEXT", kCurveCommands,
+inline constexpr FormulaText kWeightFormula("weight-formula", "TEXT", kCurveCommands | kForecast,
     "Multiplies a sample's loss: a formula in y and z", {.on_data = true});
 inline constexpr FormulaText kKeepFormula("keep-formula", "TEXT", kLabelled,
     "The probability that a sample is kept, in y and z; --samples counts them before");
-inline constexpr FormulaText kPenaltyFormula("penalty-formula", "TEXT", kCurveCommands,
+inline constexpr FormulaText kPenaltyFormula("penalty-formula", "TEXT", kCurveCommands | kForecast,
     "A convex penalty on each weight, as a formula in w", {.on_data = true});
-inline constexpr Swept kHuberDelta("huber-delta", "D|best", kCurveCommands, "Where Huber's loss turns linear",
+inline constexpr Swept kHuberDelta("huber-delta", "D|best", kCurveCommands | kForecast, "Where Huber's loss turns linear",
     {.label = "Huber's δ", .range = {.least = 1e-100, .best = true}, .fallback = "1", .only_for = {&kLoss, "huber"},
      .on_data = true, .hyperparameter = Hyperparameter::kLossParameter});
 inline constexpr Swept kRidge("ridge", "X|best", kCurveCommands,
@@ -32,7 +32,7 @@ inline constexpr Swept kRidge("ridge", "X|best", kCurveCommands,
      .on_data = true, .hyperparameter = Hyperparameter::kRidge});
 inline constexpr Flag kNegativeRidge("negative-ridge", "", kCurveCommands,
     "Admit a ridge below 0, given or best, for ridge regression");
-inline constexpr Swept kL1("l1", "X|best", kCurveCommands, "The penalty X |w|_1",
+inline constexpr Swept kL1("l1", "X|best", kCurveCommands | kForecast, "The penalty X |w|_1",
     {.label = "L1 penalty", .range = {.best = true}, .on_data = true, .hyperparameter = Hyperparameter::kL1});
 inline constexpr Flag kIntercept("intercept", "", kLabelled, "Add an unpenalised intercept", {.on_data = true});
 inline constexpr Swept kTemperature("temperature", "T|best", kCurveCommands,
@@ -52,7 +52,7 @@ inline constexpr Swept kMargin("margin", "K", kThreshold,
 
 inline constexpr auto kStudentOptions = std::to_array<Parameter>({
     kLoss, kLossFormula, kHuberDelta, kWeightFormula, kKeepFormula, kRidge,
-    kRidge.In(kForecast, "X|best", "The penalty (X/2)|w|^2", {.range = kRidges, .fallback = "best"}),
+    kRidge.In(kForecast, "X|best", "The penalty (X/2)|w|^2", {.range = kRidges, .fallback = "0", .data_fallback = "best"}),
     kNegativeRidge, kL1, kPenaltyFormula, kIntercept, kTemperature, kTime,
     kInputNoise, kDropout, kBayes, kSet, kMargin});
 

@@ -16,12 +16,16 @@ inline constexpr Swept kTargetMse("target-mse", "E", kCurveCommands | kForecast,
     "The least size whose test_mse is at most E", {.label = "target error", .range = kAmount});
 inline constexpr Swept kTargetErrorRate("target-error-rate", "E", kCurveCommands | kForecast,
     "Likewise for classes", {.label = "target error rate", .range = kShare});
+inline constexpr Swept kTargetAuc("target-auc", "A", kForecast,
+    "The least size whose test_auc is at least A", {.label = "target AUC", .range = kShare});
+inline constexpr Swept kTargetR2("target-r2", "R2", kForecast,
+    "Likewise for test_r2", {.label = "target R²", .range = kShare});
 inline constexpr Swept kBudget("budget", "C", kPredict,
     "Split samples x width = C in the best way; with --sgd, steps x batch x width",
     {.label = "budget (samples × width)", .range = {.least = 1, .most = 1e30}});
 
 inline constexpr auto kSizeOptions = std::to_array<Parameter>({
-    kSamples, kSampleRatio, kTargetMse, kTargetErrorRate, kBudget});
+    kSamples, kSampleRatio, kTargetMse, kTargetErrorRate, kTargetAuc, kTargetR2, kBudget});
 
 inline constexpr OneNumber kTrials("trials", "T", kValidate,
     "Independent training sets", {.range = CountUpTo(1e12), .fallback = "20", .on_data = true});
