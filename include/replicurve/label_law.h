@@ -18,6 +18,24 @@ struct NoiseComponent {
   double variance;
 };
 
+// K classes, for a student with an output for each (docs/classes.md).
+struct ManyClasses {
+  enum class Kind {
+    kMixture,  // x = mu_y + Gaussian features, with the means at the corners of a regular simplex.
+    kArgmax,   // y = argmax(z + noise), for K independent teachers that have the same spectrum.
+  };
+
+  Kind kind = Kind::kMixture;
+  int count = 2;
+  std::vector<double> shares;  // Of a mixture's classes. Empty if they are equal.
+
+  [[nodiscard]] bool is_mixture() const { return kind == Kind::kMixture; }
+  [[nodiscard]] double share(std::size_t k) const {
+    return shares.empty() ? 1.0 / count : shares[k];
+  }
+  bool operator==(const ManyClasses&) const = default;
+};
+
 // The law of a label y given z, the teacher's output plus the label noise. A simulation makes its
 // labels by Draw alone, and the theory goes by the description below it, so that each checks the
 // other. A LabelLaw is immutable, and cheap to copy.
@@ -59,6 +77,10 @@ class LabelLaw {
   // The class y is drawn first, and x = y mu + Gaussian features; see Spectrum::ClassMean.
   static LabelLaw Mixture();
 
+  // Throws InputError unless there are at least two classes, and any shares are one for each,
+  // positive, and sum to 1 within 1%. They are scaled to sum to 1 exactly.
+  static LabelLaw Many(ManyClasses classes);
+
   // One of LabelLaws(). Throws InputError for any other name.
   static LabelLaw Named(std::string_view name);
 
@@ -67,7 +89,10 @@ class LabelLaw {
   // With another value for a name in its formula; unchanged if there is none such.
   [[nodiscard]] LabelLaw With(std::string_view parameter, double value) const;
 
-  [[nodiscard]] double Draw(double z, double chance) const;  // Not for a mixture.
+  [[nodiscard]] double Draw(double z, double chance) const;  // Not for a mixture or Many.
+
+  // Null unless Many made the law. Of the rest, only `classifies` and `is_mixture` then apply.
+  [[nodiscard]] const ManyClasses* many_classes() const;
 
   [[nodiscard]] bool classifies() const;
   [[nodiscard]] bool is_mixture() const;

@@ -56,7 +56,7 @@ auto SolveNewton(const Function& equations, const UnknownsOf<kSize>& guess,
     return result;
   };
 
-  Eigen::PartialPivLU<Jacobian> first;
+  Eigen::PartialPivLU<Jacobian> first(Jacobian::Identity());
   double last_distance = 0;
   double last_error = 0;
   for (summary.steps = 1;; ++summary.steps) {

@@ -2,6 +2,7 @@
 
 #include <boost/random/sobol.hpp>
 #include <cmath>
+#include <numbers>
 #include <random>
 #include <vector>
 
@@ -28,6 +29,35 @@ Eigen::MatrixXd SobolNormals(Eigen::Index dimension, Eigen::Index pairs, std::ui
   Eigen::MatrixXd nodes(dimension, 2 * pairs);
   nodes << half, -half;
   return nodes;
+}
+
+NormalRule SobolRule(Eigen::Index dimension, Eigen::Index size) {
+  return {SobolNormals(dimension, size / 2, 0),
+          Eigen::VectorXd::Constant(size, 1 / static_cast<double>(size))};
+}
+
+NormalRule NormalRuleOfSize(Eigen::Index dimension, double size) {
+  constexpr double kRadius = 6.5;
+  constexpr std::array kBallInCube = {1.0, std::numbers::pi / 4, std::numbers::pi / 6};
+  if (dimension == 0) return {Eigen::MatrixXd(0, 1), Eigen::VectorXd::Ones(1)};
+  if (dimension > kMostTrapezoidDimensions)
+    return SobolRule(dimension, static_cast<Eigen::Index>(size));
+  const auto power = static_cast<double>(dimension);
+  const double side = std::ceil(std::pow(size / kBallInCube[dimension - 1], 1 / power));
+  const auto count = static_cast<Eigen::Index>(std::pow(side, power));
+  Eigen::MatrixXd nodes(dimension, count);
+  Eigen::Index kept = 0;
+  for (Eigen::Index index = 0; index < count; ++index) {
+    auto rest = static_cast<double>(index);
+    for (double& x : nodes.col(kept)) {
+      x = kRadius * ((2 * std::fmod(rest, side) + 1) / side - 1);
+      rest = std::floor(rest / side);
+    }
+    if (nodes.col(kept).norm() < kRadius) ++kept;
+  }
+  nodes.conservativeResize(Eigen::NoChange, kept);
+  const Eigen::VectorXd density = (nodes.colwise().squaredNorm().array() / -2).exp();
+  return {nodes, density / density.sum()};
 }
 
 }  // namespace replicurve

@@ -29,4 +29,16 @@ template <std::size_t kCount>
 [[nodiscard]] Eigen::MatrixXd SobolNormals(Eigen::Index dimension, Eigen::Index pairs,
                                            std::uint64_t seed);
 
+struct NormalRule {
+  Eigen::MatrixXd nodes;  // A column each.
+  Eigen::VectorXd weights;
+};
+
+[[nodiscard]] NormalRule SobolRule(Eigen::Index dimension, Eigen::Index size);
+
+inline constexpr int kMostTrapezoidDimensions = 3;
+
+// With about so many nodes: the trapezoid rule on a ball, or in more dimensions SobolRule.
+[[nodiscard]] NormalRule NormalRuleOfSize(Eigen::Index dimension, double size);
+
 }  // namespace replicurve

@@ -75,6 +75,8 @@ struct SaddlePointSolver::Minima {
 };
 
 Solution SaddlePointSolver::Solve(Problem problem) {
+  if (problem.teacher.law.many_classes() != nullptr)
+    return classes_.Solve(problem, StrongRidge(problem));
   if (problem.teacher.classifies()) problem.loss = problem.loss.OnMargins();
   if (!disorder_ || !disorder_->IsFor(problem)) {
     separability_.reset();

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "replicurve/solution.h"
+#include "theory/replica/classes/class_solver.h"
 #include "theory/replica/path.h"
 #include "theory/thresholds/separability.h"
 
@@ -13,11 +14,15 @@ namespace replicurve {
 // problem.
 class SaddlePointSolver {
  public:
-  explicit SaddlePointSolver(const Spectrum& spectrum) : spectrum_(spectrum), path_(spectrum) {}
+  explicit SaddlePointSolver(const Spectrum& spectrum)
+      : spectrum_(spectrum), path_(spectrum), classes_(spectrum) {}
 
   [[nodiscard]] Solution Solve(Problem problem);
   [[nodiscard]] double StrongRidge(const Problem& problem) const {
     return path_.StrongRidge(problem);
+  }
+  [[nodiscard]] double BestRidgeOfClasses(const Problem& problem) {
+    return classes_.BestRidge(problem, StrongRidge(problem));
   }
 
  private:
@@ -45,6 +50,7 @@ class SaddlePointSolver {
 
   Spectrum spectrum_;
   SaddlePath path_;
+  ClassSolver classes_;                     // The same equations with K outputs.
   bool had_weights_ = false;                // Whether the last student with an L1 penalty had any.
   std::optional<Disorder> disorder_;        // Of the problem in hand.
   std::optional<KnownLimit> separability_;  // Of that disorder, for a classifier.

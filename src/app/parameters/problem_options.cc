@@ -31,6 +31,28 @@ std::optional<Formula> FormulaIfAny(const Options& options, const Parameter& for
   return options.Has(formula) ? std::optional(FormulaOf(options, formula, start)) : std::nullopt;
 }
 
+// The count is placed at each point of its sweep.
+LabelLaw LawOfManyClasses(const Options& options) {
+  options.RefuseWith(kClasses, {kBalance, kTeacherFormula, kTeacherProbability, kTeacherRate});
+  if (options.TextOr(kTeacher, "argmax") != "argmax")
+    Refuse("--classes needs --mixture or --teacher argmax, not --teacher {}",
+           options.Text(kTeacher));
+  ManyClasses classes{options.Has(kMixture) ? ManyClasses::Kind::kMixture
+                                            : ManyClasses::Kind::kArgmax};
+  if (options.Has(kShares)) {
+    std::string text = options.Text(kShares);
+    std::ranges::replace(text, ',', '/');  // As a list from Python has.
+    const Sweep shares(text, kShares.name, kShare, '/');
+    const Sweep counts = options.SweepOf(kClasses);
+    if (counts.size() > 1) Refuse("--shares is for one number of classes, not a sweep");
+    if (const double count = counts.Values().front(); shares.size() != count)
+      Refuse("{0} classes need {0} shares, not {1}", count, shares.size());
+    classes.shares = shares.Values();
+    classes.count = static_cast<int>(shares.size());
+  }
+  return LabelLaw::Many(std::move(classes));
+}
+
 LabelLaw LawOf(const Options& options, double start) {
   options.RefuseWith(kMixture, {kSignal});
   const Parameters laws = {kMixture, kTeacher, kTeacherFormula, kTeacherProbability, kTeacherRate};
@@ -38,6 +60,7 @@ LabelLaw LawOf(const Options& options, double start) {
     for (const auto* other = law + 1; other != laws.end(); ++other)
       options.RefuseWith(*law, {*other});
   }
+  if (options.Has(kClasses)) return LawOfManyClasses(options);
   if (options.Has(kTeacherFormula))
     return LabelLaw::FromFormula(FormulaOf(options, kTeacherFormula, start));
   if (options.Has(kTeacherProbability))
@@ -45,6 +68,7 @@ LabelLaw LawOf(const Options& options, double start) {
   if (options.Has(kTeacherRate)) return LabelLaw::FromRate(FormulaOf(options, kTeacherRate, start));
   if (options.Has(kMixture)) return LabelLaw::Mixture();
   const std::string name = options.TextOr(kTeacher, DefaultTeacher(options, start));
+  if (name == "argmax") Refuse("--teacher argmax needs --classes K, in predict or validate");
   if (name != kOutlierTeacher) return LabelLaw::Named(name);
   if (!options.Has(kOutliers)) Refuse("--teacher outliers needs --outliers and --outlier-noise");
   return {};
@@ -81,7 +105,7 @@ void CheckParts(const Options& options, Problem problem) {
     if (is_on) parameter.Place(problem, 1);
   }
   problem.samples = 1;
-  Check(Spectrum::Isotropic(1), problem);
+  Check(Spectrum::Isotropic(Spectrum::kMostModes), problem);
 }
 
 }  // namespace
@@ -91,11 +115,18 @@ std::vector<Word> option::AllTeachers() {
 }
 
 std::vector<Word> option::TeachersOfClasses() {
-  return TeachersThat([](const LabelLaw& law) { return law.classifies(); });
+  return TeachersThat(
+      [](const LabelLaw& law) { return law.classifies() && law.many_classes() == nullptr; });
 }
 
 std::vector<Word> option::TeachersWithOutliers() {
   return TeachersThat([](const LabelLaw& law) { return law.is_linear(); });
+}
+
+void option::PlaceClasses(Problem& problem, double count) {
+  ManyClasses classes = *problem.teacher.law.many_classes();
+  classes.count = static_cast<int>(count);
+  problem.teacher.law = LabelLaw::Many(std::move(classes));
 }
 
 std::vector<Word> option::AllLosses() {
@@ -110,6 +141,7 @@ std::vector<Word> option::ClassifierLosses() {
 }
 
 std::string DefaultTeacher(const Options& options, double start) {
+  if (options.Has(kClasses)) return "argmax";
   const bool separates =
       options.command().command == kThreshold && options.operands().front() == "separability";
   const auto needs_classes = [](const std::string& name) {

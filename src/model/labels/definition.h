@@ -10,7 +10,8 @@
 namespace replicurve {
 
 struct LabelLaw::Definition {
-  Sampler draw;  // Empty for a mixture.
+  Sampler draw;  // Empty for a mixture, and for many classes.
+  std::optional<ManyClasses> many_classes;
 
   // The theory's description is one of these four.
   std::function<double(double)> probability;

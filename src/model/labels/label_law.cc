@@ -134,6 +134,15 @@ double LabelLaw::Slope(double z) const {
   return piece == pieces().end() ? kNan : piece->slope;
 }
 
+const ManyClasses* LabelLaw::many_classes() const {
+  const std::optional<ManyClasses>& classes = definition().many_classes;
+  return classes ? &*classes : nullptr;
+}
+
+bool LabelLaw::is_mixture() const {
+  return !definition().draw && (many_classes() == nullptr || many_classes()->is_mixture());
+}
+
 bool LabelLaw::has_closed_posterior() const {
   return is_mixture() || thresholds() || censors() || is_absolute();
 }
@@ -152,11 +161,10 @@ bool LabelLaw::counts() const { return static_cast<bool>(definition().counts); }
 double LabelLaw::Draw(double z, double chance) const { return definition().draw(z, chance); }
 double LabelLaw::Link(double z) const { return definition().link(z); }
 double LabelLaw::Probability(double z) const { return definition().probability(z); }
-bool LabelLaw::classifies() const { return definition().probability || is_mixture(); }
+bool LabelLaw::classifies() const { return definition().probability || !definition().draw; }
 bool LabelLaw::thresholds() const { return definition().thresholds; }
 bool LabelLaw::has_link() const { return static_cast<bool>(definition().link); }
 const Expression* LabelLaw::scatter() const { return definition().scatter.get(); }
-bool LabelLaw::is_mixture() const { return !definition().draw; }
 std::span<const NoiseComponent> LabelLaw::noise() const { return definition().noise; }
 std::span<const double> LabelLaw::kinks() const { return definition().kinks; }
 std::span<const LabelLaw::Piece> LabelLaw::pieces() const { return definition().pieces; }

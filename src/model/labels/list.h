@@ -10,7 +10,8 @@
   LAW(SignLabels, "sign", "y = sign z")                                \
   LAW(LogitLabels, "logit", "y = +1 with probability 1/(1 + exp(-z))") \
   LAW(ReluLabels, "relu", "y = max(0, z)")                             \
-  LAW(AbsLabels, "abs", "y = |z|")
+  LAW(AbsLabels, "abs", "y = |z|")                                     \
+  LAW(ArgmaxLabels, "argmax", "y = the largest of --classes K fields z")
 
 namespace replicurve {
 

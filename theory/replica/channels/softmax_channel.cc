@@ -1,9 +1,11 @@
 #include "theory/replica/channels/softmax_channel.h"
 
+#include <Eigen/Cholesky>
 #include <Eigen/LU>
 #include <cmath>
 
 #include "base/numbers.h"
+#include "model/labels/many_classes.h"
 
 namespace replicurve {
 namespace {
@@ -79,21 +81,52 @@ class SoftmaxProximalMap {
   Eigen::PartialPivLU<MatrixXd> stiffness_;
 };
 
-}  // namespace
-
-// Helmert's basis: each class against those before it.
-SoftmaxChannel::SoftmaxChannel(Index classes) : basis_(MatrixXd::Zero(classes, classes - 1)) {
-  for (Index k = 1; k < classes; ++k) {
-    basis_.col(k - 1).head(k).setConstant(-1);
-    basis_(k, k - 1) = static_cast<double>(k);
+// The least g' V g with leads (omega + V g) >= 1 has g = leads' alpha for some alpha >= 0. Murty's
+// method exchanges the first constraint that is wrongly active or idle, until none is.
+VectorXd MultipliersAtMargin(const MatrixXd& coupling, const VectorXd& shortfall) {
+  constexpr int kMostExchanges = 1000;
+  using Small = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor,
+                              kMostUnequalClasses, kMostUnequalClasses>;
+  VectorXd active = (shortfall.array() > 0).cast<double>();
+  if (active.isZero()) return active;
+  const double rounding = 1e-12 * shortfall.maxCoeff();
+  for (int i = 0; i < kMostExchanges; ++i) {
+    Small system = active.asDiagonal() * coupling * active.asDiagonal();
+    system.diagonal() = coupling.diagonal();
+    VectorXd alpha = system.llt().solve(active.cwiseProduct(shortfall));
+    const auto is_right = [&](Index k) {
+      return (active(k) > 0 ? alpha(k) * coupling(k, k)
+                            : coupling.col(k).dot(alpha) - shortfall(k)) >= -rounding;
+    };
+    Index k = 0;
+    while (k < alpha.size() && is_right(k)) ++k;
+    if (k == alpha.size()) return alpha;
+    active(k) = 1 - active(k);
   }
-  basis_.colwise().normalize();
+  return VectorXd::Constant(shortfall.size(), kNan);
 }
 
+VectorXd OrEqual(const VectorXd& weights, Index count) {
+  return weights.size() > 0 ? weights : VectorXd::Constant(count, 1 / static_cast<double>(count));
+}
+
+// Fills in what follows from the forces.
+void AverageForces(const MatrixXd& omegas, const MatrixXd& v, const VectorXd& weights,
+                   SoftmaxChannel::Response& response) {
+  const MatrixXd weighted = response.forces * weights.asDiagonal();
+  response.force = weighted.rowwise().sum();
+  response.squared = weighted.lazyProduct(response.forces.transpose());
+  response.proximal = omegas + v.lazyProduct(response.forces);
+}
+
+}  // namespace
+
+SoftmaxChannel::SoftmaxChannel(Index classes) : basis_(HelmertBasis(classes)) {}
+
 SoftmaxChannel::Response SoftmaxChannel::Respond(Index label, const MatrixXd& omegas,
-                                                 const MatrixXd& v) const {
+                                                 const MatrixXd& v, const VectorXd& weights) const {
   const Index size = omegas.rows();
-  const auto count = static_cast<double>(omegas.cols());
+  const VectorXd shares = OrEqual(weights, omegas.cols());
   SoftmaxProximalMap map(basis_, label, v);
   VectorXd central = VectorXd::Zero(size);
   map.Solve(omegas.rowwise().mean(), central);
@@ -105,25 +138,36 @@ SoftmaxChannel::Response SoftmaxChannel::Respond(Index label, const MatrixXd& om
     map.Solve(omegas.col(j), g);
     response.forces.col(j) = g;
     const MatrixXd curvature = map.Curvature();
-    response.curvature += curvature / count;
-    response.curvature_squared += curvature.squaredNorm() / count;
+    response.curvature += shares(j) * curvature;
+    response.curvature_squared += shares(j) * curvature.squaredNorm();
   }
-  response.force = response.forces.rowwise().mean();
-  response.squared = response.forces.lazyProduct(response.forces.transpose()) / count;
-  response.proximal = omegas + v.lazyProduct(response.forces);
+  AverageForces(omegas, v, shares, response);
   return response;
 }
 
-SoftmaxChannel::Scores SoftmaxChannel::Score(Index label, const MatrixXd& outputs) const {
-  const auto count = static_cast<double>(outputs.cols());
+SoftmaxChannel::Response SoftmaxChannel::RespondAtMargin(Index label, const MatrixXd& omegas,
+                                                         const MatrixXd& v,
+                                                         const VectorXd& weights) const {
+  const MatrixXd leads = LeadsOf(label, basis_.rows()) * basis_;
+  const MatrixXd coupling = leads * v * leads.transpose();
+  MatrixXd multipliers = 1 - (leads * omegas).array();
+  for (auto column : multipliers.colwise()) column = MultipliersAtMargin(coupling, column);
+  Response response{.forces = leads.transpose() * multipliers};
+  AverageForces(omegas, v, weights, response);
+  return response;
+}
+
+SoftmaxChannel::Scores SoftmaxChannel::Score(Index label, const MatrixXd& outputs,
+                                             const VectorXd& weights) const {
+  const VectorXd shares = OrEqual(weights, outputs.cols());
   Scores scores;
   VectorXd p;
   for (Index j = 0; j < outputs.cols(); ++j) {
     p = basis_.lazyProduct(outputs.col(j));
-    if (p(label) < p.maxCoeff()) scores.error_rate += 1 / count;
-    scores.loss += TakeSoftmax(label, p) / count;
+    if (p(label) < p.maxCoeff()) scores.error_rate += shares(j);
+    scores.loss += shares(j) * TakeSoftmax(label, p);
     p(label) -= 1;
-    scores.brier += p.squaredNorm() / count;
+    scores.brier += shares(j) * p.squaredNorm();
   }
   return scores;
 }

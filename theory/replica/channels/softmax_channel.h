@@ -33,13 +33,21 @@ class SoftmaxChannel {
     Eigen::MatrixXd proximal;      // f at each omega.
   };
 
-  // `omegas` has a column for each node of an equally weighted rule. For a Gaussian they are its
-  // mean plus a root of its covariance times SobolNormals. A force is NaN if it is not found.
+  // `omegas` has a column for each node of a rule, whose weights are equal unless they are given.
+  // A force is NaN if it is not found.
   [[nodiscard]] Response Respond(Eigen::Index label, const Eigen::MatrixXd& omegas,
-                                 const Eigen::MatrixXd& v) const;
+                                 const Eigen::MatrixXd& v,
+                                 const Eigen::VectorXd& weights = {}) const;
+
+  // The same where the loss is the constraint that the label's output leads all others by 1. That
+  // has no curvature to give.
+  [[nodiscard]] Response RespondAtMargin(Eigen::Index label, const Eigen::MatrixXd& omegas,
+                                         const Eigen::MatrixXd& v,
+                                         const Eigen::VectorXd& weights) const;
 
   // Of omega for a new point, or of f for a training point.
-  [[nodiscard]] Scores Score(Eigen::Index label, const Eigen::MatrixXd& outputs) const;
+  [[nodiscard]] Scores Score(Eigen::Index label, const Eigen::MatrixXd& outputs,
+                             const Eigen::VectorXd& weights = {}) const;
 
  private:
   Eigen::MatrixXd basis_;

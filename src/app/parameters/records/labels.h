@@ -11,6 +11,7 @@ namespace replicurve::inline option {
 [[nodiscard]] std::vector<Word> AllTeachers();
 [[nodiscard]] std::vector<Word> TeachersOfClasses();
 [[nodiscard]] std::vector<Word> TeachersWithOutliers();
+void PlaceClasses(Problem& problem, double count);
 
 inline constexpr SweptChoice kTeacher("teacher", AllTeachers, kLabelled,
     "The link, by default sign for a loss on classes and otherwise linear");
@@ -46,10 +47,15 @@ inline constexpr Swept kMixture("mixture", "S", kLabelled,
 inline constexpr Swept kBalance("balance", "P", kLabelled, "The share of the class +1 (default: 0.5)",
     {.range = {.least = 1e-6, .most = 1 - 1e-6}, .needs = &kMixture,
      .place = [](Problem& p, double x) { p.teacher.balance = x; }});
+inline constexpr Swept kClasses("classes", "K", kCurveCommands,
+    "So many classes, of --mixture or --teacher argmax, and an output for each",
+    {.label = "classes K", .range = {.least = 2, .most = 1e6, .whole = true}, .place = PlaceClasses});
+inline constexpr FreeText kShares("shares", "P1/P2/...", kCurveCommands,
+    "The shares of a mixture's K classes (default: equal)", {.needs = &kClasses});
 
 inline constexpr auto kLabelOptions = std::to_array<Parameter>({
     kTeacher, kTeacherFormula, kTeacherProbability, kTeacherRate, kNoise, kNoiseLaw, kNoiseDof, kFlip,
-    kOutliers, kOutlierNoise, kPrior, kDensity, kMixture, kBalance});
+    kOutliers, kOutlierNoise, kPrior, kDensity, kMixture, kBalance, kClasses, kShares});
 
 }  // namespace replicurve::inline option
 // clang-format on
