@@ -1,6 +1,9 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <optional>
+
+#include "base/threads/in_order.h"
 
 namespace replicurve {
 
@@ -18,5 +21,15 @@ struct SoftmaxOf {
   Eigen::ArrayXXd probabilities;
   Eigen::ArrayXd losses;  // -ln P of each point's own class.
 };
+
+// The second stops early if every point's own class has most of the probability.
+enum class SoftmaxGoal { kMinimum, kSeparation };
+
+// The weights of softmax regression, a column a class; empty if it does not converge. `inputs` has
+// a column for each point and `one_hot` a row. Each feature has its own ridge.
+[[nodiscard]] std::optional<Eigen::MatrixXd> FitSoftmax(Eigen::MatrixXd inputs,
+                                                        Eigen::MatrixXd one_hot,
+                                                        Eigen::VectorXd ridges, SoftmaxGoal goal,
+                                                        const StopPoint& stop_point);
 
 }  // namespace replicurve

@@ -37,7 +37,7 @@ class SoftmaxRegression {
   }
 
   // It has converged once a full step would gain less than this share of the objective.
-  [[nodiscard]] std::optional<MatrixXd> Train(const StopPoint& stop_point) {
+  [[nodiscard]] std::optional<MatrixXd> Train(SoftmaxGoal goal, const StopPoint& stop_point) {
     constexpr double kGain = 1e-6;
     constexpr int kMostSoftmaxSteps = 200;
     MatrixXd weights = MatrixXd::Zero(inputs_.rows(), one_hot_.cols());
@@ -62,6 +62,9 @@ class SoftmaxRegression {
       weights += length * step;
       outputs += length * change;
       objective = next;
+      if (goal == SoftmaxGoal::kSeparation &&
+          ((probabilities_ * one_hot_.array()).rowwise().sum() > 0.5).all())
+        return weights;
     }
     return {};
   }
@@ -164,8 +167,8 @@ class Softmax final : public Fitter {
     VectorXd ridges = VectorXd::Zero(inputs.rows());
     ridges.head(features.rows()).setConstant(ridge);
     const std::optional<MatrixXd> weights =
-        SoftmaxRegression(std::move(inputs), labels(Eigen::indexing::all, seen), ridges)
-            .Train(stop_point);
+        FitSoftmax(std::move(inputs), labels(Eigen::indexing::all, seen), ridges,
+                   SoftmaxGoal::kMinimum, stop_point);
     if (!weights) return {};
     MatrixXd found = features.transpose() * weights->topRows(features.rows());
     if (intercepts_ > 0) found.rowwise() += weights->row(features.rows());
@@ -183,6 +186,12 @@ class Softmax final : public Fitter {
 };
 
 }  // namespace
+
+std::optional<MatrixXd> FitSoftmax(MatrixXd inputs, MatrixXd one_hot, VectorXd ridges,
+                                   SoftmaxGoal goal, const StopPoint& stop_point) {
+  return SoftmaxRegression(std::move(inputs), std::move(one_hot), std::move(ridges))
+      .Train(goal, stop_point);
+}
 
 std::unique_ptr<Fitter> SoftmaxFitter(const DataSet& data, const Learner& learner, int threads) {
   return std::make_unique<Softmax>(data, learner, threads);
