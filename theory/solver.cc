@@ -186,6 +186,8 @@ double Solver::Best(Problem problem, Hyperparameter parameter,
   if (theory == Theory::kSgd && std::isinf(problem.samples)) return 0;  // No ridge has an effect.
   if (std::isinf(problem.samples) && FadesWithSize(parameter))
     return BestAtInfiniteSize(spectrum, problem, parameter);
+  if (of_ridge && problem.teacher.law.many_classes() != nullptr)
+    return state_->saddle_point.BestRidgeOfClasses(problem);
   if (of_ridge && also.empty() && HasExplicitError(theory, problem))
     return BestRidge(spectrum, problem.samples, problem.noise, problem.negative_ridge);
 

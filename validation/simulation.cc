@@ -12,6 +12,7 @@
 #include "base/refuse.h"
 #include "base/threads/parallel.h"
 #include "replicurve/coverage.h"
+#include "validation/classes/class_trial.h"
 #include "validation/data/finite_levels.h"
 #include "validation/sgd/on_sample.h"
 #include "validation/sgd/one_pass.h"
@@ -36,7 +37,7 @@ double LargestSize(const Experiment& experiment) {
   const auto shared = [](const Problem& one) {
     return std::tuple(one.teacher.law.is_mixture(), one.teacher.balance, one.teacher.prior,
                       one.teacher.density, one.intercept, one.bayes(), one.sgd() != nullptr,
-                      std::isinf(one.samples));
+                      std::isinf(one.samples), one.teacher.law.many_classes() != nullptr);
   };
   for (const Problem& problem : experiment.problems) {
     Check(experiment.spectrum, problem,
@@ -123,6 +124,8 @@ class PreparedExperiment {
     static_cast<void>(LargestSize(experiment));
     if (OnePassTrial::Runs(experiment)) {
       one_pass_.emplace(experiment);
+    } else if (experiment.problems.front().teacher.law.many_classes() != nullptr) {
+      classes_.emplace(experiment);
     } else if (experiment.features || (experiment.kernel && !experiment.twin)) {
       if (experiment.scale != 1 || !experiment.watched_levels.empty()) {
         Refuse(
@@ -138,6 +141,7 @@ class PreparedExperiment {
 
   [[nodiscard]] double WorkBytes() const {
     if (one_pass_) return one_pass_->Bytes();
+    if (classes_) return classes_->Bytes();
     return trainer_ ? trainer_->Bytes() : architecture_->Bytes();
   }
   [[nodiscard]] std::size_t deviations() const {
@@ -150,6 +154,7 @@ class PreparedExperiment {
 
   [[nodiscard]] Students Run(RandomStream& random, const StopPoint& stop_point) const {
     if (one_pass_) return one_pass_->Run(random, stop_point);
+    if (classes_) return classes_->Run(random, stop_point);
     return trainer_ ? trainer_->Train(*features_, random, stop_point)
                     : architecture_->Run(random, stop_point);
   }
@@ -164,6 +169,7 @@ class PreparedExperiment {
   std::unique_ptr<Trainer> trainer_;
   std::optional<ArchitectureTrial> architecture_;
   std::optional<OnePassTrial> one_pass_;
+  std::optional<ClassTrial> classes_;
 };
 
 int ThreadsThatFit(const std::deque<PreparedExperiment>& prepared,

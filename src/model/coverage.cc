@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/refuse.h"
+#include "model/labels/many_classes.h"
 
 // Each function Against... gives the reason why its part of the problem is not covered, or null. In
 // a reason, {0} stands for the name of the loss, {1} for the number of levels and {2} for the
@@ -202,6 +203,10 @@ Coverage Covers(const Spectrum& spectrum, const Problem& problem,
                 const Circumstances& circumstances) {
   Circumstances given = circumstances;
   given.random_features = given.random_features || spectrum.level_count() == 0;
+  if (problem.teacher.law.many_classes() != nullptr) {
+    const std::string against = AgainstManyClasses(spectrum, problem, given);
+    return {against.empty() ? Theory::kSaddlePoint : Theory::kNone, against};
+  }
   if (problem.sgd() != nullptr) {
     const char* against = AgainstSgd(problem, given);
     return against != nullptr ? Coverage{.reason = against} : Coverage{Theory::kSgd};

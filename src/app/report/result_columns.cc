@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "base/numbers.h"
+#include "io/results/columns.h"
+#include "model/labels/many_classes.h"
 #include "model/quantity_table.h"
 
 namespace replicurve {
@@ -97,11 +99,19 @@ void AddSaddlePoint(const Problem& problem, bool own_features, ColumnList& list)
   list.Predicted("residual", &S::residual);
 }
 
+void AddManyClasses(ColumnList& list) {
+  list.Measured({"test_error_rate", "train_error_rate", "test_loss", "train_loss", "m", "q"});
+  list.Predicted("v", &S::v);
+  list.Predicted("residual", &S::residual);
+}
+
 }  // namespace
 
 std::vector<ResultColumn> ResultColumns(const Problem& problem, const ColumnChoices& choices) {
   ColumnList list;
-  if (problem.IsRidgeRegression()) {
+  if (problem.teacher.law.many_classes() != nullptr) {
+    AddManyClasses(list);
+  } else if (problem.IsRidgeRegression()) {
     AddRidgeRegression(problem, choices.gaussian, list);
     if (choices.comparable && problem.ensemble == 0 && std::isinf(problem.time()))
       AddSaddlePoint(problem, choices.own_features, list);
@@ -115,6 +125,21 @@ std::vector<ResultColumn> ResultColumns(const Problem& problem, const ColumnChoi
   }
   list.Predicted("local_exponent", &S::local_exponent, choices.exponent);
   return list.columns;
+}
+
+std::span<const std::string> RecallColumns(const Problem& problem) {
+  const ManyClasses* classes = problem.teacher.law.many_classes();
+  if (classes == nullptr) return {};
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all;
+    for (int k = 1; k <= kMostClasses; ++k) all.push_back(RecallColumn(std::to_string(k)));
+    return all;
+  }();
+  return std::span(names).first(std::min(classes->shares.size(), names.size()));
+}
+
+Scatter ScatterOfRecall(double recall, const Solution& solution) {
+  return {std::min(recall, 1 - recall) + solution.test_error_rate, kNan, 0};
 }
 
 // Student's t has the moments of lower order than its degrees of freedom.
@@ -145,7 +170,7 @@ Scatter ScatterOf(const ResultColumn& column, const Problem& problem, const Solu
   }
   if (name == "calibration") return {solution.test_error_rate, kNan, 0};
   if (name == "test_sensitivity" || name == "test_specificity" || name == "test_auc")
-    return {std::min(own, 1 - own) + solution.test_error_rate, kNan, 0};
+    return ScatterOfRecall(own, solution);
   if (name == "coefficient_bias")
     return {std::abs(own) * (1 + solution.q / std::abs(solution.m)), kNan, 0};
   if (name == "coefficient_variance") return {solution.q, 0, 0};

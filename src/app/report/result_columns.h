@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -27,6 +29,9 @@ struct ColumnChoices {
 [[nodiscard]] std::vector<ResultColumn> ResultColumns(const Problem& problem,
                                                       const ColumnChoices& choices);
 
+// The names of the classes' recalls, for many classes with unequal shares; otherwise none.
+[[nodiscard]] std::span<const std::string> RecallColumns(const Problem& problem);
+
 // What a verdict must know of a column's measurements.
 struct Scatter {
   double shift_scale;  // The finite-size shift is of the order of this / spare_samples.
@@ -39,5 +44,6 @@ struct Scatter {
 
 [[nodiscard]] Scatter ScatterOf(const ResultColumn& column, const Problem& problem,
                                 const Solution& solution);
+[[nodiscard]] Scatter ScatterOfRecall(double recall, const Solution& solution);
 
 }  // namespace replicurve

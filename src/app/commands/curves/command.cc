@@ -248,6 +248,11 @@ Result RunCurves(const Options& options, const Monitor& monitor) {
     result.notes.emplace_back(
         "this penalty tells signs apart, and the teacher's weights are all positive; --prior draws "
         "both signs");
+  if (!result.failures.empty() && !RecallColumns(plan.fixed).empty() &&
+      prediction.grid.At(kRidge, 0) == 0)
+    result.notes.emplace_back(
+        "without a ridge, no theory here covers sizes at which only some of the classes are "
+        "separable; give --ridge");
   NoteNegativeRidge(source, prediction, result.notes);
   NoteUnstableSteps(prediction, result.notes);
   if (plan.simulated) {

@@ -138,7 +138,9 @@ Prediction::Prediction(const Plan& plan, const Source& source, const Monitor& mo
       summaries(grid.size()),
       approximations(grid.size()),
       branches(grid.size()),
-      points(plan.simulated || !plan.levels.empty() ? grid.size() : 0),
+      points(plan.simulated || !plan.levels.empty() || !RecallColumns(plan.fixed).empty()
+                 ? grid.size()
+                 : 0),
       levels(plan.levels),
       watched(blocks()) {
   Problem widest = ProblemGrid(plan.fixed, grid).Widest();

@@ -33,6 +33,7 @@ class TableBuilder {
     AddParameters();
     if (prediction_.levels.empty()) {
       for (std::size_t i = 0; i < prediction_.columns.size(); ++i) AddResult(i);
+      AddRecalls();
     } else {
       AddLevels();
     }
@@ -168,6 +169,21 @@ class TableBuilder {
                [&](std::size_t row) { return laws[row].width_exponent; });
     AddWords("regime",
              [&](std::size_t row) { return laws[row].phase.empty() ? kNoWord : laws[row].phase; });
+  }
+
+  void AddRecalls() {
+    std::size_t k = 0;
+    for (const std::string& name : RecallColumns(prediction_.fixed)) {
+      const auto recall = [k = k++]<typename Value>(const Quantities<Value>& found) {
+        return found.class_recall.empty() ? kUnknown<Value> : found.class_recall[k];
+      };
+      AddNumbers(name, [&](std::size_t row) { return recall(PointOf(row).theory); });
+      if (measured_ == nullptr) continue;
+      AddSimulated(name, [&](std::size_t row) {
+        const Solution& theory = PointOf(row).theory;
+        return std::pair(recall(measured_->points[row]), ScatterOfRecall(recall(theory), theory));
+      });
+    }
   }
 
   void AddLevels() {
