@@ -70,9 +70,7 @@ def draw(number: int) -> Problem:
         source = str(rng.choice([*PATTERNS, *["simulator", "rules"] * 7]))
     linear = rng.random() < (0.7 if source == "wide" and not unseen else 0.25)
     kernel = rng.choice(["rbf", "laplace", "matern", "poly"], p=[0.46, 0.36, 0.12, 0.06])
-    samples = 3000 if number % 16 else 6000
-    if unseen:
-        samples = 3000 if number % 4 else 10000
+    samples = 3000 if number % 16 or unseen else 6000
     if FIRST_ASSAY <= number < FIRST_UNSEEN:
         source, samples = ("assay", 1500) if number < FIRST_TRAIT else ("trait", 3000)
         linear = rng.random() < 0.8

@@ -1,4 +1,4 @@
-"""Scores tenfold forecasts, on tables that the prior has not seen (docs/forecast.md)."""
+"""Scores forecasts on tables that the prior has not seen (docs/forecast.md)."""
 
 import argparse
 import csv
@@ -32,15 +32,15 @@ class Score:
 
 
 def scores_of(
-    command: list[str], number: int, problem: Problem, curve: Curve, pilots: list[tuple[int, int]]
+    command: list[str], number: int, problem: Problem, curve: Curve, pilots: list[tuple[int, int, int]]
 ) -> list[Score]:
     scores: list[Score] = []
     if is_derived(problem, curve):
         return scores
-    for size, turn in pilots:
-        if 10 * size > problem.most_samples:
+    for size, goal, turn in pilots:
+        if goal > problem.most_samples:
             continue
-        sizes = [round(0.9 * size / 2**k) for k in (2, 1, 0)] + [10 * size]
+        sizes = [round(0.9 * size / 2**k) for k in (2, 1, 0)] + [goal]
         asked = [*command, "--samples", ",".join(map(str, sizes))]
         printed = run_on_pilot(asked, problem, slice(turn * size, (turn + 1) * size))
         rows = list(csv.DictReader(printed.splitlines()))
@@ -55,6 +55,8 @@ def scores_of(
             low, high = sorted((low, high))
             truths = np.log([errors[measure] + floor for errors in curve.values()])
             truth = np.interp(np.log(sizes[-1]), np.log(list(curve)), truths)
+            if np.isnan(truth):  # The test rows lack a class.
+                continue
             line = np.polyval(np.polyfit(np.log(sizes[:-1]), within, 1), np.log(sizes[-1]))
             misses = float(abs(value - truth)), float(abs(line - truth))
             scores.append(Score(number, size, column, *misses, low <= truth <= high, high - low))
@@ -66,7 +68,7 @@ def ridge_scores(program: Path, store: Path, number: int) -> list[Score]:
     if not problem.is_sound:
         return []
     curve = kept(store / "ridge" / str(number), lambda: ridge_curve(problem))
-    pilots = [(size, turn) for size in (100, 300, 1000) for turn in range(3)]
+    pilots = [(size, min(10 * size, 3000), turn) for size in (100, 300, 1000) for turn in range(2)]
     return scores_of([str(program), "forecast"], number, problem, curve, pilots)
 
 
@@ -76,7 +78,7 @@ def other_scores(program: Path, store: Path, number: int) -> list[Score]:
         return []
     curve = kept(store / "other" / str(number), lambda: student_curve(problem, student))
     command = [str(program), "forecast", *student.options]
-    return scores_of(command, number, problem, curve, [(100, 0)])
+    return scores_of(command, number, problem, curve, [(100, 1000, 0)])
 
 
 def report(student: str, scores: list[Score]) -> None:

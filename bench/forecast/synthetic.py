@@ -150,7 +150,7 @@ def assay(rng: Rng, rows: int) -> tuple[Array, Array, bool]:
     columns, classes = round(log_uniform(rng, 150, 1500)), round(log_uniform(rng, 2, 14))
     y = rng.choice(classes, rows, p=rng.dirichlet(np.full(classes, rng.choice([3, 100]))))
     centres = rng.normal(size=(classes, columns)) * rng.uniform(1.5, 6.5) / np.sqrt(columns)
-    factors = rng.choice([0, rng.integers(1, 20)])
+    factors = rng.choice([0, int(rng.integers(1, 20))])
     shared = rng.normal(size=(rows, factors)) @ rng.normal(size=(factors, columns))
     x = centres[y] + log_uniform(rng, 0.05, 0.4) * shared + rng.normal(size=(rows, columns))
     return x, y.astype(float), True

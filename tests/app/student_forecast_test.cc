@@ -67,6 +67,16 @@ TEST_CASE("A target within the pilot is found for a trained student") {
   CHECK(table.Numbers("test_mse").front() <= 0.3);
 }
 
+TEST_CASE("More data dilute a penalty that is too strong for the pilot, but not an infinite one") {
+  const TemporaryFolder folder;
+  const std::string forecast =
+      "forecast --samples 1e5" + SavedAs("d.csv", GaussianData(80, 4, 0.25, 1));
+  const std::string student = GENERATE(" --l1 200", " --loss huber --ridge 1e3");
+  CHECK(IntervalHolds(Run(forecast + student).table, "test_mse", 0.25));
+  for (const std::string loss : {" --loss square", " --loss huber"})
+    CHECK(Run(forecast + loss + " --ridge inf").table.Numbers("test_r2").front() < 0);
+}
+
 TEST_CASE("Without a ridge, a wide pilot forecasts the interpolation peak") {
   constexpr int kPilots = 15;
   const double samples = GENERATE(300, 500, 1500);

@@ -3,6 +3,7 @@
 #include "theory/forecast/curve_law.h"
 
 #include <Eigen/Core>
+#include <algorithm>
 #include <cmath>
 
 #include "theory/forecast/prior_weights.h"
@@ -31,7 +32,10 @@ VectorXd PriorOutputs(const std::vector<double>& statistics) {
 // The parameters are multiples of the variance's share and of the luck. So on a pilot far larger
 // than any in the fit they shrink as the theory says.
 CurveLaw::CurveLaw(const PilotSummary& summary)
-    : size_(summary.size), error_(summary.error), shows_learning_(summary.significance > 2) {
+    : size_(summary.size),
+      error_(summary.error),
+      worst_(std::max(summary.error, summary.guessing)),
+      shows_learning_(summary.significance > 2) {
   const VectorXd outputs = PriorOutputs(summary.statistics);
   const Eigen::ArrayXd positive = outputs.array().min(12).max(-12).exp();
   share_ = 1 / (1 + 1 / (positive(0) * summary.variance_share));
@@ -59,6 +63,8 @@ Uncertain CurveLaw::At(double samples) const {
   error.high *= std::exp(doubted_part_ * fall);
   // Without a sign of learning, a fall would rest on the prior alone. It is then only a hope.
   if (!shows_learning_ && error.value < error_) return {error_, error.low, Around(error_).high};
+  error.value = std::min(error.value, shows_learning_ ? worst_ : error_);
+  error.low = std::min(error.low, Around(error.value).low);
   return error;
 }
 

@@ -25,6 +25,7 @@ class CurveLaw {
  private:
   double size_;
   double error_;
+  double worst_;  // More data do not make a student worse than both its pilot and a guess.
   bool shows_learning_;
   double correction_;
   double share_;

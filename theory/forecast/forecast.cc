@@ -34,6 +34,7 @@ struct Forecast::State {
     if (is_new) place->second = pilot.At(pilot.size(), ridge);
     const Pilot::Point& whole = place->second;
     if (whole.status == Status::kOutOfRange) return {whole.status, ridge};
+    if (std::isinf(ridge)) return laws.Around(whole, whole.status, ridge);  // It learns nothing.
     if (ridge == 0 && samples == pilot.most_modes()) return laws.Around({}, Status::kDiverges, 0);
     const auto log_cost_in_pilot = [&](ErrorMeasure measure) {
       return std::log(ErrorOf(whole, measure, pilot.data()) /

@@ -170,11 +170,13 @@ std::vector<PilotSummary> Summarise(const Pilot& pilot, const PilotCurve& curve)
     Statistics statistics = shared;
     Append(statistics, {std::log(luck)});
     AddStudent(pilot, curve, measure, statistics);
-    const double own_lead = std::log(GuessingError(pilot.data(), measure) / error) / luck;
+    const double guessing = GuessingError(pilot.data(), measure);
+    const double own_lead = std::log(guessing / error) / luck;
     const double significance = std::fmax(pilot.path().Significance(pilot.size() / 4),
                                           curve.is_ridge_regression ? 0 : own_lead);
     summaries.push_back({measure, curve.size, error, luck, coupling / (1 + coupling),
-                         KnownFloor(pilot, curve, measure), significance, std::move(statistics)});
+                         KnownFloor(pilot, curve, measure), guessing, significance,
+                         std::move(statistics)});
   }
   return summaries;
 }
