@@ -1,15 +1,5 @@
-#!/usr/bin/env python3
-"""K classes on isotropic features, as a careful researcher would write them in NumPy.
+"""K classes on isotropic features, as a careful researcher would write them in NumPy."""
 
-Run with the program's path, it times both and compares their error rates.
-"""
-
-import argparse
-import csv
-import io
-import resource
-import subprocess
-import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,7 +29,7 @@ class Task:
 
 
 def draw_nodes(task: Task, log_count: int) -> tuple[Array, Array]:
-    """The teacher's fields z and the student's own xi, given that the first class is the true one."""
+    """The teacher's fields z and the student's own xi, given that the first class is true."""
     k = task.classes
     uniforms = stats.qmc.Sobol(2 * k, seed=0, bits=52).random_base2(log_count)
     xi = special.ndtri(uniforms[:, :k])
@@ -114,8 +104,8 @@ def predict(task: Task, log_count: int = 15) -> float:
     return error_rate(task, m, variance + (m * m if task.separation is None else 0))
 
 
-def simulate(task: Task, trials: int) -> float:
-    """The mean test error rate of scikit-learn's students."""
+def simulate(task: Task, trials: int) -> Array:
+    """The test error rates of scikit-learn's students."""
     k, dimension = task.classes, task.dimension
     random = np.random.default_rng(0)
     directions = np.eye(k, dimension)
@@ -131,42 +121,4 @@ def simulate(task: Task, trials: int) -> float:
 
     student = LogisticRegression(C=1 / task.ridge, fit_intercept=False, tol=1e-6, max_iter=10000)
     scores = [student.fit(*draw(task.samples)).score(*draw(8192)) for _ in range(trials)]
-    return float(1 - np.mean(scores))
-
-
-def run(command: list[str], column: str) -> tuple[float, float]:
-    """The program's value, and its CPU time."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run([*command, "--threads", "1"], capture_output=True, text=True, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    value = float(next(csv.DictReader(io.StringIO(done.stdout)))[column])
-    return value, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program")
-    parser.add_argument("--nodes", type=int, default=15, help="log2 of NumPy's Sobol points")
-    arguments = parser.parse_args()
-    trials = 10
-    print("command,classes,labels,ours,numpy,our_seconds,numpy_seconds,speed_up")
-    for command, dimension in (("predict", 1000), ("validate", 300)):
-        for classes, separation in ((3, 1.5), (3, None), (10, 2.0), (10, None)):
-            task = Task(classes, separation, 0.1, 3 * dimension, dimension)
-            line = [arguments.program, command, *task.options()]
-            start = time.process_time()
-            theirs = predict(task, arguments.nodes) if command == "predict" else simulate(task, trials)
-            seconds = time.process_time() - start
-            if command == "predict":
-                ours, our_seconds = run(line, "test_error_rate")
-            else:
-                ours, our_seconds = run([*line, "--trials", str(trials)], "test_error_rate_sim")
-            print(
-                f"{command},{classes},{'argmax' if separation is None else 'mixture'},{ours:.7f},"
-                f"{theirs:.7f},{our_seconds:.3f},{seconds:.3f},{seconds / our_seconds:.1f}",
-                flush=True,
-            )
-
-
-if __name__ == "__main__":
-    main()
+    return 1 - np.array(scores)

@@ -16,6 +16,7 @@ from typing import TypeVar
 import numpy as np
 
 import baseline
+import classes_baseline
 import committee_baseline
 import sgd_baseline
 from baseline import Array, Spectrum
@@ -154,6 +155,27 @@ def simulated_committee(random: np.random.Generator, _folder: Path) -> Workload:
     )
 
 
+def class_curve(classes: int, random: np.random.Generator, _folder: Path) -> Workload:
+    separation, ridge = random.uniform(1.3, 2.2), random.uniform(0.1, 1)
+    sizes = np.geomspace(1000, 10000, 8).round()
+    tasks = [classes_baseline.Task(classes, separation, ridge, size) for size in sizes]
+    return Workload(
+        f"predict {' '.join(tasks[0].options()[:-1])} {listed(sizes)}",
+        "test_error_rate",
+        lambda: np.array([classes_baseline.predict(task) for task in tasks]),
+        tolerance=1e-3,  # The baseline's Sobol points scatter.
+    )
+
+
+def simulated_classes(random: np.random.Generator, _folder: Path) -> Workload:
+    task = classes_baseline.Task(4, random.uniform(1.3, 2.2), 0.1, 1500, 500)
+    return Workload(
+        f"validate {' '.join(task.options())} --trials 10",
+        "test_error_rate",
+        lambda: classes_baseline.simulate(task, 10)[:, None],
+    )
+
+
 def real_data(random: np.random.Generator, folder: Path) -> Workload:
     x = random.standard_normal((4000, 500)) / np.arange(1, 501) ** 0.5
     y = np.tanh(x @ random.standard_normal((500, 10)) / 2)
@@ -185,6 +207,9 @@ WORKLOADS: dict[str, Callable[[np.random.Generator, Path], Workload]] = {
     "committee": partial(committee_curves, 4, 10),
     "committee-wide": partial(committee_curves, 10, 1),
     "simulate-committee": simulated_committee,
+    "three-classes": partial(class_curve, 3),
+    "ten-classes": partial(class_curve, 10),
+    "simulate-classes": simulated_classes,
     "real-data": real_data,
 }
 

@@ -32,7 +32,11 @@ class Score:
 
 
 def scores_of(
-    command: list[str], number: int, problem: Problem, curve: Curve, pilots: list[tuple[int, int, int]]
+    command: list[str],
+    number: int,
+    problem: Problem,
+    curve: Curve,
+    pilots: list[tuple[int, int, int]],
 ) -> list[Score]:
     scores: list[Score] = []
     if is_derived(problem, curve):

@@ -16,6 +16,7 @@ RidgeCost::RidgeCost(const Pilot& pilot, const CurveLaw& best_mse) {
   const PilotPath& path = pilot.path();
   const std::size_t best = path.BestAt(pilot.size()).step;
   pilot_ridge_ = path.steps()[best].pool_ridge * pilot.basis().unit;
+  pilot_guesses_ = best == 0;
   const bool has_every_mode = path.steps().back().df1 > pilot.most_modes() - 0.5 &&
                               path.reliable_steps() == path.steps().size();
   for (const PilotPath::Step& step : std::span(path.steps()).first(path.reliable_steps())) {
@@ -78,7 +79,8 @@ double RidgeCost::Factor(double samples, double ridge) const {
 
 double RidgeCost::BestRidge(double samples) const {
   constexpr double kAboutAsWell = 1.005;
-  if (Factor(samples, pilot_ridge_) <= kAboutAsWell) return pilot_ridge_;
+  if (Factor(samples, pilot_ridge_) <= kAboutAsWell)
+    return pilot_guesses_ ? kInfinity : pilot_ridge_;
   const double allowed = kAboutAsWell * LeastMse(samples);
   double nearest = 0;
   const auto distance = [this](double ridge) { return std::abs(std::log(ridge / pilot_ridge_)); };

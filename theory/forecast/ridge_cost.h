@@ -40,6 +40,7 @@ class RidgeCost {
   [[nodiscard]] double LeastMse(double samples) const;
 
   double pilot_ridge_;
+  bool pilot_guesses_;  // If so, that finite ridge stands for infinity.
   std::vector<Node> nodes_;
 };
 
