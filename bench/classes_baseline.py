@@ -121,4 +121,4 @@ def simulate(task: Task, trials: int) -> Array:
 
     student = LogisticRegression(C=1 / task.ridge, fit_intercept=False, tol=1e-6, max_iter=10000)
     scores = [student.fit(*draw(task.samples)).score(*draw(8192)) for _ in range(trials)]
-    return 1 - np.array(scores)
+    return np.array([1 - score for score in scores])
