@@ -33,12 +33,14 @@ TEST_CASE("Two classes with two outputs are the binary problem") {
        {"--teacher argmax --noise 0.2", "--teacher sign --noise 0.2"},
        {"--teacher argmax", "--teacher sign"}}));
   const std::string sizes = " --isotropic 1000 --ridge 0,1e-6,0.1,inf --samples 300,2000,1e6 ";
+  const std::string two_outputs = "--classes 2 " + many + sizes;
+  const std::string one_output = binary + sizes;
   for (const std::string loss : {"--loss softmax", "--loss logistic"}) {
-    CheckSameColumns("--classes 2 " + many + sizes + loss, binary + sizes + loss,
+    CheckSameColumns(two_outputs + loss, one_output + loss,
                      {"test_error_rate", "test_loss", "train_loss"}, 3e-5);
   }
-  CheckSameColumns("--classes 2 " + many + sizes + "--loss square",
-                   binary + sizes + "--loss square", {"test_error_rate", "train_error_rate"}, 1e-7);
+  CheckSameColumns(two_outputs + "--loss square", one_output + "--loss square",
+                   {"test_error_rate", "train_error_rate"}, 1e-7);
 }
 
 TEST_CASE("Two unequal classes are the binary mixture") {

@@ -34,7 +34,7 @@ class Pilot {
 
   // By the spectral method; without a ridge, at the best. If it is `checked`, the status is
   // kApproximate where the method's assumptions fail.
-  [[nodiscard]] Point At(double samples, std::optional<double> ridge, bool checked = false) const;
+  [[nodiscard]] Point At(double samples, std::optional<double> given, bool checked = false) const;
 
   [[nodiscard]] const DataSet& data() const { return data_; }
   [[nodiscard]] double size() const { return basis_.size(); }

@@ -12,7 +12,7 @@ namespace replicurve {
 namespace {
 
 using Eigen::ArrayXd;
-using Step = PilotPath::Step;
+using PathStep = PilotPath::Step;
 using Statistics = std::vector<double>;
 
 void Append(Statistics& statistics, std::initializer_list<double> more) {
@@ -57,27 +57,27 @@ void AddLearningCurve(const Pilot& pilot, Statistics& statistics) {
 
 // How many modes the best ridge uses, and what fewer or more would do. Three ways to choose the
 // ridge agree if the labels' noise is Gaussian and even.
-void AddRidgePath(const Pilot& pilot, const Step& best, Statistics& statistics) {
+void AddRidgePath(const Pilot& pilot, const PathStep& best, Statistics& statistics) {
   const PilotPath& path = pilot.path();
-  const auto share_used = [&](const Step& step) {
+  const auto share_used = [&](const PathStep& step) {
     return std::log((step.df1 + 1) / (1.1 * pilot.size() - step.df1));
   };
-  const Step likeliest = std::ranges::max(path.steps(), {}, &Step::log_evidence);
+  const PathStep likeliest = std::ranges::max(path.steps(), {}, &PathStep::log_evidence);
   Append(statistics, {share_used(best), share_used(likeliest),
-                      share_used(std::ranges::min(path.steps(), {}, &Step::absolute_error)),
+                      share_used(std::ranges::min(path.steps(), {}, &PathStep::absolute_error)),
                       std::log(best.coupling + 1 / pilot.size()),
                       std::asinh((likeliest.log_evidence - path.steps().front().log_evidence) *
                                  static_cast<double>(pilot.data().labels.cols()))});
   const double more = std::min(2 * best.df1, (best.df1 + pilot.size()) / 2);
-  for (const auto error : {&Step::bias, &Step::absolute_error}) {
+  for (const auto error : {&PathStep::bias, &PathStep::absolute_error}) {
     const auto at = [&](double df1) { return path.At(error, df1); };
     Append(statistics,
            {FallBetween(at(best.df1 / 4), at(best.df1 / 2)),
             FallBetween(at(best.df1 / 2), best.*error), FallBetween(best.*error, at(more))});
   }
-  Append(statistics, {FallBetween(path.At(&Step::mse, 0.75 * pilot.size()), best.mse)});
+  Append(statistics, {FallBetween(path.At(&PathStep::mse, 0.75 * pilot.size()), best.mse)});
   for (const double df1 : {best.df1, pilot.size() / 8, pilot.size() / 2})
-    Append(statistics, {std::log(path.At(&Step::df1_slope, df1) + 0.01)});
+    Append(statistics, {std::log(path.At(&PathStep::df1_slope, df1) + 0.01)});
 }
 
 // Noise is even over the points. Bias gathers on a few, and where the others leave the most room:
@@ -136,8 +136,8 @@ double KnownFloor(const Pilot& pilot, const PilotCurve& curve, ErrorMeasure meas
   const bool is_known = curve.is_ridge_regression && measure == ErrorMeasure::kMse &&
                         pilot.size() >= 20 * pilot.most_modes();
   if (!is_known) return kNan;
-  const Step& last = pilot.path().steps().back();
-  const Step& best = pilot.path().steps()[pilot.path().BestAt(pilot.size()).step];
+  const PathStep& last = pilot.path().steps().back();
+  const PathStep& best = pilot.path().steps()[pilot.path().BestAt(pilot.size()).step];
   return std::fmin(last.bias, best.bias);
 }
 
@@ -152,7 +152,7 @@ double ErrorOf(const Quantities<double>& quantities, ErrorMeasure measure, const
 }
 
 std::vector<PilotSummary> Summarise(const Pilot& pilot, const PilotCurve& curve) {
-  const Step& best = pilot.path().steps()[pilot.path().BestAt(pilot.size()).step];
+  const PathStep& best = pilot.path().steps()[pilot.path().BestAt(pilot.size()).step];
   const LeaveOneOut left_out(pilot.basis(), best.pool_ridge);
   Statistics shared;
   AddProblem(pilot, shared);

@@ -57,12 +57,12 @@ void SgdRun::Add(std::size_t position, const Problem& problem) {
 }
 
 void SgdRun::RequireFeasible(double work_per_step) const {
-  constexpr double kMostWork = 1e12;
-  if (sgd().steps * work_per_step > kMostWork) {
+  constexpr double kMostNumbers = 1e12;
+  if (sgd().steps * work_per_step > kMostNumbers) {
     Refuse(
         "{:g} steps of SGD on {:g} numbers each are too many to simulate: a trial may have {:g} in "
         "all. 'predict' has no such limit",
-        sgd().steps, work_per_step, kMostWork);
+        sgd().steps, work_per_step, kMostNumbers);
   }
 }
 

@@ -40,7 +40,7 @@ class MatrixEquations {
                                         NormalRule rule) const;
   [[nodiscard]] Eigen::MatrixXd Omegas(const State& state, Eigen::Index label,
                                        const NormalRule& rule) const;
-  [[nodiscard]] Conjugates Respond(const State& state, const NormalRule& rule) const;
+  [[nodiscard]] Conjugates Respond(const State& state, const NormalRule& nodes) const;
   [[nodiscard]] Eigen::MatrixXd StepOfMeans(const State& state, const Conjugates& hats,
                                             const Eigen::MatrixXd& gain) const;
 
