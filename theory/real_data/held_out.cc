@@ -34,7 +34,7 @@ double QuickNormalCdf(double z) {
 // The outputs of one point, for several classes. They sum to one, so they covary as a multinomial
 // does, with the shares p of their variances. Their differences then spread like those of
 // independent outputs whose variances are larger by 1 / (1 - sum p^2).
-class ClassOutputs {
+class GaussianOutputs {
  public:
   double ChanceOfError(Index truth, const Eigen::ArrayXd& means, const Eigen::ArrayXd& variances) {
     constexpr double kFarSquared = 25;  // In standard deviations.
@@ -97,7 +97,7 @@ Eigen::ArrayXd MseByPoint(const HeldOut& held_out, bool trained_on) {
 }
 
 double ErrorRate(const MatrixXd& labels, const HeldOut& held_out, bool trained_on) {
-  ClassOutputs outputs;
+  GaussianOutputs outputs;
   Eigen::ArrayXd means;
   Eigen::ArrayXd variances;
   double rate = 0;
