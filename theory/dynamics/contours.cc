@@ -7,8 +7,6 @@
 namespace replicurve {
 namespace {
 
-using std::numbers::pi;
-
 constexpr double kFewestTalbotSteps = 24;  // With fewer, the contour wraps around the origin.
 constexpr double kMostCircleNodes = 2e6;
 
@@ -23,12 +21,12 @@ Contour Circle(double steps, const Poles& poles) {
   const double period = 6 * std::ceil(scale);
   const double middle = poles.angle + kFadeReach / scale;
   const double end = middle + kFadeReach / scale;
-  const bool fades = end < pi && poles.HasFaded(poles.negative_rate, steps);
-  const double count = fades ? std::ceil(end * period / (2 * pi)) : period / 2;
+  const bool fades = end < std::numbers::pi && poles.HasFaded(poles.negative_rate, steps);
+  const double count = fades ? std::ceil(end * period / (2 * std::numbers::pi)) : period / 2;
   if (count > kMostCircleNodes) return {};
   Contour nodes(static_cast<std::size_t>(count));
   for (std::size_t j = 0; j < nodes.size(); ++j) {
-    const double angle = (2 * static_cast<double>(j) + 1) * pi / period;
+    const double angle = (2 * static_cast<double>(j) + 1) * std::numbers::pi / period;
     const Complex s(30 / period - poles.shift, angle);
     const double kept = fades ? std::erfc((angle - middle) * scale / kFadeWidth) / 2 : 1;
     nodes[j] = {s, std::exp(s * steps) * (kept / period)};
@@ -70,7 +68,7 @@ Contour ContourAt(double steps, const Poles& poles) {
     const Complex s = position / steps - poles.shift;
     nodes.push_back({s, scale * weight});
     if (!poles.HasFaded(poles.negative_rate, steps))  // The same contour around x = -1.
-      nodes.push_back({s + Complex(0, pi), sign * scale * weight});
+      nodes.push_back({s + Complex(0, std::numbers::pi), sign * scale * weight});
   }
   return nodes;
 }

@@ -263,9 +263,9 @@ Solution SaddlePointSolver::WithL1(const Problem& problem) {
   double too_weak = 0;
   double too_strong = problem.penalty.l1;
   for (int i = 0; i < 30; ++i) {
-    const Solution solution = std::isinf(problem.ridge)
-                                  ? AtInfiniteRidge(weaker)
-                                  : SolveEquations(weaker, problem.loss, problem.ridge);
+    Solution solution = std::isinf(problem.ridge)
+                            ? AtInfiniteRidge(weaker)
+                            : SolveEquations(weaker, problem.loss, problem.ridge);
     const bool solved = solution.status == Status::kOk;
     had_weights_ = solved && solution.nonzero_fraction >= kFewWeights;
     if (solved && (i == 0 || !had_weights_)) return solution;

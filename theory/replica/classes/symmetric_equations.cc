@@ -119,14 +119,14 @@ double SymmetricEquations::SeparableSamples() {
     });
     return std::log(sum / (classes_.count - 1));
   };
-  constexpr double kLogStep = 1;
+  constexpr double kStride = 1;
   double log_x = -6;
   double least = log_misfit(log_x);
-  for (double next = 0; log_x < 30 && (next = log_misfit(log_x + kLogStep)) < least; least = next)
-    log_x += kLogStep;
+  for (double next = 0; log_x < 30 && (next = log_misfit(log_x + kStride)) < least; least = next)
+    log_x += kStride;
   if (log_x > -6)
-    least = std::fmin(
-        least, log_misfit(FindMinimum(log_misfit, log_x - kLogStep, log_x, log_x + kLogStep)));
+    least = std::fmin(least,
+                      log_misfit(FindMinimum(log_misfit, log_x - kStride, log_x, log_x + kStride)));
   return spectrum_.rank() * std::exp(-least);
 }
 
