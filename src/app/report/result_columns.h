@@ -29,6 +29,13 @@ struct ColumnChoices {
 [[nodiscard]] std::vector<ResultColumn> ResultColumns(const Problem& problem,
                                                       const ColumnChoices& choices);
 
+// Picks class k's recall from a solution or a measurement. It is unknown where they have none.
+[[nodiscard]] inline auto RecallOfClass(std::size_t k) {
+  return [k]<typename Value>(const Quantities<Value>& found) {
+    return found.class_recall.empty() ? kUnknown<Value> : found.class_recall[k];
+  };
+}
+
 // The names of the classes' recalls, for many classes with unequal shares; otherwise none.
 [[nodiscard]] std::span<const std::string> RecallColumns(const Problem& problem);
 

@@ -174,9 +174,7 @@ class TableBuilder {
   void AddRecalls() {
     std::size_t k = 0;
     for (const std::string& name : RecallColumns(prediction_.fixed)) {
-      const auto recall = [k = k++]<typename Value>(const Quantities<Value>& found) {
-        return found.class_recall.empty() ? kUnknown<Value> : found.class_recall[k];
-      };
+      const auto recall = RecallOfClass(k++);
       AddNumbers(name, [&](std::size_t row) { return recall(PointOf(row).theory); });
       if (measured_ == nullptr) continue;
       AddSimulated(name, [&](std::size_t row) {

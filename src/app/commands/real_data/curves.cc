@@ -161,9 +161,7 @@ class PoolStudy {
     const DataSet& data = source_.data();
     if (!data.classifies() || data.labels.cols() == 1 || !ReportsRecall(options_)) return;
     for (Eigen::Index k = 0; k < data.labels.cols(); ++k) {
-      const auto recall = [k]<typename Value>(const Quantities<Value>& found) {
-        return found.class_recall.empty() ? kUnknown<Value> : found.class_recall[k];
-      };
+      const auto recall = RecallOfClass(k);
       AddValue(RecallColumn(ClassName(data, k)),
                answer.measured ? recall(*answer.measured).mean() : recall(answer), recall, answer,
                simulated);
